@@ -6,8 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from encounters.commands.sources import Creature
-from encounters.core.records import Name, Prose, Word
-from encounters.core.sheets import Record, Sheet
+from encounters.core.model.fields import Name, Prose, Word
+from encounters.core.model.sheets import Record, Sheet
+from encounters.core.model.state import Combatant
 from encounters.core.spelling import fold
 from encounters.core.system import System
 
@@ -31,16 +32,16 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def key(self) -> Key:
         return key_of(self.rules, self.kind, self.name)
 
-    def record(self, system: System[Any, Any]) -> Any:
+    def record(self, system: System) -> Any:
         """The typed sheet or gear."""
         if self.kind in BEINGS:
             return msgspec.convert(self.values, system.layout.sheet)
         return msgspec.convert(self.values | {"name": self.name}, record_type(system, self.kind))
 
-    def creature(self, system: System[Any, Any]) -> Creature:
+    def creature(self, system: System) -> Creature:
         return Creature(self.name, "heroes" if self.kind == HERO else "foes", self.record(system))
 
-    def fighter(self, system: System[Any, Any]) -> Any:
+    def fighter(self, system: System) -> Combatant:
         """As it would join a fight, which is what derived values are worked out from."""
         name, side, sheet = self.creature(system)
         return system.enlist(sheet, id=0, name=name, side=side)
@@ -50,11 +51,11 @@ def key_of(rules: str, kind: str, name: str) -> Key:
     return rules, CREATURE if kind in BEINGS else kind, fold(name)
 
 
-def kinds(system: System[Any, Any]) -> list[str]:
+def kinds(system: System) -> list[str]:
     return [*BEINGS, *(slot.kind for slot in system.layout.slots)]
 
 
-def record_type(system: System[Any, Any], kind: str) -> type[Record]:
+def record_type(system: System, kind: str) -> type[Record]:
     return system.layout.sheet if kind in BEINGS else system.layout.slot(kind).record
 
 
@@ -65,7 +66,7 @@ def plain(record: Record) -> dict[str, Any]:
     return values
 
 
-def missing_keys(system: System[Any, Any], sheet: Sheet) -> list[str]:
+def missing_keys(system: System, sheet: Sheet) -> list[str]:
     """The short keys of what the sheet and its main gear lack."""
     keys = list(sheet.missing)
     for slot in system.layout.slots:

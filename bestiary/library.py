@@ -2,33 +2,28 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache, partial
-from typing import Any
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 from tinydb.table import Document
 
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, key_of, plain
 from bestiary.starter import starter
 from encounters.commands.sources import Creature
-from encounters.core.sheets import Gear, Shelf
+from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.spelling import fold
 from encounters.core.system import System
 from encounters.core.wording import language
 from encounters.encounter import rules_file
-from encounters.storage.atomic import Database, document
+from encounters.storage.database import Database, Tables, document
 from encounters.storage.home import Home
+from encounters.storage.versions import FileFormat
 from encounters.systems import SYSTEMS
 
-FORMAT = 1
+FORMAT = FileFormat[Tables]()
 
 # For each entry that was touched, what was stored before. Giving it to `apply` is the undo.
 Changes = Mapping[Key, "Stored | None"]
-
-
-class Header(Struct, frozen=True):
-    format: int
 
 
 class Stored(Entry, frozen=True, kw_only=True):
@@ -44,7 +39,7 @@ class Bestiary:
         self._own: dict[Key, tuple[int, Stored]] = {}
         self._merged: dict[tuple[str, str], tuple[dict[Key, Entry], dict[Key, Key]]] = {}
 
-    def system(self, rules: str) -> System[Any, Any]:
+    def system(self, rules: str) -> System:
         return self._rules[rules].system()
 
     def entries(self, rules: str) -> Mapping[Key, Entry]:
@@ -75,7 +70,7 @@ class Bestiary:
             first = max((number for number, _ in self._own.values()), default=0) + 1
             stored = [entry for entry in changes.values() if entry]
             new = {entry.key: (number, entry) for number, entry in enumerate(stored, first)}
-            with self._database.writing(Header(FORMAT)) as tables:
+            with self._database.writing() as tables:
                 table = tables.table("entries")
                 table.remove(doc_ids=[number for number, _ in old.values()])
                 table.insert_multiple(Document(document(e), number) for number, e in new.values())
@@ -111,7 +106,7 @@ class Bestiary:
 
     # What a fight asks of a library.
 
-    def creature(self, system: System[Any, Any], name: str) -> Creature | None:
+    def creature(self, system: System, name: str) -> Creature | None:
         entry = self.find(system.key, CREATURE, name)
         if entry is None:
             return None
@@ -120,13 +115,13 @@ class Bestiary:
         typed = (each for each in (entry.name, *names) if fold(each) == fold(name))
         return entry.creature(system)._replace(name=next(typed, entry.name))
 
-    def creature_names(self, system: System[Any, Any]) -> list[str]:
+    def creature_names(self, system: System) -> list[str]:
         return [entry.name for entry in self.entries(system.key).values() if entry.kind in BEINGS]
 
-    def shelf(self, system: System[Any, Any]) -> Shelf:
+    def shelf(self, system: System) -> Shelf:
         return cache(partial(self._gear, system))
 
-    def _gear(self, system: System[Any, Any], kind: str) -> dict[str, Gear]:
+    def _gear(self, system: System, kind: str) -> dict[str, Gear]:
         record = system.layout.slot(kind).record
         entries, aliases = self._view(system.key)
         listed = {key: e.record(system) for key, e in entries.items() if e.kind == kind}
@@ -141,7 +136,7 @@ class Bestiary:
         taken = set(map(fold, own))
         return own | {name: piece for name, piece in gear.items() if fold(name) not in taken}
 
-    def keep(self, system: System[Any, Any], creature: Creature) -> None:
+    def keep(self, system: System, creature: Creature) -> None:
         kind = HERO if creature.side == "heroes" else CREATURE
         old = self.find(system.key, kind, creature.name) or Entry(
             rules=system.key, name=creature.name

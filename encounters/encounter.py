@@ -2,21 +2,22 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from encounters.commands.amending import amended
+from encounters.commands.amendment import amended
 from encounters.commands.language import AMEND, REDO, UNDO, Command, Language
 from encounters.commands.sources import Library, Party, Sources
 from encounters.core import limits
-from encounters.core.history import History, Redo, Step, Turnover, Undo
+from encounters.core.model.state import Fight
+from encounters.core.play.answers import Answers, Unanswered, never
+from encounters.core.play.history import History, Redo, Step, Turnover, Undo
+from encounters.core.play.recording import RecordedScene
+from encounters.core.play.scene import Keepsake
 from encounters.core.questions import Answer, Question
-from encounters.core.scene import Keepsake, RecordedScene
 from encounters.core.spelling import find, pick
-from encounters.core.state import Fight
 from encounters.core.system import System
-from encounters.core.table import Table, Unanswered, never
 from encounters.core.wording import Refusal, label
-from encounters.storage.fights import FightFile, Header, new_header
+from encounters.storage.fights import FightFile, FightHeader, new_header
 from encounters.storage.home import Home
 from encounters.storage.rules_file import RulesFile
 from encounters.systems import SYSTEMS
@@ -32,7 +33,7 @@ class Pending(NamedTuple):
     answers: tuple[Answer, ...]
     # Dice given beforehand that have not been needed yet.
     unused: tuple[Answer, ...]
-    scene: RecordedScene[Any, Any]
+    scene: RecordedScene
 
 
 def fight_file(home: Home, name: str) -> FightFile:
@@ -68,12 +69,11 @@ class Encounter:
         elif key not in (None, self.header.rules):
             raise Refusal("error.other_rules", name=name, rules=label(self.header.rules))
         self._rules = rules_file(home, self.header.rules)
-        self.sources = Sources(library, self.party)
         self._parties: dict[str, FightFile] = {}
-        self.language = Language(self._rules.system(), self.sources)
+        self.language = Language(Sources(self._rules.system(), library, self.party))
 
     @property
-    def header(self) -> Header:
+    def header(self) -> FightHeader:
         return self._file.header
 
     @property
@@ -81,12 +81,16 @@ class Encounter:
         return self._file.history
 
     @property
-    def fight(self) -> Fight[Any]:
+    def fight(self) -> Fight:
         return self.history.fight
 
     @property
-    def system(self) -> System[Any, Any]:
+    def system(self) -> System:
         return self.language.system
+
+    @property
+    def sources(self) -> Sources:
+        return self.language.sources
 
     def refresh(self) -> bool:
         """Take in what other processes did to the fight or its rules. True if there was any."""
@@ -95,7 +99,7 @@ class Encounter:
         if self.header.rules != self.system.key:
             self._rules = rules_file(self.home, self.header.rules)
         if (system := self._rules.system()) is not self.system:
-            self.language = Language(system, self.sources)
+            self.language = Language(self.sources._replace(system=system))
         return before != (self.history, self.system)
 
     def party(self, name: str = "") -> Party | None:
@@ -105,7 +109,7 @@ class Encounter:
             ended = [
                 (header.ended, fight.name)
                 for fight in self.home.fights()
-                if isinstance(header := fight.header, Header) and fight.name != self.name
+                if isinstance(header := fight.header, FightHeader) and fight.name != self.name
                 if header.ended and header.rules == self.header.rules and not header.demo
             ]
             parties = (self.party(each) for _, each in sorted(ended, reverse=True))
@@ -150,7 +154,7 @@ class Encounter:
             raise Refusal("error.nothing_to_amend")
         return amended(self.language, last, command.args["words"])
 
-    def stage(self, command: Command, history: History | None = None) -> Fight[Any]:
+    def stage(self, command: Command, history: History | None = None) -> Fight:
         """The moment at which a command takes place."""
         history = history or self.history
         return history.before_last if command.amends else history.fight
@@ -174,10 +178,10 @@ class Encounter:
             return stopped.pending.question
         return None
 
-    def _table(self, command: Command, asks: Asks) -> Table:
-        return Table(command.answers, lambda roll: roll.dice.throw(self._rng), asks)
+    def _table(self, command: Command, asks: Asks) -> Answers:
+        return Answers(command.answers, lambda roll: roll.dice.throw(self._rng), asks)
 
-    def _play(self, fight: Fight[Any], command: Command, table: Table) -> RecordedScene[Any, Any]:
+    def _play(self, fight: Fight, command: Command, table: Answers) -> RecordedScene:
         scene = RecordedScene(self.system, fight, table, force=command.force)
         try:
             self.language.plan(command, fight).perform(scene)
@@ -188,7 +192,7 @@ class Encounter:
         return scene
 
     def _enter(
-        self, history: History, command: Command, table: Table, keepsakes: list[Keepsake]
+        self, history: History, command: Command, table: Answers, keepsakes: list[Keepsake]
     ) -> Turnover:
         if command.verb == UNDO:
             if history.last is None:

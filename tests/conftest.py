@@ -10,7 +10,7 @@ from encounters.core.wording import use_language
 from encounters.storage.home import Home
 from encounters.systems import SYSTEMS
 from tests.table import Table
-from tui.lines import use_ascii
+from tui.kit.text import use_ascii
 
 settings.register_profile(
     "seeded",

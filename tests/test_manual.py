@@ -9,8 +9,9 @@ import pytest
 
 from encounters.systems.three_d6.system import ThreeD6
 from tests.ui.desk import DUEL, at_home
-from tui.pages.opening import open_demo
-from tui.shell import Shell
+from tui.kit.shell import Shell
+from tui.pages.launcher import open_demo
+from tui.pages.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -54,8 +55,8 @@ async def test_the_first_fight_goes_as_described(home):
 
 
 def test_the_keys_page_has_every_key_of_the_fight_screen(home, rules):
-    shell = Shell(home, Random(1))
-    open_demo(shell, rules)
+    shell = Shell()
+    open_demo(shell, Workspace(home, Random(1)), rules)
     keys = {key for binding in shell.pages[0].bindings() for key in binding.keys}
     typed = {key for key in keys if len(key) == 1 and key not in " 0123456789"}
     assert typed <= set(re.findall("`(.)`", text("keys.md")))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from bestiary.formats import delimited, helden, native, optolith, spreadsheet, stat_blocks, xlsx
 from bestiary.formats.findings import Finding
-from bestiary.library import Bestiary
+from bestiary.formats.reference import Reference
 from encounters.core import limits
 from encounters.core.wording import Msg, Refusal
 from encounters.storage.text import decode
@@ -21,7 +21,7 @@ _TOML = re.compile(r"""^[ \t]*(\[\[\w+\]\]|["']?(format|rules|name)["']?[ \t]*=)
 
 
 def read(
-    bestiary: Bestiary, name: str, data: bytes, rules: str | None
+    reference: Reference, name: str, data: bytes, rules: str | None
 ) -> tuple[Msg, list[Finding]]:
     """What the format is called, and what the source holds."""
     if len(data) > limits.FILE_BYTES:
@@ -31,32 +31,32 @@ def read(
     text = None if data.startswith(_ZIP) else re.sub(r"\r\n?", "\n", decode(data, name))
     try:
         if text is None:
-            form, findings = "spreadsheet", spreadsheet.read(bestiary, xlsx.sheets(data), rules)
+            form, findings = "spreadsheet", spreadsheet.read(reference, xlsx.sheets(data), rules)
         else:
-            form, findings = _read_text(bestiary, text, rules)
+            form, findings = _read_text(reference, text, rules)
         return Msg(f"source.{form}"), list(findings)
     except Refusal as refusal:
         raise Refusal("error.in_file", path=name, why=refusal.reason) from None
 
 
-def _read_text(bestiary: Bestiary, text: str, rules: str | None) -> tuple[str, Iterator[Finding]]:
+def _read_text(reference: Reference, text: str, rules: str | None) -> tuple[str, Iterator[Finding]]:
     if fenced := _FENCED.fullmatch(text.strip()):
         text = fenced[1]
     if not text.strip():
         raise Refusal("importing.empty")
     if text.lstrip().startswith("<"):
-        return "helden", helden.read(bestiary, text)
+        return "helden", helden.read(reference, text)
     if _JSON.match(text):
         document = _parse_json(text)
         if optolith.is_hero(document):
-            return "optolith", optolith.read(bestiary, document)
-        return "json", native.read(bestiary, document, rules)
+            return "optolith", optolith.read(reference, document)
+        return "json", native.read(reference, document, rules)
     if delimiter := delimited.delimiter_of(text):
         return "spreadsheet", spreadsheet.read(
-            bestiary, {"": delimited.rows(text, delimiter)}, rules
+            reference, {"": delimited.rows(text, delimiter)}, rules
         )
     if _TOML.search(text):
-        return "toml", native.read(bestiary, native.parse_toml(text), rules)
+        return "toml", native.read(reference, native.parse_toml(text), rules)
     return "stat_blocks", stat_blocks.read(text)
 
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from itertools import islice
 
 from bestiary.entry import Entry, missing_keys
+from bestiary.formats.reference import Reference
 from bestiary.formats.spreadsheet import MOST_ROWS, PREAMBLE, Row, as_header
-from bestiary.library import Bestiary
 from encounters.core import limits
-from encounters.core.records import written
+from encounters.core.model.fields import written
 from encounters.core.wording import Refusal, language
 
 _DELIMITERS = ";,\t|"
@@ -62,11 +62,11 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def to_csv(bestiary: Bestiary, entries: Sequence[Entry]) -> str:
+def to_csv(reference: Reference, entries: Sequence[Entry]) -> str:
     """Creatures and heroes with their main gear, as Excel expects it in the GM's language."""
     delimiter, point = (";", ",") if language() == "de" else (",", ".")
-    table = [{k: _cell(v, point) for k, v in _row(bestiary, entry).items()} for entry in entries]
-    keys = (key for entry in entries for key in bestiary.system(entry.rules).layout.keys)
+    table = [{k: _cell(v, point) for k, v in _row(reference, entry).items()} for entry in entries]
+    keys = (key for entry in entries for key in reference.system(entry.rules).layout.keys)
     order = dict.fromkeys(["name", "rules", "kind", "tags", *keys, "missing", "notes"])
     columns = [key for key in order if any(row.get(key) for row in table)]
     out = io.StringIO()
@@ -76,8 +76,8 @@ def to_csv(bestiary: Bestiary, entries: Sequence[Entry]) -> str:
     return out.getvalue()
 
 
-def _row(bestiary: Bestiary, entry: Entry) -> dict[str, object]:
-    system = bestiary.system(entry.rules)
+def _row(reference: Reference, entry: Entry) -> dict[str, object]:
+    system = reference.system(entry.rules)
     layout, sheet = system.layout, entry.record(system)
     values, missing = layout.flatten(sheet), missing_keys(system, sheet)
     for slot in layout.slots:

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from bestiary.entry import Entry, plain
 from bestiary.formats.findings import Found, Skipped
-from bestiary.library import Bestiary
-from encounters.core import limits, records
+from bestiary.formats.reference import Reference
+from encounters.core import limits
 from encounters.core.dice import Dice
-from encounters.core.sheets import Gear
+from encounters.core.model import fields
+from encounters.core.model.sheets import Gear
 from encounters.core.spelling import clean
 from encounters.core.wording import Msg, Refusal, Text, label, msg
 from encounters.systems.dsa.rules import Rules, WeaponType
@@ -24,10 +25,11 @@ G = TypeVar("G", bound=Gear)
 UNARMED = "Waffenlos"
 
 
-def book_rules(bestiary: Bestiary, edition: str) -> Rules:
+def book_rules(reference: Reference, edition: str) -> Rules:
     """The formulas of the edition that a file was made for, whichever one the GM plays."""
-    rules: Rules = replace(bestiary.system("dsa").rules, edition=edition)
-    return rules
+    rules = reference.system("dsa").rules
+    assert isinstance(rules, Rules)
+    return replace(rules, edition=edition)
 
 
 def named(text: str) -> str:
@@ -70,8 +72,8 @@ def finish(
     gear = {slot.attribute: _distinct(slot.on(sheet)) for slot in LAYOUT.slots}
     head = {"rules": "dsa", "kind": kind, "name": name, "notes": notes}
     try:
-        sheet = records.build(Sheet, msgspec.to_builtins(replace(sheet, **gear)))
-        entry = replace(records.build(Entry, head), values=plain(sheet))
+        sheet = fields.build(Sheet, msgspec.to_builtins(replace(sheet, **gear)))
+        entry = replace(fields.build(Entry, head), values=plain(sheet))
     except Refusal as refusal:
         return Skipped(name or "?", refusal.reason)
     return Found(entry, name, (*_summary(sheet), *dict.fromkeys(remarks), *_gaps(name, sheet)))
@@ -105,7 +107,7 @@ def _summary(sheet: Sheet) -> Iterator[Msg]:
 def _figures(record: Sheet | Gear, *keys: str) -> tuple[Text, ...]:
     values = {key: getattr(record, key, None) for key in keys if key not in record.missing}
     return tuple(
-        msg("log.named", name=label(key), value=records.written(value))
+        msg("log.named", name=label(key), value=fields.written(value))
         for key, value in values.items()
         if value or (value == 0 and key not in ("qs", "be", "stein"))
     )

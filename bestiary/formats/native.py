@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import tomli_w
@@ -11,42 +11,47 @@ from msgspec.structs import replace
 from bestiary.entry import BEINGS, CREATURE, Entry, kinds, plain, record_type
 from bestiary.formats.findings import Finding, Found, Skipped
 from bestiary.formats.keys import likeliest_rules
-from bestiary.library import Bestiary
-from encounters.core import limits, records
-from encounters.core.sheets import Gear, Record, Shelf, Slot
+from bestiary.formats.reference import Reference
+from encounters.core import limits
+from encounters.core.model import fields
+from encounters.core.model.sheets import Gear, Record, Shelf, Slot
 from encounters.core.spelling import clean, find, pick, unknown
 from encounters.core.system import System
 from encounters.core.wording import Refusal, msg
+from encounters.storage.versions import FileFormat
 from encounters.systems import SYSTEMS
 
-FORMAT = 1
+FORMAT = FileFormat[dict[str, Any]]()
 
 _HEAD = ("rules", "kind", "name", "tags", "notes")
 
 
-def to_toml(bestiary: Bestiary, entries: Iterable[Entry]) -> str:
-    parts = [f"format = {FORMAT}\n"]
-    parts += (f"[[entries]]\n{entry_toml(bestiary, entry, 'entries.')}" for entry in entries)
+def to_toml(reference: Reference, entries: Iterable[Entry]) -> str:
+    parts = [f"format = {FORMAT.version}\n"]
+    parts += (f"[[entries]]\n{entry_toml(reference, entry, 'entries.')}" for entry in entries)
     return "\n".join(parts)
 
 
-def entry_toml(bestiary: Bestiary, entry: Entry, parent: str = "") -> str:
+def entry_toml(reference: Reference, entry: Entry, parent: str = "") -> str:
     """One entry, with a table for each piece of gear, however short."""
-    table = _table(bestiary, entry)
-    slots = bestiary.system(entry.rules).layout.slots
+    table = _table(reference, entry)
+    slots = reference.system(entry.rules).layout.slots
     gear = [(s.attribute, piece) for s in slots for piece in table.pop(s.attribute, ())]
     parts = (f"[[{parent}{key}]]\n{tomli_w.dumps(piece)}" for key, piece in gear)
     return "\n".join([tomli_w.dumps(table, multiline_strings=True), *parts])
 
 
-def to_json(bestiary: Bestiary, entries: Iterable[Entry]) -> str:
-    document = {"format": FORMAT, "entries": [_table(bestiary, entry) for entry in entries]}
+def to_json(reference: Reference, entries: Iterable[Entry]) -> str:
+    document = {
+        "format": FORMAT.version,
+        "entries": [_table(reference, entry) for entry in entries],
+    }
     return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
 
 
-def _table(bestiary: Bestiary, entry: Entry) -> dict[str, Any]:
+def _table(reference: Reference, entry: Entry) -> dict[str, Any]:
     head = {key: getattr(entry, key) for key in _HEAD if getattr(entry, key)}
-    system = bestiary.system(entry.rules)
+    system = reference.system(entry.rules)
     values = _without_missing(plain(entry.record(system)))
     for key in [slot.attribute for slot in system.layout.slots if slot.attribute in values]:
         values[key] = list(map(_without_missing, values[key]))
@@ -67,12 +72,11 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise Refusal("importing.toml", why=clean(str(error))) from None
 
 
-def read(bestiary: Bestiary, document: Any, rules: str | None) -> Iterator[Finding]:
+def read(reference: Reference, document: Any, rules: str | None) -> Iterator[Finding]:
     """A document holds `entries`, or is a list of them, or is one."""
     top = {"entries": document} if isinstance(document, list) else dict(document)
-    version = top.pop("format", FORMAT)
-    if version not in (FORMAT, str(FORMAT)):
-        raise Refusal("error.format", found=clean(str(version))[: limits.NAME], known=FORMAT)
+    version = FORMAT.stated(top.pop("format", None))
+    top = FORMAT.upgraded(top, version)
     if "combatants" in top or "header" in top:
         raise Refusal("importing.a_save")
     tables = top.get("entries", [top] if any(find(key, ["name"]) for key in top) else None)
@@ -84,28 +88,28 @@ def read(bestiary: Bestiary, document: Any, rules: str | None) -> Iterator[Findi
         rules = pick(str(top["rules"]), SYSTEMS, "rules") if "rules" in top else rules
         if strays := top.keys() - {"entries", "rules"}:
             yield msg("importing.unknown_keys", keys=tuple(sorted(map(clean, strays))))
-    shelves = {key: bestiary.shelf(bestiary.system(key)) for key in SYSTEMS}
+    shelves = {key: reference.shelf(reference.system(key)) for key in SYSTEMS}
     for number, table in enumerate(tables, 1):
         place = msg("importing.numbered", number=number)
         try:
-            yield Found(read_entry(bestiary, table, rules, shelves), place)
+            yield Found(read_entry(reference, table, rules, shelves), place)
         except Refusal as refusal:
             yield Skipped(place, refusal.reason)
 
 
 def read_entry(
-    bestiary: Bestiary, table: object, rules: str | None, shelves: Mapping[str, Shelf] = {}
+    reference: Reference, table: object, rules: str | None, shelves: Mapping[str, Shelf] = {}
 ) -> Entry:
     if not isinstance(table, Mapping):
         raise Refusal("importing.no_table")
     values = {find(key, _HEAD) or key: value for key, value in table.items()}
     head = {key: values.pop(key) for key in _HEAD if key in values}
     stated = head.get("rules") or rules or likeliest_rules(values)
-    system = bestiary.system(pick(str(stated), SYSTEMS, "rules"))
+    system = reference.system(pick(str(stated), SYSTEMS, "rules"))
     kind = pick(str(head.get("kind") or CREATURE), kinds(system), "kind")
-    entry = records.build(Entry, head | {"rules": system.key, "kind": kind})
+    entry = fields.build(Entry, head | {"rules": system.key, "kind": kind})
     if kind in BEINGS:
-        record = _sheet(system, values, shelves.get(system.key) or bestiary.shelf(system))
+        record = _sheet(system, values, shelves.get(system.key) or reference.shelf(system))
     else:
         record = _record(record_type(system, kind), values | {"name": entry.name})
     return replace(entry, values=plain(record))
@@ -113,12 +117,12 @@ def read_entry(
 
 def _record(record: type[Record], table: Mapping[str, Any], path: str = "") -> Any:
     """A number that the table gives is no longer missing, whatever its `missing` says."""
-    built = records.build(record, table, path)
+    built = fields.build(record, table, path)
     given = {find(key, built.missing) for key in table} if built.missing else set()
     return replace(built, missing=tuple(key for key in built.missing if key not in given))
 
 
-def _sheet(system: System[Any, Any], table: Mapping[str, Any], shelf: Shelf) -> Record:
+def _sheet(system: System, table: Mapping[str, Any], shelf: Shelf) -> Record:
     layout = system.layout
     lists = {slot.attribute: slot for slot in layout.slots}
     gear, values = {}, {}
@@ -136,7 +140,7 @@ def _sheet(system: System[Any, Any], table: Mapping[str, Any], shelf: Shelf) -> 
     return sheet
 
 
-def _pieces(slot: Slot, items: list[Any], shelf: Shelf) -> tuple[Gear, ...]:
+def _pieces(slot: Slot, items: Sequence[str | Mapping[str, Any]], shelf: Shelf) -> tuple[Gear, ...]:
     """Each is a table of its own, or the name of something on the gear list."""
     pieces: dict[str, Gear] = {}
     for item in items:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bestiary.entry import HERO
 from bestiary.formats import dsa
 from bestiary.formats.findings import Finding
-from bestiary.library import Bestiary
+from bestiary.formats.reference import Reference
 from encounters.core.dice import Dice
 from encounters.core.spelling import clean
 from encounters.core.wording import Msg, Refusal, msg
@@ -47,7 +47,7 @@ class Threshold(Struct):
     primary: str | None = None
 
 
-class Item(Struct, rename="camel"):
+class Belonging(Struct, rename="camel"):
     name: str = "?"
     gr: int = 0
     weight: float | None = None
@@ -88,7 +88,7 @@ class Level(Struct):
 
 
 class Belongings(Struct):
-    items: dict[str, Item] = {}
+    items: dict[str, Belonging] = {}
 
 
 class Options(Struct, rename="camel"):
@@ -109,7 +109,7 @@ class Hero(Struct):
     def level(self, key: str) -> int:
         return max((owned.tier or 1 for owned in self.activatable.get(key, ())), default=0)
 
-    def items(self, *groups: int) -> list[Item]:
+    def items(self, *groups: int) -> list[Belonging]:
         return [item for item in self.belongings.items.values() if item.gr in groups]
 
 
@@ -117,12 +117,12 @@ def is_hero(document: object) -> bool:
     return isinstance(document, dict) and ("attr" in document or "clientVersion" in document)
 
 
-def read(bestiary: Bestiary, document: object) -> Iterator[Finding]:
+def read(reference: Reference, document: object) -> Iterator[Finding]:
     try:
         hero = msgspec.convert(document, Hero, strict=False)
     except msgspec.ValidationError as error:
         raise Refusal("importing.optolith", why=clean(str(error))) from None
-    rules, remarks = dsa.book_rules(bestiary, "5"), list[Msg]()
+    rules, remarks = dsa.book_rules(reference, "5"), list[Msg]()
     if hero.r not in _SPECIES:
         remarks.append(Msg("assumed.human"))
     if hero.pets:
@@ -155,7 +155,7 @@ def _armed(rules: Rules, hero: Hero, sheet: Sheet, remarks: list[Msg]) -> Sheet:
     weapons = [(_weapon(rules, hero, sheet, item), item) for item in arms]
     weapons.sort(key=lambda pair: -(pair[0].at or pair[0].fk or 0))
     if all(weapon.ranged for weapon, _ in weapons):
-        fists = Item(dsa.UNARMED, _MELEE, combat_technique=_BRAWLING, damage_dice_number=1)
+        fists = Belonging(dsa.UNARMED, _MELEE, combat_technique=_BRAWLING, damage_dice_number=1)
         weapons.append((replace(_weapon(rules, hero, sheet, fists), qs=None), fists))
     main, item = weapons[0]
     if len(weapons) > 1:
@@ -169,7 +169,7 @@ def _armed(rules: Rules, hero: Hero, sheet: Sheet, remarks: list[Msg]) -> Sheet:
     return replace(sheet, weapons=tuple(weapon for weapon, _ in weapons), shields=tuple(shields))
 
 
-def _weapon(rules: Rules, hero: Hero, sheet: Sheet, item: Item) -> Weapon:
+def _weapon(rules: Rules, hero: Hero, sheet: Sheet, item: Belonging) -> Weapon:
     technique, strength = item.combat_technique, 0
     weapon = Weapon(name=dsa.named(item.name), ktw=hero.ct.get(technique, _UNTRAINED))
     if item.gr == _RANGED:
@@ -208,7 +208,7 @@ def _strength(sheet: Sheet, weapon: Weapon, limit: Threshold) -> int:
     return max(0, max(map(sheet.attribute, own or weapon.lead.split("/"))) - limit.threshold)
 
 
-def _shield(rules: Rules, hero: Hero, sheet: Sheet, item: Item) -> Shield:
+def _shield(rules: Rules, hero: Hero, sheet: Sheet, item: Belonging) -> Shield:
     ktw = hero.ct.get(_SHIELDS, _UNTRAINED)
     shield = Shield(name=dsa.named(item.name), bonus=item.pa or 0, ktw=ktw, worn=False)
     parry = original.shield_pa(rules, sheet, shield) + hero.rules.higher_parade_values
@@ -232,7 +232,7 @@ def _dressed(hero: Hero, sheet: Sheet, remarks: list[Msg]) -> Sheet:
     )
 
 
-def _armour(hero: Hero, item: Item) -> Armour:
+def _armour(hero: Hero, item: Belonging) -> Armour:
     armour = Armour(
         name=dsa.named(item.name),
         stein=round(item.weight or 0.0, 2),

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, plain
 from bestiary.formats.findings import Finding, Found, Skipped
 from bestiary.formats.keys import fit, likeliest_rules, spelt, system_key
-from bestiary.library import Bestiary
-from encounters.core import limits, records
-from encounters.core.sheets import Shelf, edit
+from bestiary.formats.reference import Reference
+from encounters.core import limits
+from encounters.core.model import fields
+from encounters.core.model.sheets import Shelf, edit
+from encounters.core.model.sides import SIDES
 from encounters.core.spelling import clean, find, fold, pick
-from encounters.core.state import SIDES
 from encounters.core.system import System
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems import SYSTEMS
@@ -28,7 +29,7 @@ _NAME_HEADINGS = ("creature", "foes", "hero", "combatant", "monster", "bezeichnu
 _TOTALS = ("summe", "gesamt", "total", "sum")
 
 
-class Header(NamedTuple):
+class HeaderRow(NamedTuple):
     cells: Row
     # The columns that mean the same in every system, by their key.
     own: dict[str, int]
@@ -51,7 +52,7 @@ def _letters(column: int) -> str:
     return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def as_header(row: Row) -> Header | None:
+def as_header(row: Row) -> HeaderRow | None:
     """A header names a name column and at least one value."""
     cells = [clean(cell) for cell in row]
     own = {key: n for n, cell in reversed(list(enumerate(cells))) if (key := spelt(cell, _OWN))}
@@ -62,11 +63,11 @@ def as_header(row: Row) -> Header | None:
     names = [n for n in names if n not in valued]
     if not valued or not ("name" in own or names):
         return None
-    return Header(cells, own if "name" in own else own | {"name": names[0]})
+    return HeaderRow(cells, own if "name" in own else own | {"name": names[0]})
 
 
 def read(
-    bestiary: Bestiary, sheets: Mapping[str, Sequence[Row]], rules: str | None
+    reference: Reference, sheets: Mapping[str, Sequence[Row]], rules: str | None
 ) -> Iterator[Finding]:
     headers = {
         name: next(((n, h) for n, row in enumerate(rows[:PREAMBLE]) if (h := as_header(row))), None)
@@ -78,7 +79,7 @@ def read(
         raise Refusal("importing.too_long", most=limits.ROWS)
     for name, found in headers.items():
         if found:
-            table = Table(bestiary, found[1], rules, clean(name) if len(sheets) > 1 else "")
+            table = Table(reference, found[1], rules, clean(name) if len(sheets) > 1 else "")
             yield from table.read(sheets[name], found[0] + 1)
         elif sheets[name]:
             yield msg("importing.sheet_ignored", sheet=clean(name))
@@ -88,10 +89,12 @@ def read(
 class Table:
     """The rows under one header."""
 
-    def __init__(self, bestiary: Bestiary, header: Header, rules: str | None, sheet: str) -> None:
+    def __init__(
+        self, reference: Reference, header: HeaderRow, rules: str | None, sheet: str
+    ) -> None:
         self._header, self._rules, self._sheet = header, rules, sheet
-        self._systems = {key: bestiary.system(key) for key in SYSTEMS}
-        self._shelves = {key: bestiary.shelf(system) for key, system in self._systems.items()}
+        self._systems = {key: reference.system(key) for key in SYSTEMS}
+        self._shelves = {key: reference.shelf(system) for key, system in self._systems.items()}
         self._columns = header.others
         self._unknown = {
             column
@@ -132,14 +135,14 @@ class Table:
         values = {key: cells[column] for key, column in columns.items()}
         remarks = []
         kind = find(own.get("kind", ""), BEINGS)
-        if kind is None and not records.is_blank(own.get("kind")):
+        if kind is None and not fields.is_blank(own.get("kind")):
             own["tags"] = f"{own.get('tags', '')},{own['kind']}"
             remarks.append(msg("importing.kind_as_tag", kind=_short(own["kind"])))
         kind = kind or (HERO if find(own.get("side", ""), SIDES) == "heroes" else CREATURE)
         head = {key: own[key] for key in ("name", "tags", "notes") if key in own}
         shelf = self._shelves[system.key]
         try:
-            entry = records.build(Entry, head | {"rules": system.key, "kind": kind})
+            entry = fields.build(Entry, head | {"rules": system.key, "kind": kind})
             sheet = system.assign(system.layout.sheet(), values, shelf)
         except Refusal as refusal:
             key = str(dict(refusal.reason.args).get("key") or _culprit(system, values, shelf))
@@ -147,12 +150,12 @@ class Table:
             raise BadCell(column, refusal.reason) from None
         entry = replace(entry, values=plain(_marked(system, sheet, own.get("missing", ""))))
         life = system.tracks[0]
-        if records.is_blank(values.get(life.key)):
+        if fields.is_blank(values.get(life.key)):
             points = life.of(entry.fighter(system))[1]
             remarks.append(msg("importing.no_life", key=label(life.key), value=points))
         return Found(entry, place, tuple(remarks))
 
-    def _system(self, stated: str) -> System[Any, Any]:
+    def _system(self, stated: str) -> System:
         try:
             rules = stated or self._rules or likeliest_rules(self._columns.values())
             return self._systems[pick(rules, SYSTEMS, "rules")]
@@ -186,7 +189,7 @@ def _rules_for(headings: Sequence[str], asked: str | None) -> str:
     return asked
 
 
-def _culprit(system: System[Any, Any], values: Mapping[str, str], shelf: Shelf) -> str:
+def _culprit(system: System, values: Mapping[str, str], shelf: Shelf) -> str:
     """The key at fault, where the refusal names none: the last one that cannot be added."""
     keys = list(values)
     for count in reversed(range(len(keys))):
@@ -198,7 +201,7 @@ def _culprit(system: System[Any, Any], values: Mapping[str, str], shelf: Shelf) 
     return "name"
 
 
-def _marked(system: System[Any, Any], sheet: Any, listed: str) -> Any:
+def _marked(system: System, sheet: Any, listed: str) -> Any:
     """The sheet with the short keys of the `missing` column marked, unless they have a value."""
     keys = [key.strip() for key in listed.split(",")]
 

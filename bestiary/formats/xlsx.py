@@ -7,7 +7,7 @@ import zlib
 
 from bestiary.formats.spreadsheet import MOST_ROWS, Row
 from encounters.core import limits
-from encounters.core.records import written
+from encounters.core.model.fields import written
 from encounters.core.wording import Refusal
 
 _UNPACKED_BYTES = 5 * limits.FILE_BYTES

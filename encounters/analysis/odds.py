@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from encounters.core.actions import Plan
 from encounters.core.dice import Faces
-from encounters.core.questions import Answer, Roll, branches
-from encounters.core.scene import Scene, Sequel
-from encounters.core.state import Combatant, Fight
+from encounters.core.model.state import Combatant, Fight
+from encounters.core.play.answers import Answers
+from encounters.core.play.scene import Scene, Sequel
+from encounters.core.questions import Answer, Roll, V, branches
 from encounters.core.system import System
-from encounters.core.table import Table
 from encounters.core.wording import Msg, Refusal
 
 # How often a rule may be run for one answer. Only the likes of 100 dice come near it.
@@ -35,18 +35,25 @@ class Odds(NamedTuple):
 class _Moment(NamedTuple):
     """A point between two parts of an action."""
 
-    fight: Fight[Any]
+    fight: Fight
     sequels: tuple[Sequel, ...]
     given: tuple[Answer, ...]
     landed: bool
 
 
-class _Watched(Scene[Any, Any]):
+class _Watched(Scene):
     target = 0
     landed = False
     why: Msg | None = None
 
-    def tell(self, key: str, actor: Any = None, target: Any = None, /, **told: Any) -> None:
+    def tell(
+        self,
+        key: str,
+        actor: Combatant | None = None,
+        target: Combatant | None = None,
+        /,
+        **told: Any,
+    ) -> None:
         if actor and target and target.id == self.target and told.get("tone") in ("hit", "glance"):
             self.landed, self.why = True, told.get("why")
 
@@ -63,7 +70,7 @@ class _Branching:
             self.ways = self.throws = 1
             yield None
 
-    def throw(self, roll: Roll[Any]) -> Faces:
+    def throw(self, roll: Roll[V]) -> Faces:
         forks = branches(roll.dice.bare, roll.judge)
         if roll.final:
             return forks[-1][0]
@@ -86,8 +93,8 @@ def subject(plan: Plan) -> int:
 
 
 def odds(
-    system: System[Any, Any],
-    fight: Fight[Any],
+    system: System,
+    fight: Fight,
     plan: Plan,
     given: Sequence[Answer] = (),
     *,
@@ -109,7 +116,7 @@ def odds(
                 runs += 1
                 if runs > _MOST_RUNS or cancelled():
                     raise Refusal("error.too_many_outcomes")
-                table = Table(moment.given, branching.throw)
+                table = Answers(moment.given, branching.throw)
                 scene = _Watched(system, moment.fight, table, force=force)
                 scene.target, scene.landed, scene.sequels = target.id, moment.landed, list(later)
                 rule(scene, *args)
@@ -130,12 +137,12 @@ def odds(
     return _summed(target, ends, why)
 
 
-def _changes(before: Fight[Any], now: Fight[Any]) -> tuple[Combatant, ...]:
+def _changes(before: Fight, now: Fight) -> tuple[Combatant, ...]:
     old = before.combatants
     return tuple([who for handle, who in now.combatants.items() if who is not old.get(handle)])
 
 
-def _fate(system: System[Any, Any], before: Combatant, after: Combatant) -> tuple[int, bool]:
+def _fate(system: System, before: Combatant, after: Combatant) -> tuple[int, bool]:
     lost = sum([getattr(before, track.key) - getattr(after, track.key) for track in system.tracks])
     return lost, before is not after and system.can_act(before) and not system.can_act(after)
 

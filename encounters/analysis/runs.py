@@ -6,10 +6,11 @@ import signal
 import threading
 from collections.abc import Generator
 from concurrent.futures import Future, ProcessPoolExecutor
-from typing import Any
+
+from msgspec import Struct
 
 from encounters.analysis.simulation import Simulator, Tally
-from encounters.core.state import Fight
+from encounters.core.model.state import Fight
 from encounters.core.system import System
 
 # Each batch has a seed of its own, so the result does not depend on who plays which.
@@ -53,7 +54,7 @@ def simulate(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _set_up(kind: type[System[Any, Any]], rules: object, fight: Fight[Any], plain: bool) -> None:
+def _set_up(kind: type[System], rules: Struct, fight: Fight, plain: bool) -> None:
     global _simulator
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()

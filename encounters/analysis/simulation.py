@@ -3,18 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
 
 from msgspec.structs import replace
 
 from encounters.analysis.odds import odds
-from encounters.core import turns
 from encounters.core.actions import Plan
-from encounters.core.questions import Answer, Blank, Choice, Roll
-from encounters.core.scene import Forbidden, Scene
-from encounters.core.state import SIDES, Combatant, Fight
+from encounters.core.mechanics import turns
+from encounters.core.model.sides import victor
+from encounters.core.model.state import Combatant, Fight
+from encounters.core.play.answers import missing
+from encounters.core.play.scene import Forbidden, Scene
+from encounters.core.questions import Answer, Blank, Choice, Roll, V
 from encounters.core.system import System
-from encounters.core.table import missing
 from encounters.core.wording import Refusal
 
 # A fight in which nobody is hurt for this many rounds is a stalemate.
@@ -44,7 +44,7 @@ class _Dice:
     def __init__(self, rng: Random) -> None:
         self.rng, self.attacks = rng, 0
 
-    def roll(self, roll: Roll[Any]) -> Answer:
+    def roll(self, roll: Roll[V]) -> Answer:
         self.attacks += roll.kind == "roll" and roll.needed is not None
         return Answer(roll.kind, roll.dice.throw(self.rng))
 
@@ -56,8 +56,8 @@ class _Dice:
 
 
 class Simulator:
-    def __init__(self, system: System[Any, Any], fight: Fight[Any], *, plain: bool) -> None:
-        if system.standing(fight) != set(SIDES):
+    def __init__(self, system: System, fight: Fight, *, plain: bool) -> None:
+        if not system.undecided(fight):
             raise Refusal("error.one_side")
         self.system, self.fight, self.plain = system, fight, plain
         # Copies of one creature share their weighing, so a horde costs no more than one of it.
@@ -89,7 +89,7 @@ class Simulator:
             )
             for who in (attacker, target)
         }  # fmt: skip
-        duel: Fight[Any] = Fight(pair, tuple(pair))
+        duel: Fight = Fight(pair, tuple(pair))
         chances = [odds(self.system, duel, plan, force=True) for plan in plans]
         worth = [0 if chance.futile else chance.expected for chance in chances]
         return worth.index(max(worth)) if max(worth) else None
@@ -102,7 +102,7 @@ class Simulator:
             if c.status == "active"
         }
         kinds = sorted(first.values(), key=lambda who: who.id)
-        pairs = ((one, other) for one in kinds for other in kinds if one.side != other.side)
+        pairs = ((one, other) for one in kinds for other in kinds if one.opposes(other))
         return [(one, other) for one, other in pairs if not self.best_attack(one.id, other.id)]
 
     def play(self, seed: str, fights: int) -> Tally:
@@ -114,12 +114,13 @@ class Simulator:
         tally.attacks = dice.attacks
         return tally
 
-    def _fight_out(self, scene: Scene[Any, Any], rng: Random) -> None:
+    def _fight_out(self, scene: Scene, rng: Random) -> None:
         if scene.fight.phase != "running":
             turns.start(scene)
         targets: dict[int, int] = {}
         points, look_again = self._points(scene), scene.fight.round + STALEMATE_ROUNDS
-        while True:
+        # Nobody has the turn once a change of turn has felled the last.
+        while scene.fight.turn or self.system.undecided(scene.fight):
             for handle in scene.fight.turn:
                 if not self._take_turn(scene, handle, targets, rng):
                     return
@@ -129,9 +130,7 @@ class Simulator:
                 look_again += STALEMATE_ROUNDS
             turns.next_turn(scene)
 
-    def _take_turn(
-        self, scene: Scene[Any, Any], handle: int, targets: dict[int, int], rng: Random
-    ) -> bool:
+    def _take_turn(self, scene: Scene, handle: int, targets: dict[int, int], rng: Random) -> bool:
         """Use up someone's actions. False once the fight is decided."""
         system = self.system
         for _ in range(scene[handle].actions_left):
@@ -142,7 +141,7 @@ class Simulator:
                 target = self._choose_target(scene, scene[handle], rng)
             planned = None if target is None else self.best_attack(handle, target)
             if target is None or planned is None:
-                return len(system.standing(scene.fight)) > 1
+                return system.undecided(scene.fight)
             targets[handle] = target
             try:
                 if plan := system.prepare(scene, planned, scene[target], plain=self.plain):
@@ -150,20 +149,20 @@ class Simulator:
             except Forbidden:
                 scene.sequels.clear()
             both_stand = system.can_act(scene[target]) and system.can_act(scene[handle])
-            if not both_stand and len(system.standing(scene.fight)) < 2:
+            if not both_stand and not system.undecided(scene.fight):
                 return False
             if not scene[handle].actions_left:
                 break
         return True
 
-    def _keeps_at(self, scene: Scene[Any, Any], who: Combatant, target: Combatant) -> bool:
+    def _keeps_at(self, scene: Scene, who: Combatant, target: Combatant) -> bool:
         """A target is kept while it stands and, on a map, while nobody can be nearer."""
         board = scene.fight.board
         if board and who.position and target.position:
             return self.system.can_act(target) and board.distance(who.position, target.position) < 2
         return self.system.can_act(target)
 
-    def _choose_target(self, scene: Scene[Any, Any], who: Combatant, rng: Random) -> int | None:
+    def _choose_target(self, scene: Scene, who: Combatant, rng: Random) -> int | None:
         """Among those who can be wounded: the nearest on a map, and otherwise any."""
         board, here = scene.fight.board, who.position
         enemies = scene.fight.enemies(who)
@@ -174,16 +173,15 @@ class Simulator:
         able = (c.id for c in enemies if self.best_attack(who.id, c.id) and self.system.can_act(c))
         return next(able, None)
 
-    def _points(self, scene: Scene[Any, Any]) -> int:
+    def _points(self, scene: Scene) -> int:
         return sum(map(self._life, scene.fight.combatants.values()))
 
     def _life(self, who: Combatant) -> int:
         return sum([getattr(who, track.key) for track in self.system.tracks])
 
-    def _count(self, scene: Scene[Any, Any], tally: Tally) -> None:
+    def _count(self, scene: Scene, tally: Tally) -> None:
         system, fight = self.system, scene.fight
-        sides = system.standing(fight)
-        tally.results[sides.pop() if len(sides) == 1 else "draw"] += 1
+        tally.results[victor(system.standing(fight)) or "draw"] += 1
         tally.rounds[fight.round] += 1
         system.fight_ends(scene)
         for before in self.fight.lineup:
@@ -193,7 +191,7 @@ class Simulator:
             tally.wear[before.id] += (system.quality(before) or 0) - (system.quality(after) or 0)
 
 
-def with_foes(fight: Fight[Any], model: Combatant, more: int) -> Fight[Any]:
+def with_foes(fight: Fight, model: Combatant, more: int) -> Fight:
     """The fight with copies of one combatant added or, for a negative number, taken away."""
     combatants, order = dict(fight.combatants), list(fight.order)
     kind = model.sheet, model.side, "active"

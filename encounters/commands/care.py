@@ -1,36 +1,36 @@
 """Damage, healing, rest and conditions by hand."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from msgspec import inspect
 from msgspec.structs import replace
 
-from encounters.commands.editing import SEVERAL
-from encounters.core import conditions, health
+from encounters.commands.edits import SEVERAL
+from encounters.core import health
 from encounters.core.actions import Action
+from encounters.core.mechanics import conditions
+from encounters.core.mechanics.turns import SURPRISED
+from encounters.core.model.fields import read
+from encounters.core.model.state import Condition, Track
 from encounters.core.params import Context, Flag, Number, Pick, Several, Someone, Values, Words
+from encounters.core.play.scene import Scene
 from encounters.core.questions import Option
-from encounters.core.records import read
-from encounters.core.scene import Scene
 from encounters.core.spelling import find, unknown
-from encounters.core.state import Condition
-from encounters.core.system import System, Track
-from encounters.core.turns import SURPRISED
+from encounters.core.system import System
 from encounters.core.wording import Refusal, label, msg
 
 
-def _named_track(scene: Scene[Any, Any], flags: Mapping[str, bool]) -> Track | None:
+def _named_track(scene: Scene, flags: Mapping[str, bool]) -> Track | None:
     return next((track for track in scene.system.tracks if flags.get(track.key)), None)
 
 
-def damage(scene: Scene[Any, Any], who: tuple[int, ...], points: int, **flags: bool) -> None:
+def damage(scene: Scene, who: tuple[int, ...], points: int, **flags: bool) -> None:
     track = _named_track(scene, flags) or scene.system.tracks[0]
     for handle in who:
         health.harm(scene, "log.damaged", None, scene[handle], track, points)
 
 
-def heal(scene: Scene[Any, Any], who: tuple[int, ...], points: int, **flags: bool) -> None:
+def heal(scene: Scene, who: tuple[int, ...], points: int, **flags: bool) -> None:
     """Unless a track is named, it is the one that keeps them out of the fight, or else life."""
     tracks = scene.system.tracks
     for handle in who:
@@ -40,7 +40,7 @@ def heal(scene: Scene[Any, Any], who: tuple[int, ...], points: int, **flags: boo
         )
 
 
-def rest(scene: Scene[Any, Any], who: tuple[int, ...] = (), points: int | None = None) -> None:
+def rest(scene: Scene, who: tuple[int, ...] = (), points: int | None = None) -> None:
     """A full rest mends everything but gear. A short one gives back `points` on each track."""
     if scene.fight.phase == "running":
         scene.forbid(msg("blocked.running"))
@@ -53,12 +53,12 @@ def rest(scene: Scene[Any, Any], who: tuple[int, ...] = (), points: int | None =
             )
         if points is None:
             scene.system.rested(scene, scene.change(scene[handle], conditions=()))
-        scene.tell("log.rests", scene[handle], tone="heal")
+        scene.tell("log.rests", scene[handle], tone="heal", public=True)
         health.settle(scene, scene[handle])
 
 
 def condition(
-    scene: Scene[Any, Any],
+    scene: Scene,
     who: tuple[int, ...],
     name: str,
     rounds: int = 0,
@@ -86,13 +86,13 @@ def condition(
         held = conditions.for_rounds(held, scene.fight, rounds)
     for handle in who:
         conditions.impose(scene, scene[handle], held)
-        scene.tell("log.condition", scene[handle], condition=label(held.name))
+        scene.tell("log.condition", scene[handle], public=True, condition=label(held.name))
 
 
-def lift(scene: Scene[Any, Any], who: tuple[int, ...], name: str) -> None:
+def lift(scene: Scene, who: tuple[int, ...], name: str) -> None:
     for fighter in [scene[handle] for handle in who if scene[handle].has(name)]:
         conditions.lift(scene, fighter, lambda held: held.name == name)
-        scene.tell("log.condition_ends", fighter, condition=label(name))
+        scene.tell("log.condition_ends", fighter, public=True, condition=label(name))
 
 
 def _held(context: Context) -> list[Option]:
@@ -101,7 +101,7 @@ def _held(context: Context) -> list[Option]:
     return [Option(name, label(name)) for name in names]
 
 
-def actions(system: System[Any, Any]) -> Iterator[Action]:
+def actions(system: System) -> Iterator[Action]:
     tracks = (
         Flag(track.key, key=track.key[0] if n else "") for n, track in enumerate(system.tracks)
     )

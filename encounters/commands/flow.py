@@ -1,22 +1,22 @@
 """The course of the fight: start, turns, order and end, and what the GM adds to the log."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
-from encounters.commands.editing import SEVERAL
-from encounters.core import limits, turns
+from encounters.commands.edits import SEVERAL
+from encounters.core import limits
 from encounters.core.actions import Action
-from encounters.core.conditions import impose
 from encounters.core.dice import parse_dice
-from encounters.core.params import Context, Flag, Someone, Words
+from encounters.core.mechanics import turns
+from encounters.core.mechanics.conditions import impose
+from encounters.core.model.state import Condition
+from encounters.core.params import Context, Flag, Param, Someone, Words
+from encounters.core.play.scene import Scene
 from encounters.core.questions import Roll, Total
-from encounters.core.scene import Scene
-from encounters.core.state import Condition
 from encounters.core.wording import Refusal
 
 
 def order(
-    scene: Scene[Any, Any],
+    scene: Scene,
     who: tuple[int, ...],
     before: int | None = None,
     after: int | None = None,
@@ -29,7 +29,7 @@ def order(
     scene.tell(key, scene[who[0]], scene[mark], public=False)
 
 
-def swap(scene: Scene[Any, Any], who: tuple[int, ...], other: int | None = None) -> None:
+def swap(scene: Scene, who: tuple[int, ...], other: int | None = None) -> None:
     who = (*who, other) if other else who
     if len(who) != 2:
         raise Refusal("error.two_names")
@@ -38,12 +38,14 @@ def swap(scene: Scene[Any, Any], who: tuple[int, ...], other: int | None = None)
     scene.tell("log.swap", scene[who[0]], scene[who[1]], public=False)
 
 
-def surprise(scene: Scene[Any, Any], who: tuple[int, ...]) -> None:
+def surprise(scene: Scene, who: tuple[int, ...]) -> None:
     for handle in who:
-        scene.tell("log.caught", impose(scene, scene[handle], Condition(turns.SURPRISED)))
+        scene.tell(
+            "log.caught", impose(scene, scene[handle], Condition(turns.SURPRISED)), public=True
+        )
 
 
-def note(scene: Scene[Any, Any], text: str, on: int | None = None) -> None:
+def note(scene: Scene, text: str, on: int | None = None) -> None:
     if on is None:
         scene.tell("log.note", tone="note", public=False, text=text)
     else:
@@ -52,11 +54,11 @@ def note(scene: Scene[Any, Any], text: str, on: int | None = None) -> None:
         )
 
 
-def narrate(scene: Scene[Any, Any], text: str) -> None:
-    scene.tell("log.narration", tone="note", text=text)
+def narrate(scene: Scene, text: str) -> None:
+    scene.tell("log.narration", tone="note", public=True, text=text)
 
 
-def free_roll(scene: Scene[Any, Any], dice: str, public: bool = False) -> None:
+def free_roll(scene: Scene, dice: str, public: bool = False) -> None:
     parsed = parse_dice(dice)
     shown = scene.roll(Roll("roll", None, "", parsed, Total(), chore=True)) if parsed.number else 0
     scene.tell("log.free_roll", public=public, dice=str(parsed), total=shown + parsed.bonus)
@@ -67,7 +69,9 @@ def _one_named(context: Context) -> bool:
 
 
 def actions() -> Iterator[Action]:
-    def action(verb: str, rule: Any, key: str, *params: Any, hotkey: str = "") -> Action:
+    def action(
+        verb: str, rule: Callable[..., None], key: str, *params: Param, hotkey: str = ""
+    ) -> Action:
         return Action(verb, rule, params, "fight", key, hotkey, acts=False)
 
     text = Words("text", most=limits.LINE, greedy=True, positional=True, required=True)

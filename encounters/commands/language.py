@@ -5,10 +5,11 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from encounters.commands import care, editing, flow, joining, mapping
+from encounters.commands import battle_map, care, edits, flow, roster
 from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action, Plan
+from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import (
     Cells,
     Context,
@@ -20,11 +21,9 @@ from encounters.core.params import (
     Words,
     find_combatant,
 )
+from encounters.core.play.answers import typed_dice
 from encounters.core.questions import Answer
 from encounters.core.spelling import clean, find, pick, spellings, unknown
-from encounters.core.state import Combatant, Fight
-from encounters.core.system import System
-from encounters.core.table import typed_dice
 from encounters.core.wording import Refusal, label
 
 # These work on the history and not on the fight.
@@ -59,14 +58,15 @@ class Command(NamedTuple):
 class Language:
     """The verbs of one system under its house rules."""
 
-    def __init__(self, system: System[Any, Any], sources: Sources) -> None:
-        self.system = system
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.system = system = sources.system
         shared = [
             *care.actions(system),
-            *editing.actions(sources),
-            *joining.actions(sources),
+            *edits.actions(sources),
+            *roster.actions(sources),
             *flow.actions(),
-            *mapping.actions(),
+            *battle_map.actions(),
         ]
         self.actions: dict[str, Action] = {}
         for action in (*system.actions.values(), *shared):
@@ -143,19 +143,22 @@ class Language:
         for param in action.params:
             if given := command.args.get(param.name):
                 words += _spelt(action, param, given)
-        words += [f"by={command.by}"] * bool(command.by) + [FORCE] * command.force
+        if command.by:
+            words.append(f"by={command.by}")
+        if command.force:
+            words.append(FORCE)
         return shlex.join(words)
 
-    def actor(self, command: Command, fight: Fight[Any]) -> Combatant | None:
+    def actor(self, command: Command, fight: Fight) -> Combatant | None:
         named = find_combatant(fight, command.by) if command.by else None
         if not self.actions[command.verb].acts:
             return None
-        actor: Combatant | None = named or fight.active
+        actor = named or fight.active
         if actor is None:
             raise Refusal("error.no_actor" if fight.phase == "running" else f"error.{fight.phase}")
         return actor
 
-    def context(self, command: Command, fight: Fight[Any]) -> Context:
+    def context(self, command: Command, fight: Fight) -> Context:
         """The values of the parameters that have been given."""
         args: dict[str, Any] = {}
         context = Context(self.system, fight, self.actor(command, fight), args)
@@ -166,13 +169,13 @@ class Language:
                 break
         return context
 
-    def plan(self, command: Command, fight: Fight[Any]) -> Plan:
+    def plan(self, command: Command, fight: Fight) -> Plan:
         action = self.actions[command.verb]
         for param in action.params:
             if param.required and param.name not in command.args:
                 raise Refusal("error.lacks", what=label(param.name), usage=usage(action))
         context = self.context(command, fight)
-        return Plan(action, context.actor.id if context.actor else None, context.args)
+        return Plan(action, context.by.id if context.by else None, context.args)
 
 
 def split(line: str) -> list[str]:

@@ -1,10 +1,11 @@
-"""What commands draw on from outside the fight: the bestiary and the party."""
+"""What commands draw on from outside the fight: its system, the bestiary and the party."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from encounters.core.sheets import Sheet, Shelf
-from encounters.core.state import Combatant, Side
+from encounters.core.model.sheets import Sheet, Shelf
+from encounters.core.model.sides import Side
+from encounters.core.model.state import Combatant
 from encounters.core.system import System
 from encounters.core.wording import Refusal
 
@@ -16,13 +17,13 @@ class Creature(NamedTuple):
 
 
 class Library(Protocol):
-    def creature(self, system: System[Any, Any], name: str) -> Creature | None: ...
+    def creature(self, system: System, name: str) -> Creature | None: ...
 
-    def creature_names(self, system: System[Any, Any]) -> Sequence[str]: ...
+    def creature_names(self, system: System) -> Sequence[str]: ...
 
-    def shelf(self, system: System[Any, Any]) -> Shelf: ...
+    def shelf(self, system: System) -> Shelf: ...
 
-    def keep(self, system: System[Any, Any], creature: Creature) -> None: ...
+    def keep(self, system: System, creature: Creature) -> None: ...
 
 
 class Party(NamedTuple):
@@ -35,6 +36,7 @@ class Party(NamedTuple):
 
 
 class Sources(NamedTuple):
+    system: System
     library: Library
     # From the named fight or, with no name, from the one that ended last.
     party: Callable[[str], Party | None]

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.params import Param
-from encounters.core.scene import Scene
-from encounters.core.state import Combatant, Fight
+from encounters.core.play.scene import Ruleset, Scene
 from encounters.core.wording import Msg, Text, label, msg
-
-if TYPE_CHECKING:
-    from encounters.core.system import System
 
 Section = Literal["manoeuvres", "combatant", "fight", "map"]
 
@@ -40,7 +37,7 @@ class Action:
     def title(self) -> Text:
         return self.name or label(self.verb)
 
-    def obstacle(self, system: System[Any, Any], fight: Fight[Any], actor: Combatant) -> Msg | None:
+    def obstacle(self, system: Ruleset[F], fight: Fight[F], actor: F) -> Msg | None:
         if actor.status != "active":
             return msg("blocked.status", name=actor.name, status=label(actor.status))
         if reason := system.hindrance(actor) or unaffordable(fight, actor, self.cost):
@@ -55,7 +52,7 @@ class Plan(NamedTuple):
     actor: int | None
     args: Mapping[str, Any]
 
-    def begin(self, scene: Scene[Any, Any]) -> None:
+    def begin(self, scene: Scene[F]) -> None:
         action = self.action
         if self.actor is None:
             action.rule(scene, **self.args)
@@ -65,17 +62,17 @@ class Plan(NamedTuple):
             scene.forbid(reason)
         action.rule(scene, spend(scene, actor, action.cost), **self.args)
 
-    def perform(self, scene: Scene[Any, Any]) -> None:
+    def perform(self, scene: Scene[F]) -> None:
         self.begin(scene)
         scene.finish()
 
 
-def unaffordable(fight: Fight[Any], actor: Combatant, cost: int) -> Msg | None:
+def unaffordable(fight: Fight[F], actor: Combatant, cost: int) -> Msg | None:
     short = actor.id in fight.turn and actor.actions_left < cost
     return msg("blocked.no_action", name=actor.name) if short else None
 
 
-def spend(scene: Scene[Any, Any], actor: Combatant, cost: int) -> Any:
+def spend(scene: Scene[F], actor: F, cost: int) -> F:
     """Use up actions. What is done out of turn is the GM's gift and costs nothing."""
     if not cost or actor.id not in scene.fight.turn:
         return scene[actor.id]

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from encounters.core.scene import Scene
-from encounters.core.state import F
-from encounters.core.system import Track
+from encounters.core.model.state import F, Track
+from encounters.core.play.scene import Scene
 from encounters.core.wording import label, msg
 
 # The other statuses are the GM's call, and no number changes them.
@@ -12,7 +11,7 @@ _FOLLOWS_TRACKS = ("active", "down", "unconscious")
 
 
 def harm(
-    scene: Scene[F, Any],
+    scene: Scene[F],
     key: str,
     actor: F | None,
     victim: F,
@@ -26,7 +25,7 @@ def harm(
     left = max(0, had - points)
     victim = move(scene, before, track, left)
     figure = msg("log.points", points=points, track=label(track.key))
-    scene.tell(key, actor, victim, tone="hit", figure=figure, harm=had - left, **args)
+    scene.tell(key, actor, victim, tone="hit", figure=figure, harm=had - left, public=True, **args)
     # Harm only ever takes out: whom the GM declared down it does not bring back.
     victim = victim if left else settle(scene, victim)
     if victim.status == "active":
@@ -34,22 +33,22 @@ def harm(
     return scene[victim.id]
 
 
-def heal(scene: Scene[F, Any], who: F, track: Track, points: int) -> None:
+def heal(scene: Scene[F], who: F, track: Track, points: int) -> None:
     had, most = track.of(who)
     gained = min(points, most - had)
     who = move(scene, who, track, had + gained)
     figure = msg("log.points", points=gained, track=label(track.key))
-    scene.tell("log.healed", None, who, tone="heal", figure=figure)
+    scene.tell("log.healed", None, who, tone="heal", figure=figure, public=True)
     settle(scene, who)
 
 
-def move(scene: Scene[F, Any], who: F, track: Track, value: int) -> F:
+def move(scene: Scene[F], who: F, track: Track, value: int) -> F:
     had = getattr(who, track.key)
     scene.reckon(msg("log.change", what=label(track.key), before=had, after=value), of=who)
     return scene.change(who, **{track.key: value})
 
 
-def settle(scene: Scene[F, Any], who: F) -> F:
+def settle(scene: Scene[F], who: F) -> F:
     """Bring the status in line with the tracks."""
     who = scene[who.id]
     if who.status not in _FOLLOWS_TRACKS:
@@ -58,5 +57,7 @@ def settle(scene: Scene[F, Any], who: F) -> F:
     status = empty[0] if empty else "active"
     if status != who.status:
         who = scene.change(who, status=status)
-        scene.tell(f"status.{status}", who, tone="heal" if status == "active" else "fall")
+        scene.tell(
+            f"status.{status}", who, tone="heal" if status == "active" else "fall", public=True
+        )
     return who

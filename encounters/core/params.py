@@ -5,29 +5,37 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, Generic
 
 from msgspec import inspect
 
 from encounters.core import limits
-from encounters.core.geometry import Cell, parse_cell
+from encounters.core.mechanics.routes import Movement, board_of
+from encounters.core.model.board import Cell, parse_cell
+from encounters.core.model.fields import read
+from encounters.core.model.sides import SIDES
+from encounters.core.model.state import Combatant, F, Fight
+from encounters.core.play.scene import R, Ruleset
 from encounters.core.questions import Option
-from encounters.core.records import read
-from encounters.core.routes import Movement, board_of
 from encounters.core.spelling import find, fold, pick, unknown
-from encounters.core.state import SIDES, Combatant, Fight
 from encounters.core.wording import Refusal, label
 
-if TYPE_CHECKING:
-    from encounters.core.system import System
 
+@dataclass(frozen=True)
+class Context(Generic[F, R]):
+    """What a parameter's options may depend on."""
 
-class Context(NamedTuple):
-    system: System[Any, Any]
-    fight: Fight[Any]
-    actor: Any
+    system: Ruleset[F, R]
+    fight: Fight[F]
+    # Who acts, if the action has an actor.
+    by: F | None
     # The parameters before this one.
     args: Mapping[str, Any]
+
+    @property
+    def actor(self) -> F:
+        assert self.by is not None, "only an action with an actor asks for one"
+        return self.by
 
 
 @dataclass(eq=False, repr=False)
@@ -38,7 +46,7 @@ class Param:
     positional: bool = False
     required: bool = False
     # Whether the menu asks for it although it may be left out.
-    asked: bool | Callable[[Context], bool] = False
+    asked: bool | Callable[[Context[Any, Any]], bool] = False
     # The key that changes it while the action is being put together.
     key: str = ""
 
@@ -74,7 +82,7 @@ class Words(Param):
     most: int = limits.NAME
     greedy: bool = False
     # Words worth offering. Others are welcome too.
-    suggest: Callable[[Context], Sequence[str]] | None = None
+    suggest: Callable[[Context[Any, Any]], Sequence[str]] | None = None
 
     def read(self, words: Sequence[str], context: Context) -> str:
         kind = inspect.StrType(min_length=1, max_length=self.most)
@@ -83,7 +91,7 @@ class Words(Param):
 
 @dataclass(eq=False, repr=False)
 class Pick(Param):
-    options: Callable[[Context], Sequence[Option]]
+    options: Callable[[Context[Any, Any]], Sequence[Option]]
     # Whether a plain number will do instead of an option.
     numeric: bool = False
     greedy: bool = False
@@ -143,7 +151,7 @@ class Several(Someone):
 class Cells(Param):
     """Fields on the map: a destination, after any fields to pass on the way."""
 
-    movement: Callable[[Context], Movement] | None = None
+    movement: Callable[[Context[Any, Any]], Movement[Any]] | None = None
     greedy: bool = False
 
     def read(self, words: Sequence[str], context: Context) -> tuple[Cell, ...]:
@@ -171,9 +179,9 @@ class Values(Param):
         return values
 
 
-def find_combatant(fight: Fight[Any], typed: str) -> Combatant:
+def find_combatant(fight: Fight, typed: str) -> Combatant:
     """By name, by handle, or by a beginning that fits only one."""
-    everyone: list[Combatant] = fight.lineup
+    everyone = fight.lineup
     handle = re.fullmatch(r"#?([0-9]{1,9})", typed)
     wanted = fold(typed)
     named = [c for c in everyone if fold(c.name) == wanted]
@@ -187,7 +195,7 @@ def find_combatant(fight: Fight[Any], typed: str) -> Combatant:
     return fitting[0]
 
 
-def _find_several(fight: Fight[Any], typed: str) -> list[int]:
+def _find_several(fight: Fight, typed: str) -> list[int]:
     if not any(fold(c.name) == fold(typed) for c in fight.lineup):
         side = find(typed, SIDES)
         band = [c.id for c in fight.lineup if c.side == side or fold(c.group) == fold(typed) != ""]

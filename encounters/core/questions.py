@@ -10,9 +10,9 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from encounters.core.dice import Dice, Faces, totals
-from encounters.core.events import Term
-from encounters.core.records import Field
-from encounters.core.state import Combatant
+from encounters.core.model.events import Term
+from encounters.core.model.fields import Field
+from encounters.core.model.state import Combatant
 from encounters.core.wording import Msg, Text
 
 V = TypeVar("V")
@@ -126,7 +126,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
 class Answerer(Protocol):
     """Play, odds and simulation differ only in this."""
 
-    def roll(self, roll: Roll[Any]) -> Answer: ...
+    def roll(self, roll: Roll[V]) -> Answer: ...
 
     def choose(self, choice: Choice) -> str: ...
 
@@ -134,7 +134,7 @@ class Answerer(Protocol):
 
 
 @lru_cache(maxsize=4096)
-def branches(dice: Dice, judge: Judge[Any]) -> tuple[tuple[Faces, int], ...]:
+def branches(dice: Dice, judge: Judge[V]) -> tuple[tuple[Faces, int], ...]:
     """For each verdict, one throw that gives it and the number of throws that do."""
     throws: Mapping[Faces, int]
     if judge.by_sum:
@@ -150,7 +150,7 @@ def branches(dice: Dice, judge: Judge[Any]) -> tuple[tuple[Faces, int], ...]:
 
 
 @lru_cache(maxsize=4096)
-def _chance(dice: Dice, judge: Judge[Any]) -> float:
+def _chance(dice: Dice, judge: Judge[V]) -> float:
     good = sum(
         ways for faces, ways in branches(dice, judge) if judge.succeeds(judge.verdict(faces))
     )

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 from functools import lru_cache
 
 from encounters.core.wording import Refusal, catalogue, label
@@ -50,9 +49,12 @@ def pick(typed: str, words: Collection[str], what: str) -> str:
 
 def unknown(typed: str, known: Iterable[str], what: str) -> Refusal:
     """The refusal for a word that is none of the known ones, naming the nearest."""
+    # Imported here, so that only a mistake pays for it.
+    from rapidfuzz import fuzz, process
+
     folded = {fold(word): word for word in reversed(list(known))}
     typed = clean(typed)[:60]
-    nearest = get_close_matches(fold(typed), folded, n=1, cutoff=0.3)
+    nearest = process.extractOne(fold(typed), list(folded), scorer=fuzz.ratio, score_cutoff=30)
     if not nearest:
         return Refusal("error.unknown", what=label(what), typed=typed)
     return Refusal("error.nearest", what=label(what), typed=typed, nearest=folded[nearest[0]])

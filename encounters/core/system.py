@@ -5,35 +5,21 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar
+
+from msgspec import Struct
 
 from encounters.core.actions import Action, Plan
-from encounters.core.dice import Dice
-from encounters.core.scene import R, Scene
-from encounters.core.sheets import Gear, Layout, Shelf
-from encounters.core.state import Condition, F, Fight, Status
-from encounters.core.wording import Msg, Text
+from encounters.core.model.sheets import Gear, Shelf
+from encounters.core.model.state import Combatant, F
+from encounters.core.play.scene import R, Ruleset, Scene
+from encounters.core.wording import Text
 
 
-class Track(NamedTuple):
-    """Points that harm takes away. A fighter has `key` and `key_max`."""
-
-    key: str
-    at_zero: Status
-
-    def of(self, fighter: object) -> tuple[int, int]:
-        return getattr(fighter, self.key), getattr(fighter, f"{self.key}_max")
-
-
-class System(Generic[F, R]):
+class System(Ruleset[F, R]):
     """A rule system under one set of house rules."""
 
     key: ClassVar[str]
-    layout: ClassVar[Layout[Any]]
-    # The first one is life.
-    tracks: ClassVar[tuple[Track, ...]]
-    # What a condition can modify.
-    modifiers: ClassVar[tuple[str, ...]]
     # Life and one of these keys are enough to make a creature on the spot.
     attack_keys: ClassVar[tuple[str, ...]]
     # The kinds of roll and of choice that a command can answer beforehand.
@@ -44,11 +30,8 @@ class System(Generic[F, R]):
     # What `set` can change besides the sheet, for `adjust` to apply.
     play_keys: ClassVar[tuple[str, ...]] = ()
 
-    fighter: ClassVar[type[Any]]
-    rules_record: ClassVar[type[Any]]
-
-    def __init__(self, rules: R) -> None:
-        self.rules = rules
+    fighter: ClassVar[type[Combatant]]
+    rules_record: ClassVar[type[Struct]]
 
     @cached_property
     def actions(self) -> dict[str, Action]:
@@ -56,10 +39,6 @@ class System(Generic[F, R]):
 
     @abstractmethod
     def list_actions(self) -> Iterator[Action]: ...
-
-    @abstractmethod
-    def conditions(self) -> Mapping[str, Condition]:
-        """The system's own conditions, with no duration yet."""
 
     def check_rules(self) -> None:
         """Refuse house rules whose parts do not fit together."""
@@ -82,11 +61,8 @@ class System(Generic[F, R]):
         """Gear that the rules themselves define, with the names it goes by."""
         return ()
 
-    def adjust(self, scene: Scene[F, R], fighter: F, key: str, typed: str) -> None:
+    def adjust(self, scene: Scene[F, Any], fighter: F, key: str, typed: str) -> None:
         """Set one of `play_keys`."""
-
-    @abstractmethod
-    def initiative(self, fighter: F) -> Dice: ...
 
     # What is shown
 
@@ -108,43 +84,12 @@ class System(Generic[F, R]):
     def badges(self, fighter: F) -> list[Text]:
         """What the grid shows of a fighter's state besides the conditions."""
 
-    # Hooks
-
-    def hindrance(self, fighter: F) -> Msg | None:
-        """Why someone who is still standing cannot act."""
-        return None
-
-    def can_act(self, fighter: F) -> bool:
-        return fighter.status == "active" and not self.hindrance(fighter)
-
-    def standing(self, fight: Fight[F]) -> set[str]:
-        """The sides that can still fight."""
-        return {c.side for c in fight.combatants.values() if self.can_act(c)}
-
-    def round_starts(self, scene: Scene[F, R]) -> None:
-        """Reset what counts per round."""
-
-    def turn_starts(self, scene: Scene[F, R], fighter: F) -> None:
-        """Reset what counts per turn."""
-
-    def fight_ends(self, scene: Scene[F, R]) -> None:
-        """Settle what is due when the fight is over."""
-
-    def harmed(self, scene: Scene[F, R], fighter: F, before: F, points: int) -> None:
-        """Whatever follows from losing points, short of falling."""
-
-    def wielded(self, scene: Scene[F, R], fighter: F) -> None:
-        """Whatever follows from taking another weapon in hand."""
-
-    def rested(self, scene: Scene[F, R], fighter: F) -> None:
-        """Mend what a full rest mends besides the tracks."""
-
     # Tactics
 
     @abstractmethod
     def attacks(self, fighter: F, target: F) -> Iterator[Plan]:
         """The ways to attack that are worth weighing, the plain one first."""
 
-    def prepare(self, scene: Scene[F, R], plan: Plan, target: F, *, plain: bool) -> Plan | None:
+    def prepare(self, scene: Scene[F, Any], plan: Plan, target: F, *, plain: bool) -> Plan | None:
         """Get ready for the planned attack. Returns the one to make now, if any."""
         return plan

@@ -1,12 +1,11 @@
 """What goes for attacks in any system: whom one may strike, and with what."""
 
 from collections.abc import Callable
-from typing import Any
 
+from encounters.core.model.state import F
 from encounters.core.params import Context, Number, Pick, Someone
+from encounters.core.play.scene import Scene
 from encounters.core.questions import Option
-from encounters.core.scene import Scene
-from encounters.core.state import Combatant
 from encounters.core.wording import label, msg
 
 
@@ -27,7 +26,7 @@ MOD = Number("mod", least=-99, most=99, nudge="+-")
 EXTRA = Number("extra", least=-99, most=99, key="x")
 
 
-def check_target(scene: Scene[Any, Any], attacker: Combatant, target: Combatant) -> None:
+def check_target(scene: Scene[F], attacker: F, target: F) -> None:
     if target.id == attacker.id:
         scene.forbid(msg("blocked.oneself", name=attacker.name))
     elif target.status in ("down", "dead", "fled"):

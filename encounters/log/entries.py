@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from encounters.core.events import Reckoned, Rolled, Term
-from encounters.core.history import Step
+from encounters.core.model.events import Reckoned, Rolled, Term
+from encounters.core.play.history import Step
 from encounters.core.questions import total
 from encounters.core.wording import Msg, Text, say, tr
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """Finished text in the current language. Nothing in it refers back to the fight."""
 
     # A tone of the sentence, or "correction".
@@ -22,13 +22,15 @@ class Entry(NamedTuple):
     target: str | None = None
 
 
-def gm_entries(step: Step) -> list[Entry]:
+def gm_entries(step: Step) -> list[LogEntry]:
     entries = []
     for told in step.told:
         actor, target = (role.name if role else None for role in (told.actor, told.target))
         text = sentence(told.text, actor, target, told.figure, told.tone)
         workings = tuple(worked_out(told.workings))
-        entries.append(Entry(told.tone, text, workings, marks(step, told.workings), actor, target))
+        entries.append(
+            LogEntry(told.tone, text, workings, marks(step, told.workings), actor, target)
+        )
     return entries
 
 
@@ -115,7 +117,7 @@ def working(part: Rolled | Reckoned) -> str:
 def faces(roll: Rolled, against: str = "") -> str:
     """A roll, by default without the number it was held against."""
     name = f"{say(roll.name)}: " if roll.name else ""
-    star, verdict = "*" * roll.table, say(roll.verdict)
+    star, verdict = "*" if roll.table else "", say(roll.verdict)
     if not roll.faces:
         return f"{name}{verdict}{star}{against}"
     shown = "/".join(map(str, roll.faces)) + star
@@ -142,7 +144,7 @@ def _in_brackets(terms: tuple[Term, ...]) -> str:
     return f" ({arithmetic(terms)})" if len(terms) > 1 else ""
 
 
-def headline(entries: list[Entry]) -> str:
+def headline(entries: list[LogEntry]) -> str:
     """What a step was about, in one sentence."""
     turns = [entry.text for entry in entries if entry.kind == "turn"]
     if turns and entries[0].kind in ("turn", "round"):

@@ -3,12 +3,12 @@
 import html
 import json
 import re
-import textwrap
 from collections.abc import Iterable
 
+from encounters.core.paragraphs import fits, wrapped
 from encounters.core.shipped import shipped_text
 from encounters.core.wording import language, tr
-from encounters.log.entries import Entry
+from encounters.log.entries import LogEntry
 
 JSONL_FORMAT = 1
 
@@ -16,7 +16,7 @@ _BETWEEN = " · "
 _JOINTS = re.compile(r" (?=[+−=(])")
 
 
-def remarks(entry: Entry) -> str:
+def remarks(entry: LogEntry) -> str:
     """The marks that are spelt out. Table dice carry an asterisk instead."""
     return "".join(f" [{tr(f'mark.{mark}')}]" for mark in entry.marks if mark != "table")
 
@@ -25,7 +25,7 @@ def fill(workings: Iterable[str], width: int) -> list[str]:
     """The arithmetic in lines. A part is broken only if it is too long for a line of its own."""
     lines: list[str] = []
     for part in workings:
-        if lines and len(lines[-1] + _BETWEEN + part) <= width:
+        if lines and fits(lines[-1] + _BETWEEN + part, width):
             lines[-1] += _BETWEEN + part
         else:
             lines += _broken(part, width)
@@ -36,24 +36,18 @@ def _broken(part: str, width: int) -> list[str]:
     """Before a sign or a bracket, so that a name stays with its number."""
     lines: list[str] = []
     for piece in _JOINTS.split(part):
-        if lines and len(lines[-1]) + 1 + len(piece) <= width:
+        if lines and fits(f"{lines[-1]} {piece}", width):
             lines[-1] += f" {piece}"
         else:
-            lines += _wrapped(piece, width, first="  " if lines else "")
+            lines += wrapped(piece, width, "  " if lines else "", "  ")
     return lines
-
-
-def _wrapped(text: str, width: int, first: str = "") -> list[str]:
-    return textwrap.wrap(
-        text, width, initial_indent=first, subsequent_indent="  ", break_on_hyphens=False
-    )
 
 
 class Format:
     def opening(self, name: str) -> str:
         return ""
 
-    def entry(self, entry: Entry) -> str:
+    def entry(self, entry: LogEntry) -> str:
         raise NotImplementedError
 
 
@@ -64,13 +58,13 @@ class PlainText(Format):
     def opening(self, name: str) -> str:
         return f"{name}\n{tr('log.legend')}\n\n"
 
-    def entry(self, entry: Entry) -> str:
+    def entry(self, entry: LogEntry) -> str:
         if entry.kind == "round":
             lines = ["", f"== {entry.text} =="]
         elif entry.kind == "turn":
             lines = [f"-- {entry.text}"]
         else:
-            lines = _wrapped(entry.text + remarks(entry), self._width)
+            lines = wrapped(entry.text + remarks(entry), self._width, hanging="  ")
         lines += [f"    {line}" for line in fill(entry.workings, self._width - 4)]
         return "".join(f"{line}\n" for line in lines)
 
@@ -79,7 +73,7 @@ class Markdown(Format):
     def opening(self, name: str) -> str:
         return f"# {_markdown(name)}\n\n{_markdown(tr('log.legend'))}\n\n"
 
-    def entry(self, entry: Entry) -> str:
+    def entry(self, entry: LogEntry) -> str:
         text = _markdown(entry.text + remarks(entry))
         workings = _markdown(_BETWEEN.join(entry.workings))
         if entry.kind in ("round", "turn"):
@@ -107,7 +101,7 @@ class Html(Format):
             f'<p class="legend">{html.escape(tr("log.legend"))}</p>\n'
         )
 
-    def entry(self, entry: Entry) -> str:
+    def entry(self, entry: LogEntry) -> str:
         text = html.escape(entry.text)
         parts = " ".join(f"<span>{html.escape(part)}</span>" for part in entry.workings)
         sums = f"<small>{parts}</small>" if parts else ""
@@ -122,7 +116,7 @@ class JsonLines(Format):
     def __init__(self) -> None:
         self._count = 0
 
-    def entry(self, entry: Entry) -> str:
+    def entry(self, entry: LogEntry) -> str:
         self._count += 1
         fields = {"format": JSONL_FORMAT, "n": self._count, **entry._asdict()}
         return json.dumps(fields, ensure_ascii=False) + "\n"

@@ -4,15 +4,15 @@ A sentence passes if its rule made it public and its subject is in sight. Number
 they belong to a hero in sight.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from encounters.core.events import Changed, Joined, Role, Told
-from encounters.core.geometry import Board, Cell
-from encounters.core.history import History, Step
-from encounters.core.state import Combatant
+from encounters.core.model.board import Board, Cell
+from encounters.core.model.events import Changed, Joined, Role, Told
+from encounters.core.model.state import Combatant
+from encounters.core.play.history import History, Step
 from encounters.core.system import System
 from encounters.core.wording import Msg, label, say, tr
-from encounters.log.entries import Entry, marks, sentence, worked_out
+from encounters.log.entries import LogEntry, marks, sentence, worked_out
 
 # What an attack from hiding becomes, so that neither a name nor a spell gives it away.
 _UNSEEN = {"hit": "log.unseen_hit", "glance": "log.unseen_glance", "miss": "log.unseen_miss"}
@@ -43,11 +43,11 @@ class Overview(NamedTuple):
     board: Board | None
 
 
-def player_entries(step: Step) -> list[Entry]:
+def player_entries(step: Step) -> list[LogEntry]:
     return [entry for told in step.told if (entry := _entry(step, told))]
 
 
-def _entry(step: Step, told: Told) -> Entry | None:
+def _entry(step: Step, told: Told) -> LogEntry | None:
     if not told.in_sight:
         return None
     text, actor, target = told.text, _name(told.actor), _name(told.target)
@@ -59,7 +59,7 @@ def _entry(step: Step, told: Told) -> Entry | None:
     shown = tuple(part for part in told.workings if part.public)
     # That a foe needed an override would tell of its reach or its number of actions.
     own_doing = actor and told.actor and told.actor.hero and told.actor.id == step.actor
-    return Entry(
+    return LogEntry(
         told.tone,
         sentence(text, actor, target, figure, told.tone),
         tuple(worked_out(shown, for_players=True)),
@@ -73,7 +73,7 @@ def _name(role: Role | None) -> str | None:
     return role.name if role and not role.hidden else None
 
 
-def overview(system: System[Any, Any], history: History) -> Overview:
+def overview(system: System, history: History) -> Overview:
     fight = history.fight
     in_sight = [who for who in fight.lineup if not who.hidden]
     numbers = {handle: n for n, handle in enumerate(_as_they_appeared(history), 1)}
@@ -118,7 +118,7 @@ def _acting(history: History) -> set[int]:
     return set()
 
 
-def _state(system: System[Any, Any], who: Combatant) -> tuple[str, ...]:
+def _state(system: System, who: Combatant) -> tuple[str, ...]:
     if who.status != "active":
         return (say(label(who.status)),)
     # Without their durations, which may hang on the turn of someone hidden.

@@ -3,11 +3,13 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-import msgspec
+from msgspec import Struct
 
-from encounters.core.history import History
-from encounters.core.sheets import own_fields
-from encounters.core.state import Combatant, Fight
+from encounters.core.model.board import Cell, Shape
+from encounters.core.model.sheets import own_fields
+from encounters.core.model.sides import Side
+from encounters.core.model.state import Combatant, Fight, Phase, Status
+from encounters.core.play.history import History
 from encounters.core.system import System
 
 
@@ -32,7 +34,7 @@ def scores(history: History) -> list[Score]:
     return [Score(c, dealt[c.id], taken[c.id], hits[c.id], attacks[c.id]) for c in lineup]
 
 
-def values(system: System[Any, Any], who: Combatant) -> dict[str, Any]:
+def values(system: System, who: Combatant) -> dict[str, Any]:
     """The sheet under its short keys, with what is current and what is derived."""
     found = system.layout.flatten(who.sheet, who.wielded) | system.derived(who)
     for track in system.tracks:
@@ -42,7 +44,7 @@ def values(system: System[Any, Any], who: Combatant) -> dict[str, Any]:
     return {key: value for key, value in found.items() if value is not None}
 
 
-def gear(system: System[Any, Any], who: Combatant) -> list[dict[str, Any]]:
+def gear(system: System, who: Combatant) -> list[dict[str, Any]]:
     listed = []
     for slot, piece in system.layout.gear(who.sheet):
         if not slot.grade:
@@ -58,32 +60,64 @@ def gear(system: System[Any, Any], who: Combatant) -> list[dict[str, Any]]:
     return listed
 
 
-def snapshot(name: str, system: System[Any, Any], fight: Fight[Any]) -> dict[str, Any]:
+class CombatantData(Struct, frozen=True, kw_only=True):
+    name: str
+    handle: int
+    side: Side
+    status: Status
+    hidden: bool
+    position: Cell | None
+    facing: str | None
+    conditions: list[str]
+    note: str
+    # Their keys are the system's own.
+    values: dict[str, Any]
+    gear: list[dict[str, Any]]
+
+
+class MapData(Struct, frozen=True):
+    shape: Shape
+    width: int
+    height: int
+    walls: list[Cell]
+
+
+class Snapshot(Struct, frozen=True, kw_only=True):
+    """`show --json` prints these fields under these names."""
+
+    name: str
+    rules: str
+    phase: Phase
+    round: int
+    active: str | None
+    map: MapData | None
+    combatants: list[CombatantData]
+
+
+def snapshot(name: str, system: System, fight: Fight) -> Snapshot:
     board = fight.board
-    found = {
-        "name": name,
-        "rules": system.key,
-        "phase": fight.phase,
-        "round": fight.round,
-        "active": fight.active.name if fight.active else None,
-        "map": board and {**msgspec.structs.asdict(board), "walls": sorted(board.walls)},
-        "combatants": [_combatant(system, who) for who in fight.lineup],
-    }
-    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(found))
-    return plain
+    return Snapshot(
+        name=name,
+        rules=system.key,
+        phase=fight.phase,
+        round=fight.round,
+        active=fight.active.name if fight.active else None,
+        map=MapData(board.shape, board.width, board.height, sorted(board.walls)) if board else None,
+        combatants=[_combatant(system, who) for who in fight.lineup],
+    )
 
 
-def _combatant(system: System[Any, Any], who: Combatant) -> dict[str, Any]:
-    return {
-        "name": who.name,
-        "handle": who.id,
-        "side": who.side,
-        "status": who.status,
-        "hidden": who.hidden,
-        "position": who.position,
-        "facing": who.facing,
-        "conditions": [condition.name for condition in who.conditions],
-        "note": who.note,
-        "values": values(system, who),
-        "gear": gear(system, who),
-    }
+def _combatant(system: System, who: Combatant) -> CombatantData:
+    return CombatantData(
+        name=who.name,
+        handle=who.id,
+        side=who.side,
+        status=who.status,
+        hidden=who.hidden,
+        position=who.position,
+        facing=who.facing,
+        conditions=[condition.name for condition in who.conditions],
+        note=who.note,
+        values=values(system, who),
+        gear=gear(system, who),
+    )

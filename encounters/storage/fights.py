@@ -6,25 +6,22 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, cast
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 from tinydb.table import Document
 
-from encounters.core.events import typed
-from encounters.core.history import Entry, History, Step, Turnover
-from encounters.core.state import Combatant, Fight, Phase
-from encounters.storage.atomic import Database, document, record
+from encounters.core.model.events import typed
+from encounters.core.model.state import Combatant, Fight, Phase
+from encounters.core.play.history import History, JournalEntry, Step, Turnover
+from encounters.storage.database import DAMAGE, Database, Tables, document, record
+from encounters.storage.versions import FileFormat
 
-FORMAT = 1
-
-_DAMAGE = (msgspec.MsgspecError, LookupError, AssertionError, TypeError, ValueError, AttributeError)
+FORMAT = FileFormat[Tables]()
 
 
-class Header(Struct, frozen=True, kw_only=True):
-    """Besides the format and the system, what a list of fights shows without replaying them."""
+class FightHeader(Struct, frozen=True, kw_only=True):
+    """Besides the system, what a list of fights shows without replaying them."""
 
-    format: int
     rules: str
     # Tells a fight from another that was later saved under the same name.
     id: str
@@ -36,14 +33,14 @@ class Header(Struct, frozen=True, kw_only=True):
     ended: float | None = None
 
 
-def new_header(rules: str, *, demo: bool = False) -> Header:
-    return Header(format=FORMAT, rules=rules, id=os.urandom(16).hex(), demo=demo)
+def new_header(rules: str, *, demo: bool = False) -> FightHeader:
+    return FightHeader(rules=rules, id=os.urandom(16).hex(), demo=demo)
 
 
-def read_header(database: Database) -> Header:
+def read_header(database: Database) -> FightHeader:
     try:
-        return record(database.documents("header")["1"], Header)
-    except _DAMAGE:
+        return record(database.documents("header")["1"], FightHeader)
+    except DAMAGE:
         raise database.distrust() from None
 
 
@@ -78,7 +75,7 @@ class FightFile:
             entries = (self._entry(journal[str(n)], header.rules) for n in numbers)
             turnovers = [history.add(entry) for entry in entries]
             whole = _fits(header, history.fight)
-        except _DAMAGE:
+        except DAMAGE:
             whole = False
         if not whole:
             raise self._database.distrust()
@@ -88,8 +85,8 @@ class FightFile:
         self.header, self.history, self._last_read = header, history, journal.get(str(len(journal)))
         return turnovers
 
-    def _entry(self, stored: Any, rules: str) -> Entry:
-        entry: Entry = record(stored, cast(Any, Entry))
+    def _entry(self, stored: Any, rules: str) -> JournalEntry:
+        entry: JournalEntry = record(stored, cast(Any, JournalEntry))
         if not isinstance(entry, Step):
             return entry
         return replace(entry, events=tuple([typed(e, self._fighters[rules]) for e in entry.events]))
@@ -119,12 +116,12 @@ class FightFile:
         return True
 
 
-def _fits(header: Header, fight: Fight[Any]) -> bool:
+def _fits(header: FightHeader, fight: Fight) -> bool:
     """A journal that has lost its end must not pass for a shorter fight."""
     stated = header.phase, header.round, header.combatants
     sound = fight.combatants.keys() == set(fight.order) >= set(fight.turn)
     return sound and stated == (fight.phase, fight.round, len(fight.order))
 
 
-def _documents(entries: Iterable[Entry], first: int) -> Iterable[Document]:
+def _documents(entries: Iterable[JournalEntry], first: int) -> Iterable[Document]:
     return (Document(document(entry), number) for number, entry in enumerate(entries, first))

@@ -12,15 +12,14 @@ from platformdirs import user_data_path
 from encounters.core import limits
 from encounters.core.spelling import clean, unknown
 from encounters.core.wording import Refusal
-from encounters.storage.atomic import (
-    Database,
-    backup_of,
+from encounters.storage.database import Database
+from encounters.storage.fights import FORMAT, FightHeader, read_header
+from encounters.storage.files import (
+    move,
     stamp,
     unreadable,
-    unwritable,
     write_atomically,
 )
-from encounters.storage.fights import FORMAT, Header, read_header
 
 _SAFE_NAME = re.compile(r"\w([\w ,.'()+!-]*[\w)!])?")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -30,7 +29,7 @@ class Listed(NamedTuple):
     name: str
     modified: float
     # Or why the file cannot be opened.
-    header: Header | Refusal
+    header: FightHeader | Refusal
 
 
 class Home:
@@ -72,7 +71,7 @@ class Home:
 
     def in_play(self) -> str | None:
         """The fight touched last. One that is only being prepared is no business of the players."""
-        headers = [(f.name, f.header) for f in self.fights() if isinstance(f.header, Header)]
+        headers = [(f.name, f.header) for f in self.fights() if isinstance(f.header, FightHeader)]
         return next((name for name, header in headers if header.phase != "preparing"), None)
 
     def free_name(self, wanted: str) -> str:
@@ -88,11 +87,11 @@ class Home:
             raise unreadable(path, error) from None
 
     def rename(self, name: str, new: str) -> None:
-        self._move(self._saved(name), self._vacant(new))
+        move(self._saved(name), self._vacant(new))
 
     def discard(self, name: str) -> None:
         """Move a fight to the trash folder, from which `restore` brings it back."""
-        self._move(self._saved(name), self._trash / f"{time.time_ns()} {name}.json")
+        move(self._saved(name), self._trash / f"{time.time_ns()} {name}.json")
 
     def discarded(self) -> list[Path]:
         return sorted(self._trash.glob("* *.json"))
@@ -103,7 +102,7 @@ class Home:
             raise Refusal("error.trash_empty")
         path = self.discarded()[-1]
         name = self.free_name(path.stem.partition(" ")[2])
-        self._move(path, self.fight(name))
+        move(path, self.fight(name))
         return name
 
     def _saved(self, name: str) -> Path:
@@ -116,17 +115,8 @@ class Home:
             raise Refusal("error.fight_exists", name=name)
         return self.fight(name)
 
-    def _move(self, old: Path, new: Path) -> None:
-        try:
-            new.parent.mkdir(parents=True, exist_ok=True)
-            old.rename(new)
-            if backup_of(old).exists():
-                backup_of(old).replace(backup_of(new))
-        except OSError as error:
-            raise unwritable(new, error) from None
 
-
-def _header(path: Path) -> Header | Refusal:
+def _header(path: Path) -> FightHeader | Refusal:
     database = Database(path, FORMAT)
     try:
         database.refresh()

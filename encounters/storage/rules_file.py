@@ -8,20 +8,21 @@ from typing import Any
 
 import tomli_w
 
-from encounters.core import house_rules
-from encounters.core.house_rules import Setting
 from encounters.core.system import System
 from encounters.core.wording import Refusal, known, label, say, tr
-from encounters.storage.atomic import stamp, write_atomically
+from encounters.storage import house_rules
+from encounters.storage.files import stamp, write_atomically
+from encounters.storage.house_rules import Setting
 from encounters.storage.text import decode, read_limited
+from encounters.storage.versions import set_aside
 
 
 class RulesFile:
-    def __init__(self, path: Path, kind: type[System[Any, Any]]) -> None:
+    def __init__(self, path: Path, kind: type[System]) -> None:
         self.path, self._kind = path, kind
-        self._loaded: tuple[object, System[Any, Any]] | None = None
+        self._loaded: tuple[object, System] | None = None
 
-    def system(self) -> System[Any, Any]:
+    def system(self) -> System:
         """The system under the rules as they stand in the file now."""
         found = stamp(self.path)
         if self._loaded is None or self._loaded[0] != found:
@@ -44,7 +45,12 @@ class RulesFile:
         write_atomically(self.path, self.checked(text).lstrip("\n").encode(), backup=True)
 
     def add_manoeuvre(self, name: str, values: dict[str, Any]) -> None:
-        self.save(f"{self.draft()}\n{tomli_w.dumps({'manoeuvres': {name: values}})}")
+        text = self.draft()
+        own = tomllib.loads(self.checked(text))
+        if (stored := house_rules.FORMAT.stated(own.get("format"))) < house_rules.FORMAT.version:
+            set_aside(self.path, stored)
+            text = tomli_w.dumps({"format": house_rules.FORMAT.version, **house_rules.current(own)})
+        self.save(f"{text}\n{tomli_w.dumps({'manoeuvres': {name: values}})}")
 
     def explain(self, key: str) -> str:
         entry = f"{self._kind.key}_rule.{key}"
@@ -54,7 +60,7 @@ class RulesFile:
         name = str(self.path)
         return decode(read_limited(self.path, name), name) if self.path.exists() else ""
 
-    def _under(self, text: str) -> System[Any, Any]:
+    def _under(self, text: str) -> System:
         try:
             return house_rules.under(self._kind, tomllib.loads(text))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -65,7 +71,7 @@ class RulesFile:
     def _template(self) -> str:
         lines = [
             *_comment(tr("rules.preamble", rules=self._kind.key)),
-            f"format = {house_rules.FORMAT}",
+            f"format = {house_rules.FORMAT.version}",
         ]
         settings = house_rules.settings(self._kind, {})
         for table, members in groupby(settings, key=lambda setting: setting.path[:-1]):

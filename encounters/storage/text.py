@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from encounters.core import limits
 from encounters.core.wording import Refusal
-from encounters.storage.atomic import unreadable
+from encounters.storage.files import unreadable
 
 
 def read_limited(source: Path | BinaryIO, name: str) -> bytes:

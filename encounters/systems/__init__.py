@@ -9,4 +9,5 @@ from encounters.systems.three_d6.system import ThreeD6
 
 include(__name__)
 
+# Here each system's own types are forgotten. From here on, code sees what the core knows.
 SYSTEMS: dict[str, type[System[Any, Any]]] = {system.key: system for system in (ThreeD6, Dsa)}

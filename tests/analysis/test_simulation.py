@@ -103,8 +103,8 @@ def test_another_seed_gives_other_fights_and_none_touches_the_real_one(table, ru
 def test_a_stalemate_is_a_draw_and_says_who_cannot_wound_whom(table):
     stuck = simulator(table("3w6", THREE_D6 + "set A B rs=3"))
     told = report(stuck, played(stuck, 5))
-    assert (told["draws"], told["verdict"]) == (1, "stalemate")
-    assert told["cannot_wound"] == [["A", "B"], ["B", "A"]]
+    assert (told.draws, told.verdict) == (1, "stalemate")
+    assert told.cannot_wound == (("A", "B"), ("B", "A"))
 
 
 def test_only_without_plain_does_a_spell_get_through_the_plate(table):
@@ -141,9 +141,9 @@ def test_on_a_map_the_sides_find_each_other_around_a_wall(table):
 def test_the_report_counts_each_heros_falls_losses_and_wear(table):
     doomed = simulator(table("dsa", DSA + "set A qs=20 tp=0 lep_max=300\nset B tp=400 rs=99"))
     tally = played(doomed, 20)
-    (told,) = report(doomed, tally)["heroes"]
-    assert (told["name"], told["down"], told["loses"]) == ("A", 1, 300)
-    assert 0 < told["wear"] <= 1
+    (told,) = report(doomed, tally).heroes
+    assert (told.name, told.down, told.loses) == ("A", 1, 300)
+    assert 0 < told.wear <= 1
 
 
 def test_one_foe_more_or_fewer_moves_the_chance(table, rules):

@@ -9,7 +9,7 @@ from statistics import median
 from msgspec.structs import replace
 
 from bestiary.entry import BEINGS
-from bestiary.importing import read_sources
+from bestiary.intake import read_sources
 from bestiary.library import Bestiary
 from bestiary.search import Index
 from encounters.core.wording import Refusal

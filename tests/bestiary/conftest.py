@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from bestiary.importing import read_sources
+from bestiary.intake import read_sources
 from bestiary.library import Bestiary
 
 

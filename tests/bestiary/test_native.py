@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from bestiary.formats import native
-from bestiary.importing import read_sources
+from bestiary.intake import read_sources
 from encounters.core.wording import Refusal
 
 FROZEN = Path(__file__).parents[1] / "frozen"

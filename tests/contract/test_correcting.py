@@ -2,7 +2,7 @@
 
 import pytest
 
-from encounters.commands.amending import as_words
+from encounters.commands.amendment import as_words
 from encounters.encounter import Pending
 from tests.contract.cast import TRIO, Fight
 

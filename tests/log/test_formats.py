@@ -9,12 +9,12 @@ import pytest
 
 from encounters.core.wording import use_language
 from encounters.log import feed
-from encounters.log.entries import Entry, gm_entries
+from encounters.log.entries import LogEntry, gm_entries
 from encounters.log.formats import FORMATS, Html, JsonLines, Markdown, PlainText, fill
 
 NAMES = ["<script>", "*x*", "[/]", "a&amp;b", "{actor}", "`x` _y_", "[a](http://b)", "# 1. | ~"]
-HIT = Entry("hit", "Anna hits Grak: 3 LP.", ("3W6 5* ≤ 14", "LP 12 → 9"), ("table", "override"))
-SCENE = [Entry("round", "Round 1"), Entry("turn", "Anna"), HIT]
+HIT = LogEntry("hit", "Anna hits Grak: 3 LP.", ("3W6 5* ≤ 14", "LP 12 → 9"), ("table", "override"))
+SCENE = [LogEntry("round", "Round 1"), LogEntry("turn", "Anna"), HIT]
 
 
 def written(kind, entries):
@@ -94,7 +94,7 @@ def test_json_lines():
 
 @pytest.mark.parametrize("kind", [PlainText, Markdown, Html, JsonLines])
 def test_rolls_under_a_heading_are_not_lost(kind):
-    assert "1W20 17" in kind().entry(Entry("round", "The heroes win", ("1W20 17",)))
+    assert "1W20 17" in kind().entry(LogEntry("round", "The heroes win", ("1W20 17",)))
 
 
 @pytest.mark.parametrize("name", NAMES)

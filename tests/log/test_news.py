@@ -3,7 +3,7 @@
 from encounters.encounter import fight_file
 from encounters.log import feed
 from encounters.log.players import player_entries
-from encounters.storage.atomic import backup_of
+from encounters.storage.files import backup_of
 
 
 def texts(turnovers):

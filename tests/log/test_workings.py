@@ -2,7 +2,7 @@
 
 import pytest
 
-from encounters.core.events import Reckoned, Rolled
+from encounters.core.model.events import Reckoned, Rolled
 from encounters.log.entries import worked_out
 
 DIE = Rolled(name="damage", dice="1W6", faces=(5,), result=5, table=True)

@@ -6,11 +6,10 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from encounters.commands import editing
+from encounters.commands import edits
 from encounters.core import limits
 from encounters.core.dice import Dice, parse_dice
-from encounters.core.params import Context
-from encounters.core.table import typed_dice
+from encounters.core.play.answers import typed_dice
 from encounters.core.wording import Refusal
 from tests.contract.cast import TRIO, Fight
 
@@ -60,7 +59,7 @@ def test_typed_dice_are_read_or_refused(text):
 
 def odd_lines(rng, encounter, count):
     language, system = encounter.language, encounter.system
-    keys = [*editing.keys(Context(system, encounter.fight, None, {})), "weapon.name", "weapon.qs"]
+    keys = [*edits.keys(system), "weapon.name", "weapon.qs"]
     for _ in range(count):
         verb = rng.choice([*language.verbs, *["set", "add", "attack"] * 5])
         params = language.actions[verb].params if verb in language.actions else ()

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from encounters.core.wording import Refusal
-from encounters.storage.atomic import backup_of
+from encounters.storage.files import backup_of
 
 
 def names(home):

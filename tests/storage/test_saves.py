@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+import stat
 from pathlib import Path
 
 import filelock
@@ -11,7 +12,10 @@ import pytest
 from tinydb import TinyDB
 
 from encounters.core.wording import Refusal
-from encounters.storage.atomic import backup_of
+from encounters.encounter import rules_file
+from encounters.storage.files import backup_of
+from encounters.storage.home import Home
+from tests.contract.cast import Fight
 
 
 @pytest.fixture
@@ -40,9 +44,44 @@ def test_the_undo_history_is_saved_too(fight):
 
 def test_the_file_is_on_the_disk_before_it_takes_the_old_ones_place(fight, path, monkeypatch):
     old, meanwhile = path.read_bytes(), []
-    monkeypatch.setattr(os, "fsync", lambda _: meanwhile.append(path.read_bytes()))
+
+    def fsync(descriptor):
+        if stat.S_ISREG(os.fstat(descriptor).st_mode):
+            meanwhile.append(path.read_bytes())
+
+    monkeypatch.setattr(os, "fsync", fsync)
     fight.run("next")
     assert meanwhile == [old] == [backup_of(path).read_bytes()]
+
+
+def test_the_folder_is_synced_after_the_rename(fight, path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda fd: synced.append((os.fstat(fd), path.read_bytes())))
+    fight.run("next")
+    last, content = synced[-1]
+    assert os.path.samestat(last, path.parent.stat())
+    assert content == path.read_bytes()
+
+
+def test_new_folders_and_files_are_the_owners_alone(tmp_path, rules):
+    mask = os.umask(0)
+    try:
+        home = Home(tmp_path / "deep" / "data")
+        fight = Fight(home, rules).run("add Ork ini=1\nkeep Ork name=Zogg").run("start")
+        rules_file(home, rules).save("")
+        home.copy(fight.encounter.name, "copy")
+        home.discard("copy")
+    finally:
+        os.umask(mask)
+    made = [tmp_path / "deep", *(tmp_path / "deep").rglob("*")]
+    assert len(made) > 8
+    assert [path for path in made if path.stat().st_mode & 0o077] == []
+
+
+def test_a_save_that_was_opened_to_others_stays_so(fight, path):
+    path.chmod(0o640)
+    fight.run("next")
+    assert stat.S_IMODE(path.stat().st_mode) == 0o640
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from random import Random
 from filelock import FileLock
 
 from encounters.encounter import fight_file
-from encounters.storage import atomic
+from encounters.storage import database
 from tests.contract.cast import TRIO, Fight
 
 
@@ -28,14 +28,14 @@ def test_two_that_take_turns_see_each_others_steps(fight):
 
 
 def test_whoever_is_overtaken_in_mid_step_starts_over(fight, monkeypatch):
-    other, locked = fight.reopened(), atomic.Database.locked
+    other, locked = fight.reopened(), database.Database.locked
 
-    def overtaken(database):
-        monkeypatch.setattr(atomic.Database, "locked", locked)
+    def overtaken(self):
+        monkeypatch.setattr(database.Database, "locked", locked)
         other.run("damage Grak 2")
-        return locked(database)
+        return locked(self)
 
-    monkeypatch.setattr(atomic.Database, "locked", overtaken)
+    monkeypatch.setattr(database.Database, "locked", overtaken)
     assert fight.run("damage Grak 4").reopened().life("Grak") == 6
 
 
@@ -46,7 +46,7 @@ def test_two_that_create_the_same_fight_end_up_in_one(empty):
 
 
 def test_a_stuck_writer_gives_a_message_and_blocks_no_reader(fight, home, monkeypatch):
-    monkeypatch.setattr(atomic, "_LOCK_SECONDS", 0.01)
+    monkeypatch.setattr(database, "_LOCK_SECONDS", 0.01)
     with FileLock(home.fight("fight").parent / ".lock"):
         assert "Another process" in fight.reopened().refusal("next")
     assert fight.run("next").now == (1, "Bodo")

@@ -5,11 +5,13 @@ from random import Random
 
 from bestiary.library import Bestiary
 from encounters.encounter import Encounter
+from encounters.storage.home import Home
 from tests.table import NoDice
-from tui.app import KampfrundeApp
+from tui.kit.shell import Shell
 from tui.pages.home import HomePage
-from tui.pages.opening import open_fight
-from tui.shell import Shell
+from tui.pages.launcher import open_fight
+from tui.pages.workspace import Workspace
+from tui.terminal.app import KampfrundeApp
 
 KEYS = {"⏎": "enter", "⎋": "escape", "⌫": "backspace", "⇥": "tab", " ": "space"}
 KEYS |= {"↑": "up", "↓": "down", "←": "left", "→": "right"}
@@ -29,7 +31,8 @@ LIFE = {"3w6": "lp", "dsa": "lep"}
 
 
 class Desk:
-    def __init__(self, pilot):
+    def __init__(self, pilot, home):
+        self.bestiary = Bestiary(home)
         self.pilot, self.shell = pilot, pilot.app.shell
         self.keys = 0
 
@@ -61,9 +64,8 @@ class Desk:
 
     @property
     def encounter(self):
-        return next(
-            page for page in reversed(self.shell.pages) if hasattr(page, "encounter")
-        ).encounter
+        fights = (page for page in reversed(self.shell.pages) if hasattr(page, "session"))
+        return next(fights).session.encounter
 
     @property
     def fight(self):
@@ -80,20 +82,20 @@ class Desk:
 async def running(shell, size=(80, 24)):
     async with KampfrundeApp(shell).run_test(size=size) as pilot:
         await pilot.pause()
-        yield Desk(pilot)
+        yield Desk(pilot, Home())
 
 
 def at_home(home, **options):
-    shell = Shell(home, Random(1))
-    shell.open(HomePage(shell))
+    shell = Shell()
+    shell.open(HomePage(shell, Workspace(home, Random(1))))
     return running(shell, **options)
 
 
 def at_fight(home, rules, script, seed=None, **options):
     """Unless it is given a seed, every die has to be typed."""
     Encounter(home, "ford", Bestiary(home), rules=rules, rng=Random(0)).run(script)
-    shell = Shell(home, NoDice() if seed is None else Random(seed))
-    open_fight(shell, "ford")
+    shell = Shell()
+    open_fight(shell, Workspace(home, NoDice() if seed is None else Random(seed)), "ford")
     return running(shell, **options)
 
 

@@ -11,7 +11,7 @@ RS/BE 1/0
 
 
 def entry(gm, name, rules="3w6", kind="creature"):
-    return gm.shell.bestiary.find(rules, kind, name)
+    return gm.bestiary.find(rules, kind, name)
 
 
 async def test_the_search_shows_the_stat_block_beside_the_list(home):

@@ -6,6 +6,7 @@ from bestiary.library import Bestiary
 from encounters.core.wording import title, use_language
 from encounters.encounter import Encounter
 from tests.ui.desk import DUEL, LIFE, at_duel, at_fight
+from tui.terminal.widgets import CombatantGrid, ManoeuvreMenu, RollLog
 
 
 async def test_the_number_needed_and_the_odds_show_before_the_roll(home):
@@ -14,6 +15,18 @@ async def test_the_number_needed_and_the_odds_show_before_the_roll(home):
         assert "ANW 14 + BK 2 − SG 4 − cover 1 = 11 or less" in gm.screen
         # 135 of 216 throws are 11 or less.
         assert await gm.sees("hit 63%")
+
+
+async def test_the_grid_the_menu_and_the_log_are_widgets_of_their_own(home, rules):
+    def text(widget):
+        patch = gm.pilot.app.query_one(widget).patch
+        return "".join(text for line in patch.lines for text, _ in line) if patch else ""
+
+    async with at_duel(home, rules) as gm:
+        assert "Grak" in text(CombatantGrid) and "Round 1" in text(RollLog)
+        assert not text(ManoeuvreMenu)
+        await gm.type("m")
+        assert "Attack" in text(ManoeuvreMenu)
 
 
 async def test_a_blow_that_cannot_wound_says_why(home):
@@ -173,7 +186,7 @@ async def test_an_unknown_verb_names_the_nearest(home, rules):
 async def test_someone_made_on_the_spot_is_kept_from_the_menu(home, rules):
     async with at_duel(home, rules) as gm:
         await gm.type(f"+Orko {LIFE[rules]}=9 ini=3⏎3m2b⏎⏎")
-        assert gm.shell.bestiary.find(rules, "creature", "Orko").values[LIFE[rules]] == 9
+        assert gm.bestiary.find(rules, "creature", "Orko").values[LIFE[rules]] == 9
 
 
 async def test_in_a_horde_the_actor_and_the_target_stay_in_view(home, rules):

@@ -61,7 +61,7 @@ async def test_one_number_of_a_creature_is_changed_from_a_fight_in_twelve_keys(h
         await gm.type("bork⏎" + {"3w6": "anw", "dsa": "lep"}[rules] + "17⏎⎋")
         assert gm.keys <= 12
         assert "Roll log" in gm.screen
-        ork = gm.shell.bestiary.find(rules, "creature", "Ork")
+        ork = gm.bestiary.find(rules, "creature", "Ork")
         assert ork.values[{"3w6": "anw", "dsa": "lep"}[rules]] == 17
 
 
@@ -71,7 +71,7 @@ async def test_a_tougher_copy_takes_twenty_keys_and_its_name(home):
         await gm.press("ctrl+k")
         await gm.type("Blutork↓lp15anw16⏎⎋")
         assert gm.keys <= 20 + len("Blutork")
-        copy, ork = (gm.shell.bestiary.find("3w6", "creature", name) for name in ("Blutork", "Ork"))
+        copy, ork = (gm.bestiary.find("3w6", "creature", name) for name in ("Blutork", "Ork"))
         assert (copy.values["lp"], copy.values["anw"]) == (15, 16)
         assert copy.values["sg"] == ork.values["sg"]
         assert ork.values["lp"] != 15

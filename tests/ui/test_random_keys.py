@@ -6,10 +6,11 @@ from random import Random
 import pytest
 
 from encounters.core.wording import use_language
-from tui.lines import shown, use_ascii
+from tui.kit.shell import Shell
+from tui.kit.text import shown, use_ascii
 from tui.pages.home import HomePage
-from tui.pages.opening import open_demo
-from tui.shell import Shell
+from tui.pages.launcher import open_demo
+from tui.pages.workspace import Workspace
 
 NAMED = ["enter", "backspace", "tab", "up", "down", "left", "right", "pageup", "home", "delete"]
 KEYS = [
@@ -30,17 +31,17 @@ def test_random_keys_never_run_into_a_bug(home, rules, seed, monkeypatch):
     def fail(error):
         raise error
 
-    monkeypatch.setattr("tui.shell.report_fault", fail)
+    monkeypatch.setattr("tui.kit.shell.report_fault", fail)
     monkeypatch.setattr("tui.pages.simulation._FIGHTS", 1)
     use_language("de" if seed % 2 else "en")
     use_ascii(ascii_only := seed % 3 == 2)
     rng = Random(seed)
-    shell = Shell(home, Random(seed))
+    shell, workspace = Shell(), Workspace(home, Random(seed))
     for _ in range(1200):
         if not shell.pages or rng.random() < 0.01:
             shell.quit()
-            shell.open(HomePage(shell))
-            open_demo(shell, rules)
+            shell.open(HomePage(shell, workspace))
+            open_demo(shell, workspace, rules)
         if rng.random() < 0.01:
             shell.paste(rng.choice(["12", "Ork\n\x1b[31mLeP 3", "[/]" * 40]))
         shell.press(rng.choice(KEYS))

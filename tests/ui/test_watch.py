@@ -1,11 +1,11 @@
 from tests.ui.desk import DUEL, LIFE, running
+from tui.kit.shell import Shell
 from tui.pages.watch import WatchPage
-from tui.shell import Shell
 
 
 def watching(home, name):
-    shell = Shell(home)
-    shell.open(WatchPage(shell, name))
+    shell = Shell()
+    shell.open(WatchPage(shell, home, name))
     return running(shell)
 
 

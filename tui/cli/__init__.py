@@ -10,8 +10,8 @@ import click
 from encounters.core.wording import Refusal, use_language
 from tui.cli import analysis, bestiary, fights, log, rules, screens
 from tui.cli.base import complaint, preferred_language
-from tui.faults import report_fault
-from tui.lines import use_ascii
+from tui.kit.faults import report_fault
+from tui.kit.text import use_ascii
 
 program = screens.home
 for command in (

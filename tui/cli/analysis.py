@@ -5,17 +5,30 @@ import sys
 from contextlib import closing
 
 import click
+import msgspec
+from msgspec import Struct
 
 from encounters.analysis.odds import odds as work_out
 from encounters.core.wording import Refusal, say, tr
-from tui.cli.base import Command, json_option, open_fight, print_json
-from tui.cli.printing import print_lines, width
+from tui.cli.base import Subcommand, json_option, open_fight, print_json
+from tui.cli.printer import print_lines, width
 from tui.views import results
 
 _MOST_FIGHTS = 1_000_000
 
 
-@click.command(cls=Command, help="help.odds")
+class _OddsData(Struct):
+    """What `odds --json` prints. Chances are exact fractions."""
+
+    target: str
+    damage: dict[int, str]
+    hit: str
+    expected: str
+    out: str
+    cannot_wound: str | None
+
+
+@click.command(cls=Subcommand, help="help.odds")
 @click.argument("name")
 @click.argument("command", nargs=-1, required=True)
 @json_option
@@ -31,18 +44,18 @@ def odds(name: str, command: tuple[str, ...], as_json: bool) -> None:
         print_lines(results.odds_chart(found, width()))
         return
     print_json(
-        {
-            "target": found.target.name,
-            "damage": {str(points): str(chance) for points, chance in found.damage.items()},
-            "hit": str(found.hit),
-            "expected": str(found.expected),
-            "out": str(found.out),
-            "cannot_wound": say(found.futile) if found.futile else None,
-        }
+        _OddsData(
+            found.target.name,
+            {points: str(chance) for points, chance in found.damage.items()},
+            str(found.hit),
+            str(found.expected),
+            str(found.out),
+            say(found.futile) if found.futile else None,
+        )
     )
 
 
-@click.command(cls=Command, help="help.simulate")
+@click.command(cls=Subcommand, help="help.simulate")
 @click.argument("name")
 @click.option(
     "--fights", type=click.IntRange(1, _MOST_FIGHTS), default=1000, metavar="N", help="help.fights"
@@ -55,6 +68,7 @@ def simulate(name: str, fights: int, seed: int | None, plain: bool, as_json: boo
     from encounters.analysis import runs
     from encounters.analysis.report import report
     from encounters.analysis.simulation import Simulator
+    from tui.views.report import simulation
 
     encounter = open_fight(name)
     simulator = Simulator(encounter.system, encounter.fight, plain=plain)
@@ -66,11 +80,11 @@ def simulate(name: str, fights: int, seed: int | None, plain: bool, as_json: boo
                 _progress(tr("sim.progress", done=tally.fights, fights=fights, share=share))
         finally:
             _progress("")
-    found = report(simulator, tally) | {"seed": seed}
+    found = report(simulator, tally)
     if as_json:
-        print_json(found)
+        print_json({**msgspec.structs.asdict(found), "seed": seed})
     else:
-        print_lines(results.simulation(found, width()))
+        print_lines(simulation(found, width()))
 
 
 def _progress(text: str) -> None:

@@ -8,6 +8,7 @@ import os
 from typing import Any
 
 import click
+import msgspec
 
 from bestiary.library import Bestiary
 from encounters.core.spelling import clean, pick, unknown
@@ -15,7 +16,7 @@ from encounters.core.wording import LANGUAGES, tr, use_language
 from encounters.encounter import Encounter
 from encounters.storage.home import Home
 from encounters.systems import SYSTEMS
-from tui.lines import use_ascii
+from tui.kit.text import use_ascii
 
 
 def preferred_language() -> str:
@@ -34,7 +35,7 @@ def open_fight(name: str, **options: Any) -> Encounter:
 
 
 def print_json(data: object) -> None:
-    click.echo(json.dumps(data, ensure_ascii=False, indent=2))
+    click.echo(json.dumps(msgspec.to_builtins(data), ensure_ascii=False, indent=2))
 
 
 def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
@@ -71,7 +72,7 @@ rules_option = click.option("--rules", type=RulesKey(), help="help.rules_option"
 json_option = click.option("--json", "as_json", is_flag=True, help="help.json")
 
 
-class Command(click.Command):
+class Subcommand(click.Command):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.params += [
@@ -104,8 +105,8 @@ def _spelt(option: click.Option, context: click.Context) -> str:
     return option.opts[0] + ("" if option.is_flag else f" {option.make_metavar(context)}")
 
 
-class Group(Command, click.Group):
-    command_class = Command
+class Group(Subcommand, click.Group):
+    command_class = Subcommand
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         return super().resolve_command(ctx, [pick(args[0], self.commands, "verb"), *args[1:]])

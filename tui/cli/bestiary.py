@@ -3,22 +3,24 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
+from msgspec import Struct
 
 from bestiary.entry import BEINGS, Entry, kinds, missing_keys
 from bestiary.library import Bestiary
 from encounters.core.spelling import clean, unknown
 from encounters.core.wording import Refusal, label, say, tr
 from encounters.log import summary
-from encounters.storage.atomic import unwritable
+from encounters.storage.files import unwritable
 from encounters.storage.text import read_limited
 from encounters.systems import SYSTEMS
-from tui import lines
-from tui.cli import printing
+from tui.cli import printer
 from tui.cli.base import Group, home, json_option, print_json, rules_option
 from tui.cli.editor import edit_until_right
 from tui.cli.screens import open_bestiary
+from tui.kit.text import Line, left, rule, shown, size
 from tui.views.sheet import entry_lines
 
 # The readers and the search are imported where they are used, so that playing does not pay.
@@ -69,15 +71,15 @@ def list_entries(search: tuple[str, ...], rules: str | None, as_json: bool) -> N
     elif not entries:
         raise Refusal("bestiary_cli.no_match", typed=typed)
     else:
-        printing.print_lines(_listing(entries))
+        printer.print_lines(_listing(entries))
 
 
-def _listing(entries: list[Entry]) -> Iterable[lines.Line]:
-    width = max(lines.size(entry.name) for entry in entries) + 2
+def _listing(entries: list[Entry]) -> Iterable[Line]:
+    width = max(size(entry.name) for entry in entries) + 2
     for entry in entries:
         yield (
-            (lines.left(entry.name, width), "strong"),
-            (lines.left(say(label(entry.rules)), 5) + lines.left(say(label(entry.kind)), 10), ""),
+            (left(entry.name, width), "strong"),
+            (left(say(label(entry.rules)), 5) + left(say(label(entry.kind)), 10), ""),
             (", ".join(entry.tags), "faint"),
         )
 
@@ -96,20 +98,32 @@ def show(name: tuple[str, ...], rules: str | None, as_json: bool) -> None:
         if number:
             click.echo()
         if len(entries) > 1:
-            printing.print_lines([lines.rule(say(label(entry.rules)), printing.width())])
-        printing.print_lines(entry_lines(library.system(entry.rules), entry, printing.width()))
+            printer.print_lines([rule(say(label(entry.rules)), printer.width())])
+        printer.print_lines(entry_lines(library.system(entry.rules), entry, printer.width()))
 
 
-def _data(library: Bestiary, entry: Entry) -> dict[str, object]:
+class _EntryData(Struct, kw_only=True):
+    """What `--json` prints of an entry."""
+
+    name: str
+    rules: str
+    kind: str
+    tags: tuple[str, ...]
+    notes: str
+    values: dict[str, Any]
+    gear: list[dict[str, Any]]
+
+
+def _data(library: Bestiary, entry: Entry) -> _EntryData:
     system = library.system(entry.rules)
     head = {key: getattr(entry, key) for key in ("name", "rules", "kind", "tags", "notes")}
     if entry.kind not in BEINGS:
-        return head | {"values": entry.values, "gear": []}
+        return _EntryData(**head, values=entry.values, gear=[])
     fighter = entry.fighter(system)
     values = summary.values(system, fighter)
     # A number that is still missing is not reported as if it were known.
     values |= dict.fromkeys(missing_keys(system, fighter.sheet))
-    return head | {"values": values, "gear": summary.gear(system, fighter)}
+    return _EntryData(**head, values=values, gear=summary.gear(system, fighter))
 
 
 @bestiary.command(help="help.bestiary_edit")
@@ -182,7 +196,7 @@ def export(names: tuple[str, ...], rules: str | None, form: str | None, output: 
 def import_files(
     files: tuple[str, ...], rules: str | None, dry_run: bool, replace: bool, as_json: bool
 ) -> None:
-    from bestiary.importing import PASTE, read_sources
+    from bestiary.intake import PASTE, read_sources
 
     library, stdin = Bestiary(home()), sys.stdin.buffer
     sources = [(f, read_limited(stdin if f == PASTE else Path(f), clean(f))) for f in files]
@@ -194,7 +208,7 @@ def import_files(
         report.append(tr("bestiary_cli.dry_run"))
     elif entries := reading.entries(replace):
         library.save(entries)
-    click.echo(lines.shown("\n".join(report)), err=as_json)
+    click.echo(shown("\n".join(report)), err=as_json)
     if as_json:
         read = [arrival.found.entry for arrival in reading.arrivals]
         print_json([_data(library, entry) for entry in read if entry.kind in BEINGS])

@@ -12,14 +12,14 @@ from encounters.log.entries import gm_entries
 from encounters.log.formats import PlainText
 from encounters.storage.text import decode, read_limited
 from encounters.systems import SYSTEMS
-from tui.cli.base import Command, home, json_option, open_fight, print_json, rules_option
-from tui.cli.printing import print_lines, width
+from tui.cli.base import Subcommand, home, json_option, open_fight, print_json, rules_option
+from tui.cli.printer import print_lines, width
 from tui.views import fight_list
 from tui.views.grid import Grid, Marks, banner
 from tui.views.results import ScoreGrid
 
 
-@click.command(cls=Command, help="help.run")
+@click.command(cls=Subcommand, help="help.run")
 @click.argument("name")
 @click.argument("file", default="-")
 @rules_option
@@ -35,7 +35,7 @@ def run(name: str, file: str, rules: str | None, seed: int | None) -> None:
         click.echo("".join(map(text.entry, feed.news(turnover, gm_entries))), nl=False)
 
 
-@click.command("list", cls=Command, help="help.list")
+@click.command("list", cls=Subcommand, help="help.list")
 @json_option
 def list_fights(as_json: bool) -> None:
     fights = home().fights()
@@ -45,7 +45,7 @@ def list_fights(as_json: bool) -> None:
         print_lines(fight_list.table(fights, width()))
 
 
-@click.command(cls=Command, help="help.show")
+@click.command(cls=Subcommand, help="help.show")
 @click.argument("name")
 @json_option
 def show(name: str, as_json: bool) -> None:

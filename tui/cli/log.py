@@ -9,14 +9,14 @@ from collections.abc import Iterable
 import click
 
 from encounters.core.wording import Refusal
+from encounters.follower import Follower
 from encounters.log import feed
-from encounters.log.entries import Entry, gm_entries
+from encounters.log.entries import LogEntry, gm_entries
 from encounters.log.formats import FORMATS, Format, PlainText
 from encounters.log.players import player_entries
-from tui.cli.base import Command, home
-from tui.cli.printing import colourful, styled, width
-from tui.following import Follower
-from tui.lines import shown
+from tui.cli.base import Subcommand, home
+from tui.cli.printer import colourful, styled, width
+from tui.kit.text import shown
 from tui.views.log import entry_lines
 
 _POLL_SECONDS = 0.04
@@ -25,12 +25,12 @@ _POLL_SECONDS = 0.04
 class _Terminal(PlainText):
     """The text format in the colours of the app."""
 
-    def entry(self, entry: Entry) -> str:
+    def entry(self, entry: LogEntry) -> str:
         lines = ("".join(styled(*span) for span in line) for line in entry_lines(entry, width()))
         return "".join(f"{line}\n" for line in lines)
 
 
-@click.command(cls=Command, help="help.log")
+@click.command(cls=Subcommand, help="help.log")
 @click.argument("name", required=False)
 @click.option("--gm", is_flag=True, help="help.gm")
 @click.option("--follow", is_flag=True, help="help.follow")
@@ -63,7 +63,7 @@ def log(name: str | None, gm: bool, follow: bool, kind: str) -> None:
             _write(writer, entries, follower.name if other else None)
 
 
-def _write(writer: Format, entries: Iterable[Entry], opening: str | None) -> None:
+def _write(writer: Format, entries: Iterable[LogEntry], opening: str | None) -> None:
     text = (writer.opening(opening) if opening else "") + "".join(map(writer.entry, entries))
     click.echo(shown(text) if isinstance(writer, PlainText) else text, nl=False)
 

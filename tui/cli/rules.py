@@ -4,18 +4,18 @@ from itertools import groupby
 
 import click
 
-from encounters.core.records import written
+from encounters.core.model.fields import written
 from encounters.core.wording import tr
 from encounters.encounter import rules_file
-from tui.cli.base import Command, RulesKey, home
+from tui.cli.base import RulesKey, Subcommand, home
 from tui.cli.editor import edit_until_right
-from tui.cli.printing import print_lines
-from tui.lines import Line, plain
+from tui.cli.printer import print_lines
+from tui.kit.text import Line, plain
 
 _LOOKS = {"text": "good", "assumed": "warn", "house": "title"}
 
 
-@click.command(cls=Command, help="help.rules")
+@click.command(cls=Subcommand, help="help.rules")
 @click.argument("system", type=RulesKey())
 @click.option("--edit", is_flag=True, help="help.edit_rules")
 def rules(system: str, edit: bool) -> None:

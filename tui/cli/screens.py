@@ -9,26 +9,27 @@ import click
 from encounters.core.wording import Refusal
 from encounters.encounter import fight_file
 from encounters.systems import SYSTEMS
-from tui.cli.base import Command, Group, RulesKey, rules_option
+from tui.cli.base import Group, RulesKey, Subcommand, rules_option
 from tui.cli.base import home as data_folder
+from tui.pages.workspace import Workspace
 
 if TYPE_CHECKING:
-    from tui.shell import Shell
+    from tui.kit.shell import Shell
 
 
 def _has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def _run(opening: Callable[["Shell"], None]) -> None:
+def _run(opening: Callable[["Shell", Workspace], None]) -> None:
     if not _has_terminal():
         raise Refusal("cli.no_terminal")
-    from tui.shell import Shell
+    from tui.kit.shell import Shell
 
-    shell = Shell(data_folder())
-    opening(shell)
+    shell = Shell()
+    opening(shell, Workspace(data_folder()))
 
-    from tui.app import KampfrundeApp
+    from tui.terminal.app import KampfrundeApp
 
     KampfrundeApp(shell).run(mouse=False)
 
@@ -42,18 +43,18 @@ def home(context: click.Context) -> None:
     if context.invoked_subcommand is None:
         from tui.pages.home import HomePage
 
-        _run(lambda shell: shell.open(HomePage(shell)))
+        _run(lambda shell, workspace: shell.open(HomePage(shell, workspace)))
 
 
-@click.command(cls=Command, help="help.demo")
+@click.command(cls=Subcommand, help="help.demo")
 @click.argument("system", type=RulesKey(), default=next(iter(SYSTEMS)))
 def demo(system: str) -> None:
-    from tui.pages.opening import open_demo
+    from tui.pages.launcher import open_demo
 
-    _run(lambda shell: open_demo(shell, system))
+    _run(lambda shell, workspace: open_demo(shell, workspace, system))
 
 
-@click.command(cls=Command, help="help.play")
+@click.command(cls=Subcommand, help="help.play")
 @click.argument("name")
 @rules_option
 def play(name: str, rules: str | None) -> None:
@@ -62,18 +63,19 @@ def play(name: str, rules: str | None) -> None:
     if not _has_terminal():
         # A name or a file that will not do is the better message.
         fight_file(data_folder(), name).refresh()
-    _run(lambda shell: open_or_create(shell, name, rules))
+    _run(lambda shell, workspace: open_or_create(shell, workspace, name, rules))
 
 
-@click.command(cls=Command, help="help.watch")
+@click.command(cls=Subcommand, help="help.watch")
 @click.argument("name", required=False)
 def watch(name: str | None) -> None:
     from tui.pages.watch import WatchPage
 
-    _run(lambda shell: shell.open(WatchPage(shell, name)))
+    _run(lambda shell, workspace: shell.open(WatchPage(shell, workspace.home, name)))
 
 
 def open_bestiary(rules: str | None) -> None:
-    from tui.pages.bestiary import BestiaryPage
+    from tui.pages.bestiary.browser import BestiaryPage
 
-    _run(lambda shell: shell.open(BestiaryPage(shell, rules or next(iter(SYSTEMS)))))
+    key = rules or next(iter(SYSTEMS))
+    _run(lambda shell, workspace: shell.open(BestiaryPage(shell, workspace.bestiary, key)))

@@ -6,20 +6,21 @@ from functools import partial
 from encounters.core.wording import Refusal, label, say, tr
 from encounters.storage.home import Listed
 from encounters.systems import SYSTEMS
-from tui.editor import Editor
-from tui.keys import Binding, arrows, bind
-from tui.lines import Line, plain, rule, window, wrap
-from tui.page import PANEL_HEIGHT, Frame, Page, patch
-from tui.pages.opening import open_demo, open_fight
-from tui.prompts import Item, ListPrompt, TextPrompt
-from tui.shell import Shell
+from tui.kit.editor import Editor
+from tui.kit.keys import Binding, arrows, bind
+from tui.kit.page import Host, Page
+from tui.kit.panel import PANEL_HEIGHT, Frame, patch
+from tui.kit.prompts import Item, ListPrompt, TextPrompt
+from tui.kit.text import Line, plain, rule, window, wrap
+from tui.pages.launcher import open_demo, open_fight
+from tui.pages.workspace import Workspace
 from tui.views import fight_list
 
 
 class HomePage(Page):
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self._home = shell.home
+    def __init__(self, host: Host, workspace: Workspace) -> None:
+        super().__init__(host)
+        self._workspace, self._home = workspace, workspace.home
         # By name, so that the cursor stays with a fight when the list is sorted anew.
         self._chosen = ""
         self._top = 0
@@ -29,21 +30,21 @@ class HomePage(Page):
         return next((n for n, fight in enumerate(fights) if fight.name == self._chosen), 0)
 
     def bindings(self) -> list[Binding]:
-        fights, shell = self._home.fights(), self.shell
+        fights, host, workspace = self._home.fights(), self.host, self._workspace
         keys = [bind("n", tr("home.new"), self._new)]
         for number, rules in enumerate(SYSTEMS, 1):
             keys.append(
                 bind(
                     str(number),
                     tr("home.demo", rules=label(rules)),
-                    partial(open_demo, shell, rules),
+                    partial(open_demo, host, workspace, rules),
                 )
             )
         keys.append(bind("b", tr("key.bestiary"), self._bestiary))
         if fights:
             name = fights[self._place(fights)].name
             keys = [
-                bind("enter", tr("home.resume"), partial(open_fight, shell, name)),
+                bind("enter", tr("home.resume"), partial(open_fight, host, workspace, name)),
                 arrows(tr("key.choose"), self._move),
                 *keys,
                 bind("c", tr("home.copy"), partial(self._copy, name)),
@@ -51,7 +52,7 @@ class HomePage(Page):
                 bind("x", tr("home.delete"), partial(self._delete, name)),
             ]
         keys.append(bind("u", tr("home.restore"), self._restore, quiet=not self._home.discarded()))
-        return [*keys, bind("q", tr("key.quit"), shell.close)]
+        return [*keys, bind("q", tr("key.quit"), host.close)]
 
     def _move(self, step: int) -> None:
         fights = self._home.fights()
@@ -59,9 +60,9 @@ class HomePage(Page):
 
     def _bestiary(self) -> None:
         # Imported here, to keep the first frame quick.
-        from tui.pages.bestiary import BestiaryPage
+        from tui.pages.bestiary.browser import BestiaryPage
 
-        self.shell.open(BestiaryPage(self.shell, self._usual_rules()))
+        self.host.open(BestiaryPage(self.host, self._workspace.bestiary, self._usual_rules()))
 
     def _usual_rules(self) -> str:
         headers = (fight.header for fight in self._home.fights())
@@ -78,7 +79,7 @@ class HomePage(Page):
 
     def ask_rules(self, name: str) -> None:
         def create(rules: str) -> None:
-            open_fight(self.shell, name, rules)
+            open_fight(self.host, self._workspace, name, rules)
             self.prompt, self._chosen = None, name
 
         items = [Item(say(label(rules)), partial(create, rules)) for rules in SYSTEMS]
@@ -106,11 +107,11 @@ class HomePage(Page):
     def _delete(self, name: str) -> None:
         self._move(1)
         self._home.discard(name)
-        self.shell.say(tr("home.deleted", name=name))
+        self.host.say(tr("home.deleted", name=name))
 
     def _restore(self) -> None:
         self._chosen = self._home.restore()
-        self.shell.say(tr("home.restored", name=self._chosen))
+        self.host.say(tr("home.restored", name=self._chosen))
 
     def poll(self) -> bool:
         return self._home.fights() != self._drawn
@@ -139,10 +140,10 @@ class HomePage(Page):
         return self.with_panel(frame, width, height)
 
 
-def open_or_create(shell: Shell, name: str, rules: str | None) -> None:
-    if rules or shell.home.fight(name).exists():
-        open_fight(shell, name, rules)
+def open_or_create(host: Host, workspace: Workspace, name: str, rules: str | None) -> None:
+    if rules or workspace.home.fight(name).exists():
+        open_fight(host, workspace, name, rules)
     else:
-        page = HomePage(shell)
+        page = HomePage(host, workspace)
         page.ask_rules(name)
-        shell.open(page)
+        host.open(page)

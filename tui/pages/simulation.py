@@ -3,21 +3,21 @@
 import sys
 from contextlib import closing, redirect_stderr
 from threading import Event, Thread
-from typing import Any
 
 from encounters.analysis import runs
-from encounters.analysis.report import report
+from encounters.analysis.report import Report, report
 from encounters.analysis.simulation import Simulator, with_foes
 from encounters.core import limits
-from encounters.core.state import Combatant, Fight
+from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import Refusal, tr
-from tui.faults import report_fault
-from tui.keys import Binding, bind
-from tui.lines import bar, plain, rule, wrap
-from tui.page import PANEL_HEIGHT, Frame, Page, patch
-from tui.shell import Shell
+from tui.kit.faults import report_fault
+from tui.kit.keys import Binding, bind
+from tui.kit.page import Host, Page
+from tui.kit.panel import PANEL_HEIGHT, Frame, patch
+from tui.kit.text import bar, plain, rule, wrap
 from tui.views import results
+from tui.views.report import simulation
 
 _FIGHTS = 1000
 # One seed for every try, so that a difference comes from the change and less from luck.
@@ -28,7 +28,7 @@ class _Run(Thread):
     def __init__(self, simulator: Simulator) -> None:
         super().__init__(daemon=True)
         self.stop = Event()
-        self.report: dict[str, Any] | None = None
+        self.report: Report | None = None
         self.failure = ""
         self._simulator = simulator
 
@@ -50,19 +50,17 @@ class _Run(Thread):
 
 
 class SimulationPage(Page):
-    def __init__(
-        self, shell: Shell, system: System[Any, Any], fight: Fight[Any], selected: int | None
-    ) -> None:
-        super().__init__(shell)
+    def __init__(self, host: Host, system: System, fight: Fight, selected: int | None) -> None:
+        super().__init__(host)
         self._system, self._fight = system, fight
         self._more, self._plain = 0, False
         self._run = self._as_is = self._start(fight)
-        self._drawn: object = None
+        self._drawn: tuple[Report | None, str] | None = None
         foes: list[Combatant] = [c for c in fight.lineup if c.side == "foes" and system.can_act(c)]
         foes.sort(key=lambda foe: foe.id != selected)
         self._models = list({foe.sheet: foe for foe in reversed(foes)}.values())[::-1]
 
-    def _start(self, fight: Fight[Any]) -> _Run:
+    def _start(self, fight: Fight) -> _Run:
         run = _Run(Simulator(self._system, fight, plain=self._plain))
         run.start()
         return run
@@ -73,7 +71,7 @@ class SimulationPage(Page):
             bind("-", tr("sim.fewer"), lambda: self._vary(self._more - 1)),
             bind("tab", tr("sim.other"), self._next_model),
             bind("p", tr("sim.tactics" if self._plain else "sim.plain"), self._toggle_plain),
-            Binding(dict.fromkeys(("escape", "q"), self.shell.close), tr("key.back"), "Esc"),
+            Binding(dict.fromkeys(("escape", "q"), self.host.close), tr("key.back"), "Esc"),
         ]
 
     def _vary(self, more: int) -> None:
@@ -103,21 +101,19 @@ class SimulationPage(Page):
 
     def frame(self, width: int, height: int) -> Frame:
         found, failure = self._drawn = self._run.report, self._run.failure
-        done = found["fights"] if found else 0
+        done = found.fights if found else 0
         lines = [rule(tr("sim.title"), width, bar(done / _FIGHTS, 20) if done < _FIGHTS else "")]
         if failure:
             lines += wrap(failure, width, "bad")
         else:
             lines += (
-                results.simulation(found, width)
-                if found
-                else [plain(f" {tr('sim.starting')}", "faint")]
+                simulation(found, width) if found else [plain(f" {tr('sim.starting')}", "faint")]
             )
         model = self._models[0]
         name, before = model.entry or model.name, self._as_is.report
         about = tr("sim.as_is", name=name)
         if self._more:
-            share = results.percent(before["wins"]["heroes"]) if before else "…"
+            share = results.percent(before.wins["heroes"]) if before else "…"
             about = tr("sim.varied", change=f"{self._more:+}", name=name, share=share)
         frame = {"main": patch(0, 0, width, height - PANEL_HEIGHT, lines)}
         return self.with_panel(frame, width, height, lines=wrap(about, width))

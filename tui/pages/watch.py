@@ -2,27 +2,28 @@
 
 from encounters.core.wording import tr
 from encounters.encounter import rules_file
+from encounters.follower import Follower
 from encounters.log.players import Figure, Overview, overview, player_entries
+from encounters.storage.home import Home
 from encounters.systems import SYSTEMS
-from tui.following import Follower
-from tui.keys import Binding, bind
-from tui.lines import Line, bar, fit, left, plain, rule, short_name, spread, window
-from tui.page import Frame, Page, patch
-from tui.shell import Shell
+from tui.kit.keys import Binding, bind
+from tui.kit.page import Host, Page
+from tui.kit.panel import Frame, patch
+from tui.kit.text import Line, bar, fit, left, plain, rule, short_name, spread, window
 from tui.views import board, log
 from tui.views.grid import SIGNS, harm_look
 
 
 class WatchPage(Page):
-    def __init__(self, shell: Shell, name: str | None) -> None:
-        super().__init__(shell)
-        self._follower = Follower(shell.home, name)
-        self._rules = {key: rules_file(shell.home, key) for key in SYSTEMS}
+    def __init__(self, host: Host, home: Home, name: str | None) -> None:
+        super().__init__(host)
+        self._follower = Follower(home, name)
+        self._rules = {key: rules_file(home, key) for key in SYSTEMS}
         self._viewport = board.Viewport()
         self._follower.poll()
 
     def active_bindings(self) -> list[Binding]:
-        return [bind("q", tr("key.quit"), self.shell.close)]
+        return [bind("q", tr("key.quit"), self.host.close)]
 
     def press(self, key: str) -> bool:
         super().press(key)
@@ -64,7 +65,7 @@ class WatchPage(Page):
         if placed:
             tokens = {
                 f.position: board.Token(
-                    f.number, _side(f), f.facing, f.standing, "chosen" * f.acting
+                    f.number, _side(f), f.facing, f.standing, "chosen" if f.acting else ""
                 )
                 for f in sorted(seen.figures, key=lambda figure: figure.standing)
                 if f.position

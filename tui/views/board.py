@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from encounters.core.geometry import Board, Cell
-from tui.lines import Line, Span, is_ascii, left, window
+from encounters.core.model.board import Board, Cell
+from tui.kit.text import Line, Span, is_ascii, left, window
 from tui.views.grid import SIGNS
 
 _FIELD = 4
@@ -43,7 +43,7 @@ class Viewport:
 
 
 def _margin(board: Board) -> int:
-    return len(str(board.height)) + 1 + 2 * (board.shape == "hex")
+    return len(str(board.height)) + (3 if board.shape == "hex" else 1)
 
 
 def full_width(board: Board) -> int:
@@ -71,7 +71,7 @@ def draw(
     more = "»" if columns[-1] < board.width else ""
     lines: list[Line] = [((" " * (digits + 1) + numbers.rstrip() + more, "faint"),)]
     for row in rows:
-        indent = "  " * (board.shape == "hex" and row % 2 == 0)
+        indent = "  " if board.shape == "hex" and row % 2 == 0 else ""
         gap = "↓" if row == rows[-1] < board.height else " "
         spans: list[Span] = [(f"{row:>{digits}}{gap}{indent}", "faint")]
         for cell in ((column, row) for column in columns):

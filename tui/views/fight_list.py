@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from typing import Any
 
+from msgspec import Struct
+
+from encounters.core.model.state import Phase
 from encounters.core.wording import Refusal, label, say, tr
 from encounters.storage.home import Listed
-from tui.lines import Line, left, plain
+from tui.kit.text import Line, left, plain
 
 
 def row(fight: Listed, width: int, *, chosen: bool = False) -> Line:
@@ -25,8 +27,18 @@ def table(fights: Sequence[Listed], width: int) -> list[Line]:
     return [row(fight, width) for fight in fights] or [plain(tr("home.none"))]
 
 
-def as_data(fight: Listed) -> dict[str, Any]:
+class FightData(Struct, omit_defaults=True):
+    """What `list --json` prints of a fight: how it stands, or why it cannot be opened."""
+
+    name: str
+    rules: str | None = None
+    phase: Phase | None = None
+    round: int | None = None
+    error: str | None = None
+
+
+def as_data(fight: Listed) -> FightData:
     header = fight.header
     if isinstance(header, Refusal):
-        return {"name": fight.name, "error": str(header)}
-    return {"name": fight.name, "rules": header.rules, "phase": header.phase, "round": header.round}
+        return FightData(fight.name, error=str(header))
+    return FightData(fight.name, header.rules, header.phase, header.round)

@@ -1,13 +1,13 @@
 """The combatant grid, and the line above it."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from encounters.core import conditions, turns
-from encounters.core.state import Combatant, Fight
+from encounters.core.mechanics import conditions, turns
+from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, msg, say, title, tr
-from tui.lines import Line, Span, bar, cut, fit, left, right, short_name, spread
+from tui.kit.text import Line, Span, bar, cut, fit, left, right, short_name, size, spread
 
 SIGNS = {"heroes": "●", "foes": "◆"}
 # Below this width, as beside a map, only the name, the points and the state are left.
@@ -19,7 +19,7 @@ class Marks(NamedTuple):
     ticked: Collection[int] = ()
 
 
-def banner(name: str, system: System[Any, Any], fight: Fight[Any], width: int) -> Line:
+def banner(name: str, system: System, fight: Fight, width: int) -> Line:
     parts = [tr(f"grid.{fight.phase}", round=fight.round)]
     if fight.active:
         parts.append(tr("grid.now", name=short_name(fight.active.name, 16)))
@@ -38,25 +38,27 @@ def harm_look(now: int, most: int) -> str:
     return "good" if 3 * now > 2 * most else "warn" if 3 * now > most else "bad"
 
 
-def state(system: System[Any, Any], fight: Fight[Any], who: Combatant) -> list[str]:
+def state(system: System, fight: Fight, who: Combatant) -> list[str]:
     words = [label(who.status)] if who.status != "active" else []
-    words += [label("hidden")] * who.hidden
+    if who.hidden:
+        words.append(label("hidden"))
     words += [conditions.describe(held, who, fight) for held in who.conditions]
     if who.status == "active":
         words += system.badges(who)
-        words += [msg("grid.off_map")] * bool(fight.board and not who.position)
+        if fight.board and not who.position:
+            words.append(msg("grid.off_map"))
     return [*map(say, words), *([f"“{who.note}”"] if who.note else [])]
 
 
 class Grid:
     """Columns sized for one fight at one width."""
 
-    def __init__(self, system: System[Any, Any], fight: Fight[Any], width: int) -> None:
+    def __init__(self, system: System, fight: Fight, width: int) -> None:
         self.system, self.fight, self.width = system, fight, width
         everyone = fight.combatants.values()
         self._roomy = width >= _ROOMY
         self._handle = len(str(len(fight.roster)))
-        longest = max((len(who.name) for who in everyone), default=0)
+        longest = max((size(who.name) for who in everyone), default=0)
         self._name = min(max(8, longest), 12 if not self._roomy else 16 if width < 100 else 24)
         self._bar = 8 if self._roomy else 5 if width >= 50 else 0
         self._digits = [
@@ -66,7 +68,7 @@ class Grid:
 
     def heading(self, aside: str = "") -> Line:
         text = f"  {right('#', self._handle)}   {left(tr('grid.name'), self._name)}"
-        text += " INI" * self._roomy
+        text += " INI" if self._roomy else ""
         for n, (track, digits) in enumerate(zip(self.system.tracks, self._digits, strict=True)):
             room = 2 * digits + 1 + (self._bar + 1 if self._bar and not n else 0)
             text += " " + (right if n else left)(say(label(track.key)), room)
@@ -77,7 +79,7 @@ class Grid:
 
     @property
     def _gap(self) -> str:
-        return " " * self._roomy
+        return " " if self._roomy else ""
 
     def _columns(self) -> Sequence[tuple[str, int]]:
         return self.system.columns if self._roomy else ()
@@ -100,14 +102,14 @@ class Grid:
     def row(self, who: Combatant, marks: Marks) -> Line:
         system, spans = self.system, self.lead(who, marks)
         quiet = "" if who.status == "active" else "faint"
-        text = f" {'–' if who.initiative is None else who.initiative:>3}" * self._roomy
+        text = f" {'–' if who.initiative is None else who.initiative:>3}" if self._roomy else ""
         for n, (track, digits) in enumerate(zip(system.tracks, self._digits, strict=True)):
             now, most = track.of(who)
             points = f"{now:>{digits}}/{most:<{digits}}"
             if n == 0:
                 gauge = bar(now / most, self._bar) if self._bar else points
                 spans += [(text + " ", quiet), (gauge, quiet or harm_look(now, most))]
-                text = f" {points}" * bool(self._bar)
+                text = f" {points}" if self._bar else ""
             else:
                 text += f" {points}"
         cells = system.cells(who) if self._roomy else ()

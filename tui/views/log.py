@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from encounters.log.entries import Entry
+from encounters.log.entries import LogEntry
 from encounters.log.formats import fill, remarks
-from tui.lines import Line, plain, shown, wrap
+from tui.kit.text import Line, plain, shown, wrap
 
 _LOOKS = {"fall": "alarm", "heal": "good", "note": "key", "correction": "warn", "hit": "strong"}
 _INDENT = " " * 5
 
 
-def entry_lines(entry: Entry, width: int, *, full: bool = True) -> list[Line]:
+def entry_lines(entry: LogEntry, width: int, *, full: bool = True) -> list[Line]:
     if entry.kind == "round":
         lines = [plain(f" ── {entry.text} ──", "title")]
     elif entry.kind == "turn":

@@ -1,15 +1,14 @@
 """Everything about one combatant or bestiary entry, as a stat block."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from bestiary.entry import BEINGS, Entry
-from encounters.core.records import written
-from encounters.core.sheets import Gear, Record, own_fields
-from encounters.core.state import Combatant, Fight
+from encounters.core.model.fields import written
+from encounters.core.model.sheets import Gear, Record, own_fields
+from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
-from tui.lines import Line, flow, plain, wrap
+from tui.kit.text import Line, flow, plain, wrap
 from tui.views.grid import state
 
 
@@ -34,7 +33,7 @@ def _stated(record: Record, derived: Mapping[str, object]) -> list[Line]:
     return [pair(key, value) for key, value in values.items()]
 
 
-def worked_out(system: System[Any, Any], who: Combatant) -> list[Line]:
+def worked_out(system: System, who: Combatant) -> list[Line]:
     """The derived values that are not simply the main gear's."""
     gear_keys = set(system.layout.keys) - set(system.layout.fields)
     derived = system.derived(who)
@@ -46,7 +45,7 @@ def _piece(piece: Gear, derived: Mapping[str, object], width: int, held: bool) -
     return flow([name, *_stated(piece, derived)], width, hanging="   ")
 
 
-def fighter_lines(system: System[Any, Any], who: Combatant, width: int) -> list[Line]:
+def fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
     layout, derived = system.layout, system.derived(who)
     values: dict[str, object] = {}
     for key, field in layout.fields.items():
@@ -66,11 +65,10 @@ def fighter_lines(system: System[Any, Any], who: Combatant, width: int) -> list[
     return lines
 
 
-def detail_lines(
-    system: System[Any, Any], fight: Fight[Any], who: Combatant, width: int
-) -> list[Line]:
+def detail_lines(system: System, fight: Fight, who: Combatant, width: int) -> list[Line]:
     facts = [title(label(who.side)), tr("sheet.rolls", who=label(who.roller))]
-    facts += [tr("sheet.group", name=who.group)] * bool(who.group)
+    if who.group:
+        facts.append(tr("sheet.group", name=who.group))
     lines = wrap(" · ".join(facts), width, "faint", hanging=" ")
     if words := state(system, fight, who):
         lines += wrap(", ".join(words), width, "warn", hanging=" ")
@@ -81,7 +79,7 @@ def detail_lines(
     return [*lines, *fighter_lines(system, who, width)]
 
 
-def entry_lines(system: System[Any, Any], entry: Entry, width: int) -> list[Line]:
+def entry_lines(system: System, entry: Entry, width: int) -> list[Line]:
     about = " · ".join([say(label(system.key)), say(label(entry.kind)), *entry.tags])
     lines = [*wrap(entry.name, width, "title"), *wrap(about, width, "faint")]
     if entry.kind in BEINGS:

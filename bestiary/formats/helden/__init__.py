@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from bestiary.formats.findings import Finding
 from bestiary.formats.helden import computed, plain
-from bestiary.library import Bestiary
+from bestiary.formats.reference import Reference
 from encounters.core import limits
 from encounters.core.wording import Refusal
 
@@ -13,12 +13,12 @@ from encounters.core.wording import Refusal
 _ENDS_EARLY = (3, 5, 6, 20)
 
 
-def read(bestiary: Bestiary, text: str) -> Iterator[Finding]:
+def read(reference: Reference, text: str) -> Iterator[Finding]:
     root = _parse(text)
     if root.tag == "daten":
         yield computed.hero(root)
     elif root.tag in ("helden", "held"):
-        yield from (plain.hero(bestiary, held) for held in root.iter("held"))
+        yield from (plain.hero(reference, held) for held in root.iter("held"))
     else:
         raise Refusal("importing.other_xml", root=root.tag.rpartition("}")[2][: limits.NAME])
 

@@ -16,21 +16,21 @@ from bestiary.formats import dsa
 from bestiary.formats.findings import Found, Skipped
 from bestiary.formats.helden import terms
 from bestiary.formats.helden.held import TECHNIQUES, Held, Technique, value_of
-from bestiary.library import Bestiary
+from bestiary.formats.reference import Reference
 from encounters.core.dice import Dice, round_half_up
-from encounters.core.sheets import Shelf
+from encounters.core.model.sheets import Shelf
 from encounters.core.wording import Msg, msg
 from encounters.systems.dsa import original
 from encounters.systems.dsa.sheet import LAYOUT, Armour, Sheet, Shield, Talent, Weapon
 
 
-def hero(bestiary: Bestiary, element: Element) -> Found | Skipped:
+def hero(reference: Reference, element: Element) -> Found | Skipped:
     held = Held(element)
     race = "".join(each.get("name", "").rpartition(".")[2] for each in held.all("rasse"))
     attributes = {key: held.attribute(name) for key, name in terms.ATTRIBUTES.items()}
     sheet = replace(Sheet(species=terms.species(race)), **attributes)
-    gs = original.gs(dsa.book_rules(bestiary, "4.1"), sheet)
-    kit = Kit(held, bestiary.shelf(bestiary.system("dsa")))
+    gs = original.gs(dsa.book_rules(reference, "4.1"), sheet)
+    kit = Kit(held, reference.shelf(reference.system("dsa")))
     sheet = replace(
         sheet,
         lep=round_half_up(2 * sheet.ko + sheet.kk, 2) + held.attribute("Lebensenergie"),

@@ -26,7 +26,7 @@ _MOST_ATTACKS = 50
 # The sheet has no place for these, or only for a part, so they go into the notes.
 _NOTED = ("other", "lz", "rs_be")
 
-Values = dict[str, Value]
+Labelled = dict[str, Value]
 
 
 @dataclass
@@ -34,8 +34,8 @@ class Printed:
     """One block, sorted. It may stand for several variants of a creature."""
 
     title: str
-    values: Values = field(default_factory=dict)
-    attacks: list[tuple[str, Values]] = field(default_factory=list)
+    values: Labelled = field(default_factory=dict)
+    attacks: list[tuple[str, Labelled]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -130,7 +130,7 @@ class Variant:
             self.remarks.append(msg("assumed.first_value", printed=value.printed))
         return parts[0]
 
-    def _number(self, values: Values, key: str, half: int | None = None) -> int | None:
+    def _number(self, values: Labelled, key: str, half: int | None = None) -> int | None:
         """`half` picks one side of a pair such as RS/BE."""
         if key not in values:
             return None
@@ -140,7 +140,7 @@ class Variant:
         whole, comma, _ = self._mine(values[key], parts).partition(",")
         return None if whole == "-" else max(int(whole), 1 if comma else 0)
 
-    def _dice(self, values: Values, key: str) -> str | None:
+    def _dice(self, values: Labelled, key: str) -> str | None:
         if key not in values:
             return None
         parts = values[key].text.upper().replace("D", "W").split("/")
@@ -162,7 +162,7 @@ class Variant:
         is_name = name and not re.search("Modifikator|eingerechnet", name[1])
         return (Armour(name=name[1] if name and is_name else _ARMOUR, rs=rs),)
 
-    def _parry(self, values: Values) -> int | None:
+    def _parry(self, values: Labelled) -> int | None:
         return self._number(values, "pa") or self._number(values, "at_pa", 1)
 
     def _armed(self, sheet: Sheet) -> Sheet:
@@ -184,7 +184,7 @@ class Variant:
             self.remarks.append(msg("assumed.in_hand", name=weapons[0].name))
         return replace(sheet, weapons=tuple(weapons), shields=tuple(shields))
 
-    def _weapon(self, name: str, values: Values, common: int | None) -> Weapon:
+    def _weapon(self, name: str, values: Labelled, common: int | None) -> Weapon:
         tp = self._dice(values, "tp")
         weapon = Weapon(name=name, tp=tp) if tp else Weapon(name=name, missing=("tp",))
         reach = "".join(values[key].text for key in ("rw", "dk") if key in values)

@@ -1,7 +1,7 @@
 """The attacks that the GM calls for: the ordinary one, and a Passierschlag by hand."""
 
 from encounters.core.actions import Action
-from encounters.core.events import Term
+from encounters.core.model.events import Term
 from encounters.core.params import Flag
 from encounters.core.targets import EXTRA, MOD, TARGET, WEAPON, check_target
 from encounters.core.wording import Msg, label, msg

@@ -5,11 +5,11 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from encounters.core.conditions import modifiers
 from encounters.core.dice import W20, Faces, parse_dice
-from encounters.core.events import Term
-from encounters.core.gaps import complete_gear
 from encounters.core.health import harm
+from encounters.core.mechanics.conditions import modifiers
+from encounters.core.mechanics.missing_numbers import complete_gear
+from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, Total, total
 from encounters.core.wording import label, msg
 from encounters.systems.dsa import values
@@ -70,7 +70,7 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
         check("confirm", attacker, label("confirm"), ((terms[0][0], needed),))
     )
     if outcome < Outcome.HIT:
-        scene.tell(f"dsa.{blow.kind}_misses", attacker, target, tone="miss")
+        scene.tell(f"dsa.{blow.kind}_misses", attacker, target, tone="miss", public=True)
         if outcome is Outcome.FUMBLE and not confirmed:
             _fumble(scene, attacker, final=blow.kind != "counter")
         return
@@ -101,7 +101,7 @@ def _land(
     attacker, target = scene[striker], scene[struck]
     if defence.holds:
         held = way if blow.kind == "attack" else f"{blow.kind}_{way}"
-        scene.tell(f"dsa.{held}_holds", attacker, target, tone="miss")
+        scene.tell(f"dsa.{held}_holds", attacker, target, tone="miss", public=True)
     else:
         _wound(scene, attacker, target, blow, critical=critical)
     if way == "shield" and (defence.holds or scene.rules.quality.shield_wears == "every_attempt"):
@@ -164,7 +164,14 @@ def hurt(
     if points > 0:
         harm(scene, sentence, attacker, target, LEP, points)
     else:
-        scene.tell("dsa.absorbed", attacker, target, tone="glance", why=msg("dsa.soaks", rs=rs))
+        scene.tell(
+            "dsa.absorbed",
+            attacker,
+            target,
+            tone="glance",
+            why=msg("dsa.soaks", rs=rs),
+            public=True,
+        )
     if points > 0 or scene.rules.quality.armour_wears == "every_hit":
         for piece in values.worn(target.sheet):
             wear(scene, target, "armour", piece, final=final)

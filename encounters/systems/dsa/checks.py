@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from encounters.core.dice import W20, Dice, Faces, plain_minus
-from encounters.core.events import Term
+from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, total
 from encounters.core.spelling import pick
 from encounters.core.wording import Refusal, Text, label, msg

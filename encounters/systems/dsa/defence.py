@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 from encounters.core.actions import Action
-from encounters.core.conditions import impose, until_next_turn
 from encounters.core.dice import W20, Dice, Faces
-from encounters.core.events import Term
-from encounters.core.gaps import complete_gear, complete_sheet
+from encounters.core.mechanics.conditions import impose, until_next_turn
+from encounters.core.mechanics.missing_numbers import complete_gear, complete_sheet
+from encounters.core.model.events import Term
+from encounters.core.model.state import Condition
 from encounters.core.questions import Choice, Judge, Option, Roll, total
-from encounters.core.state import Condition
 from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import passes
@@ -124,7 +124,7 @@ def _no_shield(fighter: Fighter) -> Msg | None:
 
 def tank(scene: Scene, fighter: Fighter) -> None:
     impose(scene, fighter, until_next_turn(Condition(TANK), fighter))
-    scene.tell("dsa.tanks", fighter)
+    scene.tell("dsa.tanks", fighter, public=True)
 
 
 TANK_MODE = Action("tank", tank, key="t", hotkey="t", cost=1, blocked=_no_shield)

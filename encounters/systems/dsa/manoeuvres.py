@@ -7,19 +7,19 @@ from typing import Any, get_args
 import msgspec
 
 from encounters.core.actions import Action
-from encounters.core.conditions import for_rounds, impose
-from encounters.core.params import Context, Flag, Number, Someone, Values, Words
+from encounters.core.mechanics.conditions import for_rounds, impose
+from encounters.core.model.fields import build
+from encounters.core.model.state import Condition
+from encounters.core.params import Flag, Number, Someone, Values, Words
+from encounters.core.play.scene import Keepsake
 from encounters.core.questions import total
-from encounters.core.records import build
-from encounters.core.scene import Keepsake
 from encounters.core.spelling import find
-from encounters.core.state import Condition
 from encounters.core.targets import MOD
 from encounters.core.wording import Refusal, label
 from encounters.systems.dsa.blow import hurt, thrown
 from encounters.systems.dsa.checks import written_check
 from encounters.systems.dsa.rules import Manoeuvre, Modifier, Rules
-from encounters.systems.dsa.sheet import ATTRIBUTES, Fighter, Scene
+from encounters.systems.dsa.sheet import ATTRIBUTES, Context, Fighter, Scene
 
 
 def perform(
@@ -38,12 +38,12 @@ def perform(
     resists = [written_check(rules, "defence", other, typed) for typed in manoeuvre.resist]
     against = "_on" if aimed_at else ""
     if not all(map(scene.roll, checks)):
-        scene.tell(f"dsa.fails{against}", actor, aimed_at, tone="miss", manoeuvre=name)
+        scene.tell(f"dsa.fails{against}", actor, aimed_at, tone="miss", public=True, manoeuvre=name)
         return
     if resists and scene.system.can_act(other) and all(map(scene.roll, resists)):
-        scene.tell("dsa.resisted", actor, aimed_at, tone="miss", manoeuvre=name)
+        scene.tell("dsa.resisted", actor, aimed_at, tone="miss", public=True, manoeuvre=name)
         return
-    scene.tell(f"dsa.succeeds{against}", actor, aimed_at, tone="hit", manoeuvre=name)
+    scene.tell(f"dsa.succeeds{against}", actor, aimed_at, tone="hit", public=True, manoeuvre=name)
     if manoeuvre.harm:
         tp = total(thrown(scene, actor, manoeuvre.harm))
         hurt(scene, "dsa.attack_hits", actor, other, tp)
@@ -57,7 +57,7 @@ def _afflict(scene: Scene, who: Fighter, typed: str, manoeuvre: Manoeuvre) -> No
     condition = Condition(name, tuple(modifiers.items()))
     if manoeuvre.rounds:
         condition = for_rounds(condition, scene.fight, manoeuvre.rounds)
-    scene.tell("log.condition", impose(scene, who, condition), condition=label(name))
+    scene.tell("log.condition", impose(scene, who, condition), public=True, condition=label(name))
 
 
 def improvise(

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from encounters.core.actions import Action
-from encounters.core.geometry import Board, Cell, cell_name
-from encounters.core.params import Cells, Context
-from encounters.core.routes import Movement
+from encounters.core.mechanics.routes import Movement
+from encounters.core.model.board import Board, Cell, cell_name
+from encounters.core.params import Cells
 from encounters.core.wording import label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.attack import passing
-from encounters.systems.dsa.sheet import Fighter, Scene
+from encounters.systems.dsa.sheet import Context, Fighter, Scene
 
 _NOBODY: frozenset[int] = frozenset()
 
@@ -21,11 +21,11 @@ def _sphere(board: Board, centre: Cell, reach: int) -> frozenset[Cell]:
     return frozenset([centre, *board.around(centre, reach)])
 
 
-class Advance(Movement):
+class Advance(Movement[Fighter]):
     """A move, or a sprint, among enemies."""
 
     def __init__(self, context: Context, *, sprint: bool) -> None:
-        system, fight, mover, _ = context
+        system, fight, mover = context.system, context.fight, context.actor
         self.rules = system.rules.moving
         self.sprint = sprint or (mover.sprinting and mover.id in fight.turn)
         self.struck_by = frozenset(mover.struck_by if mover.id in fight.turn else ())
@@ -75,7 +75,7 @@ def go(scene: Scene, mover: Fighter, to: tuple[Cell, ...] = (), *, sprint: bool)
         scene.reckon(
             msg("log.named", name=label("gs"), value=values.gs(scene.rules, mover)), of=mover
         )
-        scene.tell("dsa.sprints_on", mover)
+        scene.tell("dsa.sprints_on", mover, public=True)
         return
     advance = Advance(Context(scene.system, scene.fight, mover, {}), sprint=sprint)
     path, strikers = advance.plan(scene, to)
@@ -86,14 +86,21 @@ def go(scene: Scene, mover: Fighter, to: tuple[Cell, ...] = (), *, sprint: bool)
     scene.change(
         mover, sprinting=advance.sprint, struck_by=tuple(sorted(advance.struck_by | strikers))
     )
-    scene.tell("dsa.sprints" if advance.sprint else "log.moves", mover, cell=cell_name(path[-1]))
+    scene.tell(
+        "dsa.sprints" if advance.sprint else "log.moves",
+        mover,
+        public=True,
+        cell=cell_name(path[-1]),
+    )
     for moment in sorted(blows):
         mover = advance.arrive(scene, path[: moment + 1])
         for enemy in blows[moment]:
             if scene.system.can_act(scene[enemy]):
                 passing(scene, scene[enemy], mover.id, undefended=advance.sprint)
             if not scene.system.can_act(scene[mover.id]):
-                scene.tell("dsa.stopped", scene[mover.id], cell=cell_name(path[moment]))
+                scene.tell(
+                    "dsa.stopped", scene[mover.id], public=True, cell=cell_name(path[moment])
+                )
                 return
     advance.arrive(scene, path)
 

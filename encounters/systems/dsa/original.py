@@ -83,10 +83,7 @@ def gs(rules: Rules, sheet: Sheet) -> int:
 
 
 def be(sheet: Sheet) -> int:
-    levels = 0
-    for piece in sheet.armour:
-        levels += piece.be * piece.worn
-    return levels
+    return sum([piece.be for piece in sheet.armour if piece.worn]) if sheet.armour else 0
 
 
 def encumbrance(rules: Rules, sheet: Sheet, ebe: int = 0) -> tuple[int, int]:

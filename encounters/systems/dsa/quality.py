@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from encounters.core.actions import Action
 from encounters.core.dice import W20, Faces
-from encounters.core.params import Context, Pick, Someone, Words
+from encounters.core.params import Pick, Someone, Words
 from encounters.core.questions import Judge, Option, Roll
 from encounters.core.targets import MOD
 from encounters.core.wording import Refusal, label, msg
 from encounters.systems.dsa.checks import with_means, written_check
-from encounters.systems.dsa.sheet import LAYOUT, Crafted, Fighter, Scene
+from encounters.systems.dsa.sheet import LAYOUT, Context, Crafted, Fighter, Scene
 
 # For someone with no craft on the sheet: the attributes of metalwork, and no points.
 _UNSKILLED = "FF/KO/KK"

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from encounters.core.records import Count, DiceText, Name, Positive, Shift, Word
+from encounters.core.model.fields import Count, DiceText, Name, Positive, Shift, Word
 
 Modifier = Literal["at", "fk", "pa", "aw", "tp", "rs", "gs", "checks"]
 Species = Literal["human", "half_elf", "elf", "dwarf"]

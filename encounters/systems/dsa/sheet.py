@@ -4,11 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from encounters.core import scene, sheets
-from encounters.core.records import Count, DiceText, Initiative, Positive, Shift, Word
-from encounters.core.sheets import Gear, Layout, Slot
-from encounters.core.state import Combatant
-from encounters.core.system import Track
+from encounters.core import params
+from encounters.core.model import sheets
+from encounters.core.model.fields import Count, DiceText, Initiative, Positive, Shift, Word
+from encounters.core.model.sheets import Gear, Layout, Slot
+from encounters.core.model.state import Combatant, Track
+from encounters.core.play import scene
 from encounters.systems.dsa.rules import Rules, Species, WeaponType
 
 ATTRIBUTES = ("mu", "kl", "in", "ch", "ff", "ge", "ko", "kk")
@@ -115,6 +116,7 @@ class Fighter(Combatant, frozen=True, kw_only=True):
 
 
 Scene = scene.Scene[Fighter, Rules]
+Context = params.Context[Fighter, Rules]
 
 LEP = Track("lep", "down")
 

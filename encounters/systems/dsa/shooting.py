@@ -1,16 +1,16 @@
 """Loading as a check, and range."""
 
 from encounters.core.actions import Action, spend, unaffordable
-from encounters.core.events import Term
-from encounters.core.gaps import complete_gear
-from encounters.core.params import Context, Pick
+from encounters.core.mechanics.missing_numbers import complete_gear
+from encounters.core.model.events import Term
+from encounters.core.params import Pick
 from encounters.core.questions import Option
 from encounters.core.targets import WEAPON
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, value_terms, with_means
 from encounters.systems.dsa.rules import Rules
-from encounters.systems.dsa.sheet import Fighter, Scene, Weapon
+from encounters.systems.dsa.sheet import Context, Fighter, Scene, Weapon
 
 _BANDS = {"5": ("near", "medium", "far"), "4.1": ("very_near", "near", "medium", "far", "extreme")}
 # In both editions the second band changes nothing.
@@ -35,7 +35,7 @@ def try_loading(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
         set_loaded(scene, archer, weapon.name, loaded=True)
         return True
     scene.change(archer, failed_loads=(*archer.failed_loads, weapon.name))
-    scene.tell("dsa.not_loaded", archer, tone="miss")
+    scene.tell("dsa.not_loaded", archer, tone="miss", public=True)
     return False
 
 
@@ -58,7 +58,7 @@ def load(scene: Scene, archer: Fighter, weapon: str = "") -> None:
     if reason := unaffordable(scene.fight, archer, 1):
         scene.forbid(reason)
     if try_loading(scene, scene.change(archer, wielded=chosen.name), chosen):
-        scene.tell("dsa.loads", archer)
+        scene.tell("dsa.loads", archer, public=True)
     else:
         spend(scene, archer, 1)
 

@@ -8,10 +8,10 @@ from msgspec import inspect
 
 from encounters.core.actions import Action, Plan
 from encounters.core.dice import Dice
+from encounters.core.model.fields import read
+from encounters.core.model.sheets import Gear
+from encounters.core.model.state import Condition
 from encounters.core.questions import total
-from encounters.core.records import read
-from encounters.core.sheets import Gear
-from encounters.core.state import Condition
 from encounters.core.system import System
 from encounters.core.wording import Msg, Refusal, Text, label, msg
 from encounters.systems.dsa import manoeuvres, original, shooting, tactics, values
@@ -170,7 +170,7 @@ class Dsa(System[Fighter, Rules]):
             figure = msg("log.named", name=label("wounds"), value=fighter.wounds + wounds)
             scene.tell("dsa.wounded", fighter, figure=figure, public=fighter.known)
         if self.hindrance(fighter) and not self.hindrance(before):
-            scene.tell("dsa.collapses", fighter, tone="fall")
+            scene.tell("dsa.collapses", fighter, tone="fall", public=True)
 
     def rested(self, scene: Scene, fighter: Fighter) -> None:
         scene.change(fighter, wounds=0)

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from encounters.core.actions import Plan
-from encounters.core.geometry import Board, Cell, neighbours
-from encounters.core.params import Context
+from encounters.core.model.board import Board, Cell, neighbours
 from encounters.systems.dsa import values
 from encounters.systems.dsa.attack import ATTACK
 from encounters.systems.dsa.defence import TANK_MODE
 from encounters.systems.dsa.movement import MOVE, SPRINT, Advance
-from encounters.systems.dsa.sheet import Fighter, Scene
+from encounters.systems.dsa.sheet import Context, Fighter, Scene
 
 # Walls are walked around within this many steps of the target. Farther off, the way is straight.
 _HORIZON = 40

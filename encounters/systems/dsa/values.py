@@ -2,9 +2,9 @@
 
 import math
 
-from encounters.core.conditions import modifiers
 from encounters.core.dice import round_half_up
-from encounters.core.events import Term
+from encounters.core.mechanics.conditions import modifiers
+from encounters.core.model.events import Term
 from encounters.core.questions import total
 from encounters.core.wording import label, title
 from encounters.systems.dsa import original

@@ -1,10 +1,10 @@
 """Zones A to D: where the attacker stands, seen from the defender's facing."""
 
-from encounters.core.events import Term
-from encounters.core.geometry import Board
+from encounters.core.model.board import Board
+from encounters.core.model.events import Term
+from encounters.core.model.state import Combatant
 from encounters.core.params import Pick
 from encounters.core.questions import Option
-from encounters.core.state import Combatant
 from encounters.core.wording import msg
 from encounters.systems.dsa.rules import Rules
 

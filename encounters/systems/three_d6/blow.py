@@ -5,10 +5,10 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from encounters.core.conditions import for_rounds, impose, modifiers
 from encounters.core.dice import W6, Dice, Faces
-from encounters.core.events import Term
 from encounters.core.health import harm
+from encounters.core.mechanics.conditions import for_rounds, impose, modifiers
+from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, total
 from encounters.core.wording import Text, label, msg
 from encounters.systems.three_d6.defence import Reach, condition_named, defence, take_on, use_up
@@ -72,7 +72,7 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
     outcome = scene.roll(attack_roll(scene.rules, attacker, target, blow))
     target = use_up(scene, target, "any_attack", blow.reach)
     if outcome is Outcome.MISS:
-        scene.tell("3w6.miss", attacker, target, tone="miss")
+        scene.tell("3w6.miss", attacker, target, tone="miss", public=True)
         return
     if blow.harms:
         wound(scene, attacker, target, blow, critical=outcome is Outcome.CRITICAL)
@@ -82,9 +82,11 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
     elif blow.effect:
         take_on(scene, target, blow.effect)
     if blow.effect:
-        scene.tell("3w6.effect", attacker, target, tone="hit", effect=label(blow.effect))
+        scene.tell(
+            "3w6.effect", attacker, target, tone="hit", public=True, effect=label(blow.effect)
+        )
     elif not blow.harms:
-        scene.tell("3w6.works", attacker, target, tone="hit")
+        scene.tell("3w6.works", attacker, target, tone="hit", public=True)
 
 
 def attack_roll(rules: Rules, attacker: Fighter, target: Fighter, blow: Blow) -> Roll[Outcome]:
@@ -106,19 +108,20 @@ def wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, criti
         scene.reckon(label("rd"), blow.rd, of=attacker)
     pierced = msg("3w6.rd_rs", rd=rd, sign="<" if rd < rs else ">" if rd > rs else "=", rs=rs)
     if rd < rs:
-        scene.tell("3w6.bounces", attacker, target, tone="glance", why=pierced)
+        scene.tell("3w6.bounces", attacker, target, tone="glance", why=pierced, public=True)
         return
     scene.reckon(pierced)
 
     hits = scene.roll(Roll("damage", attacker, label("damage"), W6, HitsRoll(rules.hits_from)))
-    raw = ((label("hits"), hits), (label("critical"), critical * rules.critical_hits), *blow.damage)
+    extra = rules.critical_hits if critical else 0
+    raw = ((label("hits"), hits), (label("critical"), extra), *blow.damage)
     scene.reckon(label("raw_damage"), raw, of=attacker)
     reduced = ((label("raw_damage"), total(raw)), *reductions(rules, target))
     scene.reckon(label("damage"), reduced)
     points = total(reduced)
     if points <= 0:
         why = msg("3w6.soaks", reduction=total(raw) - points)
-        scene.tell("3w6.absorbed", attacker, target, tone="glance", why=why)
+        scene.tell("3w6.absorbed", attacker, target, tone="glance", why=why, public=True)
     elif rd == rs:
         harm(scene, "3w6.barely" if rs else "3w6.bruises", attacker, target, ZAEH, points)
     else:

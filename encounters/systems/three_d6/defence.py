@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from encounters.core.conditions import impose, lift, modifiers, until_next_turn
-from encounters.core.events import Term
-from encounters.core.state import Condition
+from encounters.core.mechanics.conditions import impose, lift, modifiers, until_next_turn
+from encounters.core.model.events import Term
+from encounters.core.model.state import Condition
 from encounters.core.wording import label
 from encounters.systems.three_d6.pools import shares
 from encounters.systems.three_d6.rules import ConditionRule, Rules

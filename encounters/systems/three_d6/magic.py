@@ -3,8 +3,8 @@
 from typing import Any
 
 from encounters.core.actions import Action
-from encounters.core.conditions import modifiers
-from encounters.core.events import Term
+from encounters.core.mechanics.conditions import modifiers
+from encounters.core.model.events import Term
 from encounters.core.params import Flag, Pick, Several
 from encounters.core.targets import carried, check_target
 from encounters.core.wording import Msg, label, msg, title

@@ -5,17 +5,17 @@ from functools import partial
 from typing import Any
 
 from encounters.core.actions import Action, spend
-from encounters.core.conditions import lift, modifiers
-from encounters.core.geometry import Cell, cell_name
-from encounters.core.params import Cells, Context, Param, Pick, Several
+from encounters.core.mechanics.conditions import lift, modifiers
+from encounters.core.mechanics.routes import Movement
+from encounters.core.model.board import Cell, cell_name
+from encounters.core.params import Cells, Param, Pick, Several
 from encounters.core.questions import Choice, Option, total
-from encounters.core.routes import Movement
 from encounters.core.targets import TARGET, WEAPON, check_target
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.three_d6.blow import Blow, strike
 from encounters.systems.three_d6.defence import take_on
 from encounters.systems.three_d6.rules import Manoeuvre, Rules
-from encounters.systems.three_d6.sheet import Fighter, Scene
+from encounters.systems.three_d6.sheet import Context, Fighter, Scene
 from encounters.systems.three_d6.situation import PARAMS, Situation
 from encounters.systems.three_d6.weapons import draw, weapon_blow
 
@@ -42,16 +42,16 @@ def perform(
     if to:
         movement = _movement(manoeuvre, Context(scene.system, scene.fight, actor, {}))
         actor = movement.arrive(scene, movement.plan(scene, to).path)
-        scene.tell("log.moves", actor, cell=cell_name(to[-1]))
+        scene.tell("log.moves", actor, public=True, cell=cell_name(to[-1]))
     if manoeuvre.ends:
         actor = lift(scene, actor, lambda held: held.name == manoeuvre.ends)
     if manoeuvre.attack != "none":
         targets = (target,) if isinstance(target, int) else target
         _attack(scene, actor, targets, weapon, key, manoeuvre, Situation(**announced))
     elif key in _HAS_SENTENCE:
-        scene.tell(f"3w6.{key}", actor)
+        scene.tell(f"3w6.{key}", actor, public=True)
     elif manoeuvre is not MOVE:
-        scene.tell("3w6.manoeuvre", actor, manoeuvre=manoeuvre.name or label(key))
+        scene.tell("3w6.manoeuvre", actor, public=True, manoeuvre=manoeuvre.name or label(key))
     if manoeuvre.on_self:
         take_on(scene, actor, manoeuvre.on_self)
 
@@ -120,7 +120,7 @@ def speed(rules: Rules, fighter: Fighter) -> int:
     return max(0, fields + total(modifiers(fighter, "movement")))
 
 
-def _movement(manoeuvre: Manoeuvre, context: Context) -> Movement:
+def _movement(manoeuvre: Manoeuvre, context: Context) -> Movement[Fighter]:
     rules, mover = context.system.rules, context.actor
     # A sprint that was announced earlier in the turn still carries.
     begun = (each.moves for each in rules.manoeuvres.values() if mover.has(each.on_self))

@@ -1,11 +1,11 @@
 """BK and BG: pools that are split between attack and defence (8.2.2)."""
 
 from encounters.core.actions import Action
-from encounters.core.params import Context, Pick
+from encounters.core.params import Pick
 from encounters.core.questions import Option
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.three_d6.rules import Rules
-from encounters.systems.three_d6.sheet import Fighter, Scene
+from encounters.systems.three_d6.sheet import Context, Fighter, Scene
 
 POOLS = ("bk", "bg")
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from encounters.core.records import Count, Name, Positive, Shift, Word
+from encounters.core.model.fields import Count, Name, Positive, Shift, Word
 
 Modifier = Literal[
     "anw", "manw", "vew", "mvew", "krw", "own_sg", "exposed", "exposed_melee",

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from encounters.core import scene, sheets
-from encounters.core.records import Count, Initiative, Positive, Shift, Word
-from encounters.core.sheets import Gear, Layout, Slot
-from encounters.core.state import Combatant
-from encounters.core.system import Track
+from encounters.core import params
+from encounters.core.model import sheets
+from encounters.core.model.fields import Count, Initiative, Positive, Shift, Word
+from encounters.core.model.sheets import Gear, Layout, Slot
+from encounters.core.model.state import Combatant, Track
+from encounters.core.play import scene
 from encounters.systems.three_d6.rules import Rules
 
 Small = Annotated[int, Meta(ge=0, le=99)]
@@ -91,6 +92,7 @@ class Fighter(Combatant, frozen=True, kw_only=True):
 
 
 Scene = scene.Scene[Fighter, Rules]
+Context = params.Context[Fighter, Rules]
 
 LP = Track("lp", "down")
 ZAEH = Track("zaeh", "unconscious")

@@ -4,15 +4,15 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from encounters.core.conditions import modifiers
-from encounters.core.events import Term
-from encounters.core.params import Context, Flag, Number, Pick
+from encounters.core.mechanics.conditions import modifiers
+from encounters.core.model.events import Term
+from encounters.core.params import Flag, Number, Pick
 from encounters.core.questions import Option
 from encounters.core.spelling import find
 from encounters.core.targets import EXTRA, MOD
 from encounters.core.wording import label, msg
 from encounters.systems.three_d6.rules import Rules
-from encounters.systems.three_d6.sheet import Fighter, Scene
+from encounters.systems.three_d6.sheet import Context, Fighter, Scene
 
 TABLES = {"cover": "c", "range": "r", "sight": "s", "moving": "v"}
 

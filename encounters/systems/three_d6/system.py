@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
 from encounters.core.actions import Action, Plan
-from encounters.core.conditions import lift
 from encounters.core.dice import Dice, parse_dice
+from encounters.core.mechanics.conditions import lift
+from encounters.core.model.fields import is_blank
+from encounters.core.model.sheets import Gear
+from encounters.core.model.state import Condition
 from encounters.core.questions import total
-from encounters.core.records import is_blank
-from encounters.core.sheets import Gear
 from encounters.core.spelling import find, spellings
-from encounters.core.state import Condition
 from encounters.core.system import System
 from encounters.core.wording import Refusal, Text, label, msg, title
 from encounters.systems.three_d6 import blow, manoeuvres, tactics

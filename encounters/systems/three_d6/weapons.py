@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from encounters.core.conditions import modifiers
 from encounters.core.dice import round_half_up
+from encounters.core.mechanics.conditions import modifiers
 from encounters.core.wording import label, msg, title
 from encounters.systems.three_d6.blow import Blow
 from encounters.systems.three_d6.pools import shares

@@ -2,8 +2,8 @@
 
 import pytest
 
-from encounters.core.house_rules import settings
 from encounters.core.wording import Refusal
+from encounters.storage.house_rules import settings
 from encounters.systems import SYSTEMS
 
 TRIP = "improvise Trip target=Rauk check=AT-2 resist=GE+1 condition=prone harm=1W3"

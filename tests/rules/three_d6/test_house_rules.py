@@ -2,8 +2,8 @@
 
 import pytest
 
-from encounters.core.house_rules import settings
 from encounters.core.wording import Refusal
+from encounters.storage.house_rules import settings
 from encounters.systems import SYSTEMS
 
 SMASH = """

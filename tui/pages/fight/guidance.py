@@ -1,27 +1,23 @@
 """Telling the GM what to do next, and which commands there are."""
 
-from __future__ import annotations
-
 from itertools import chain, repeat
-from typing import TYPE_CHECKING
 
 from encounters.commands.language import Command, Language, usage
-from encounters.core.state import Combatant
+from encounters.core.model.state import Combatant
 from encounters.core.wording import Refusal, title, tr
-from tui.lines import Line, cut, left, plain, wrap
-from tui.pages.fight.aim import likely_target
+from tui.kit.prompts import Prompt
+from tui.kit.text import Line, cut, left, plain, wrap
+from tui.pages.fight.session import Session
+from tui.pages.fight.target import likely_target
 
-if TYPE_CHECKING:
-    from tui.pages.fight.page import FightPage
 
-
-def guidance(page: FightPage) -> str:
-    fight = page.fight
+def guidance(session: Session) -> str:
+    fight = session.fight
     if fight.phase == "preparing":
-        return tr("fight.ready" if len(page.system.standing(fight)) > 1 else "fight.empty")
+        return tr("fight.ready" if session.system.undecided(fight) else "fight.empty")
     if fight.phase == "ended":
-        return tr("fight.demo_over" if page.encounter.header.demo else "fight.over")
-    if len(page.system.standing(fight)) < 2:
+        return tr("fight.demo_over" if session.encounter.header.demo else "fight.over")
+    if not session.system.undecided(fight):
         return tr("fight.decided")
     unplaced = [
         c.name for c in fight.lineup if fight.board and c.status == "active" and not c.position
@@ -29,27 +25,27 @@ def guidance(page: FightPage) -> str:
     return tr("fight.unplaced", names=cut(", ".join(unplaced), 14)) if unplaced else ""
 
 
-def hint(page: FightPage) -> str:
+def hint(session: Session, prompt: Prompt | None) -> str:
     """What gets a newcomer through a demo's first round."""
-    actor = page.actor
-    if not page.encounter.header.demo or page.fight.round > 1 or actor is None:
+    actor = session.actor
+    if not session.encounter.header.demo or session.fight.round > 1 or actor is None:
         return ""
-    if page.prompt:
-        return tr(page.prompt.hint) if page.prompt.hint else ""
+    if prompt:
+        return tr(prompt.hint) if prompt.hint else ""
     if not actor.actions_left:
         return tr("hint.spent")
-    if _out_of_reach(page, actor):
+    if _out_of_reach(session, actor):
         return tr("hint.map")
     return tr("hint.hero" if actor.side == "heroes" else "hint.foe", name=actor.name)
 
 
-def _out_of_reach(page: FightPage, actor: Combatant) -> bool:
-    enemies = [enemy.id for enemy in page.fight.enemies(actor)]
-    target = likely_target(page.encounter, actor, enemies)
+def _out_of_reach(session: Session, actor: Combatant) -> bool:
+    enemies = [enemy.id for enemy in session.fight.enemies(actor)]
+    target = likely_target(session.encounter, actor, enemies)
     try:
-        page.encounter.preview(Command("attack", {"target": (f"#{target}",)}))
+        session.encounter.preview(Command("attack", {"target": (f"#{target}",)}))
     except Refusal:
-        return page.fight.board is not None
+        return session.fight.board is not None
     return False
 
 

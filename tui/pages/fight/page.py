@@ -1,67 +1,52 @@
-"""The fight screen: one encounter, the cursor in it, and the action being put together."""
+"""The fight page. Its keys return intents, and this is the one place that carries them out."""
 
-from typing import Any
-
-from encounters.commands.language import REDO, UNDO, Command
+from encounters.commands.language import REDO, UNDO
+from encounters.composition import Composition, Request, carry_on
 from encounters.core.actions import Action
-from encounters.core.history import Turnover
-from encounters.core.params import Several, Someone
-from encounters.core.state import Combatant, Fight
-from encounters.core.system import System
-from encounters.core.wording import Msg, Refusal, tr
+from encounters.core.model.state import Roller
+from encounters.core.params import Param
+from encounters.core.play.history import Turnover
+from encounters.core.wording import Refusal, tr
 from encounters.encounter import Encounter
 from encounters.log.entries import gm_entries, headline
-from tui.keys import Binding
-from tui.lines import Line
-from tui.page import Frame, Page
-from tui.pages.fight.cursor import Cursor
-from tui.pages.fight.dialogue import Dialogue
-from tui.pages.fight.forecast import Forecast
+from tui.kit.keys import Binding, Intent
+from tui.kit.page import Host, Page
+from tui.kit.panel import Frame
+from tui.kit.prompts import Prompt, TextPrompt
+from tui.kit.text import Line
+from tui.pages.fight.bindings import bindings
+from tui.pages.fight.drawing import Drawing, panel_title, selected_line
 from tui.pages.fight.guidance import command_help, guidance, hint
-from tui.pages.fight.keymap import Keymap
-from tui.pages.fight.layout import Layout, selected_line
-from tui.pages.fight.line_prompts import AddPrompt
-from tui.pages.fight.roll_log import RollLog
-from tui.shell import Shell
+from tui.pages.fight.intents import Ask, Cancel, Leave, Open, Proceed, Run, Select, Start
+from tui.pages.fight.prompts.add import AddPrompt
+from tui.pages.fight.questions import ask_for, is_same
+from tui.pages.fight.session import Session
+from tui.pages.fight.view import view_of
+from tui.pages.workspace import Workspace
 
 
 class FightPage(Page):
-    def __init__(self, shell: Shell, encounter: Encounter) -> None:
-        super().__init__(shell)
-        self.encounter = encounter
-        self.cursor = Cursor()
-        self.log = RollLog()
-        self.forecast = Forecast(encounter, lambda: shell.wake())
-        self.dialogue: Dialogue | None = None
-        self.typed_lines: list[str] = []
-        # Who takes the next action out of turn.
-        self.stand_in: int | None = None
-        self.keymap = Keymap(self)
-        self._layout = Layout(self)
-        self._turn: object = None
+    def __init__(self, host: Host, workspace: Workspace, encounter: Encounter) -> None:
+        super().__init__(host)
+        self.session = Session(workspace, encounter, host.wake)
+        self._drawing = Drawing(self.session.log)
+        # The prompt that was put up for the session's request. A modifier may ask in between.
+        self._asking: Prompt | None = None
+        self._turn: tuple[int, tuple[int, ...]] | None = None
         self._joined = len(encounter.fight.roster)
         self._trouble = ""
-        self._settle()
+        self._follow_fight()
 
-    @property
-    def fight(self) -> Fight[Any]:
-        return self.encounter.fight
-
-    @property
-    def system(self) -> System[Any, Any]:
-        return self.encounter.system
-
-    @property
-    def actor(self) -> Combatant | None:
-        who: Combatant | None = self.fight.combatants.get(self.stand_in or 0) or self.fight.active
-        return who
+    def bindings(self) -> list[Binding]:
+        return bindings(self.session)
 
     def press(self, key: str) -> bool:
-        self.forecast.interrupt()
-        if not key.isdigit():
-            digits, self.cursor.digits = self.cursor.digits, ""
+        session = self.session
+        session.forecast.interrupt()
+        if session.selection.digits and not key.isdigit():
+            session.selection = session.selection._replace(digits="")
             # After a mistyped handle, Backspace starts the number over and is no step back.
-            if key == "backspace" and digits:
+            if key == "backspace":
                 return True
         return super().press(key)
 
@@ -70,72 +55,88 @@ class FightPage(Page):
             raise Refusal("fight.paste_how")
         self.prompt.paste(text)
 
-    def bindings(self) -> list[Binding]:
-        return self.keymap.bindings()
+    def apply(self, intent: Intent) -> None:
+        session = self.session
+        match intent:
+            case Start(verb, dice):
+                self._start(session.language.actions[verb], dice)
+            case Run(command, about):
+                session.selection = session.selection.at(about or session.selection.handle)
+                self._proceed(Composition(session.encounter.resolve(command)))
+            case Proceed(composition):
+                self._proceed(composition)
+            case Ask(prompt, selection, warning):
+                self.prompt, session.selection = prompt, selection or session.selection
+                if warning:
+                    self.host.say(warning, "warn")
+            case Select(selection, complaint):
+                session.selection = selection
+                if complaint:
+                    self.host.say(complaint, "bad")
+            case Open(page):
+                self.host.open(page(self.host))
+            case Cancel(then):
+                self.cancel()
+                if then and (following := then()):
+                    self.apply(following)
+            case Leave():
+                self.host.close()
 
-    def command_for(self, action: Action) -> Command:
-        """An action with what the screen already says: who acts, and whom the cursor is on."""
-        command = Command(
-            action.verb, by=f"#{self.stand_in}" if self.stand_in and action.acts else ""
-        )
-        first = action.params[0] if action.params else None
-        if isinstance(first, Someone) and first.required and not first.enemy:
-            chosen = (
-                self.cursor.chosen()
-                if isinstance(first, Several)
-                else filter(None, [self.cursor.handle])
-            )
-            command = command.having(first.name, *(f"#{handle}" for handle in chosen))
-        return command
-
-    def start(self, verb: str, dice: str = "") -> None:
-        action = self.encounter.language.actions[verb]
-        if verb == "add":
-            self.prompt = AddPrompt(self)
-        elif action.needs_map and self.fight.board is None:
+    def _start(self, action: Action, dice: Roller | None) -> None:
+        if action.verb == "add":
+            self.prompt = AddPrompt(self.session)
+        elif action.needs_map and self.session.fight.board is None:
             raise Refusal("fight.no_map")
         else:
-            Dialogue(self, self.command_for(action), guided=True, dice=dice).begin()
+            self._proceed(Composition(self.session.command_for(action), guided=True, dice=dice))
 
-    def run(self, command: Command) -> None:
-        if command.verb in (UNDO, REDO):
-            turnover = self.encounter.submit(command)
-            assert isinstance(turnover, Turnover)
-            step = turnover.withdrawn if command.verb == UNDO else turnover.applied
-            what = (step and (headline(gm_entries(step)) or step.line)) or ""
-            self.shell.say(
-                tr("fight.undone" if command.verb == UNDO else "fight.redone", what=what), "warn"
-            )
-            self.finished()
-        else:
-            Dialogue(self, self.encounter.resolve(command), guided=False).begin()
-
-    def finished(self) -> None:
+    def _proceed(self, composition: Composition) -> None:
+        """If that is refused, the open question stays as it was."""
+        session = self.session
+        outcome = carry_on(session.encounter, composition)
+        if isinstance(outcome, Request):
+            self._ask(outcome)
+            return
+        self._confirm(composition.command.verb, outcome)
         self.cancel()
-        self.stand_in, self.cursor.ticked = None, []
-        self._settle()
+        session.selection = session.selection.cleared()
+        self._follow_fight()
+
+    def _ask(self, request: Request) -> None:
+        """If it is the open question, what has been typed or marked in it stays."""
+        session, prompt = self.session, self.prompt
+        is_open = session.request and prompt is self._asking and is_same(session.request, request)
+        if not (is_open and isinstance(request.need, Param)):
+            typed = prompt.editor if is_open and isinstance(prompt, TextPrompt) else None
+            self.apply(ask_for(session, request, typed))
+        session.request, self._asking = request, self.prompt
+
+    def _confirm(self, verb: str, turnover: Turnover) -> None:
+        """Undo and redo leave no line in the log, so they say what they did."""
+        step = {UNDO: turnover.withdrawn, REDO: turnover.applied}.get(verb)
+        if step:
+            what = headline(gm_entries(step)) or step.line
+            self.host.say(tr("fight.undone" if verb == UNDO else "fight.redone", what=what), "warn")
 
     def cancel(self) -> None:
-        self.prompt = self.dialogue = None
-        self.cursor.settle(self.fight)
+        session = self.session
+        self.prompt = session.request = None
+        session.selection = session.selection.within(session.fight)
 
-    def _settle(self) -> None:
-        """The cursor goes to whoever has just joined, and along when the turn passes."""
-        fight = self.fight
+    def _follow_fight(self) -> None:
+        """The selection goes to whoever has just joined, and along when the turn passes."""
+        fight, selection = self.session.fight, self.session.selection
         if self._joined < len(fight.roster):
-            self.cursor.handle = len(fight.roster)
-        self._joined = len(fight.roster)
-        if self._turn != (turn := (fight.round, fight.turn)):
-            self._turn, self.cursor.handle = turn, None
-        self.cursor.settle(fight)
-
-    def obstacle(self, action: Action, actor: Combatant | None) -> Msg | None:
-        return action.obstacle(self.system, self.fight, actor) if actor else None
+            selection = selection.at(len(fight.roster))
+        if self._turn != (fight.round, fight.turn):
+            selection = selection.at(None)
+        self._joined, self._turn = len(fight.roster), (fight.round, fight.turn)
+        self.session.selection = selection.within(fight)
 
     def poll(self) -> bool:
-        before = self.fight
+        session, before = self.session, self.session.fight
         try:
-            changed = self.encounter.refresh()
+            changed = session.encounter.refresh()
         except Refusal as refusal:
             # Said once, and again by any action that it stands in the way of.
             if self._trouble != (trouble := str(refusal)):
@@ -144,32 +145,28 @@ class FightPage(Page):
             return False
         self._trouble = ""
         if changed:
-            now = self.fight
-            if self.dialogue and (
+            now = session.fight
+            moved_on = (
                 before.turn != now.turn or not before.combatants.keys() <= now.combatants.keys()
-            ):
+            )
+            if session.request and moved_on:
                 self.cancel()
-                self.shell.say(tr("fight.moved_on"), "warn")
-            self._settle()
+                self.host.say(tr("fight.moved_on"), "warn")
+            self._follow_fight()
         return changed
 
     def leave(self) -> None:
-        self.forecast.interrupt()
+        self.session.forecast.interrupt()
 
     def frame(self, width: int, height: int) -> Frame:
-        frame = self._layout.frame(width, height)
+        session, view = self.session, view_of(self.session, self.prompt)
+        frame = self._drawing.frame(view, width, height)
         if self.prompt:
-            return self.with_panel(frame, width, height, hint=hint(self))
-        actor, heading = self.actor, ""
-        if actor and self.stand_in:
-            heading = tr("fight.out_of_turn", name=actor.name)
-        elif actor:
-            heading = tr("fight.turn", name=actor.name, count=actor.actions_left)
-        elif self.fight.phase == "ended":
-            entries = (e for step in self.encounter.history.backwards() for e in gm_entries(step))
-            heading = next(entry.text for entry in entries if entry.kind == "round")
-        advice = "" if self.shell.notice.text else guidance(self) or hint(self)
-        return self.with_panel(frame, width, height, heading, [selected_line(self, width)], advice)
+            return self.with_panel(frame, width, height, hint=hint(session, self.prompt))
+        advice = "" if self.host.notice.text else guidance(session) or hint(session, None)
+        return self.with_panel(
+            frame, width, height, panel_title(view), [selected_line(view, width)], advice
+        )
 
     def more_help(self, width: int) -> list[Line]:
-        return command_help(self.encounter.language, width)
+        return command_help(self.session.language, width)

@@ -1,0 +1,195 @@
+"""Changing a combatant by hand. Every change goes through `assign`, whichever verb asked for it."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import get_args
+
+from msgspec import inspect
+
+from encounters.commands.sources import Sources
+from encounters.core import limits
+from encounters.core.actions import Action
+from encounters.core.dice import parse_dice
+from encounters.core.health import settle
+from encounters.core.mechanics import turns
+from encounters.core.model.fields import fields, read
+from encounters.core.model.sheets import edit
+from encounters.core.model.sides import SIDES
+from encounters.core.model.state import Combatant, Roller, Status, Track
+from encounters.core.params import Context, Param, Pick, Several, Someone, Values, Words, one_of
+from encounters.core.play.scene import Scene
+from encounters.core.questions import Option
+from encounters.core.spelling import clean, fold
+from encounters.core.system import System
+from encounters.core.targets import carried
+from encounters.core.wording import Refusal, label
+
+ONE = Someone("who", positional=True, required=True)
+SEVERAL = Several("who", positional=True, required=True)
+
+# The combatant's own values, as against those on its sheet.
+_OWN_KEYS = ("name", "side", "status", "hidden", "dice", "group", "note")
+
+
+def read_name(typed: str) -> str:
+    return str(read(inspect.StrType(min_length=1, max_length=limits.NAME), typed, "name"))
+
+
+def keys(system: System) -> list[str]:
+    maxima = (f"{track.key}_max" for track in system.tracks)
+    return [*system.layout.keys, *maxima, *system.play_keys, *_OWN_KEYS]
+
+
+def is_sheet_key(system: System, key: str) -> bool:
+    return key in system.layout.keys or "." in key
+
+
+def assign(sources: Sources, scene: Scene, handle: int, values: Mapping[str, str]) -> list[int]:
+    """Returns those whose place in the order has to be found anew."""
+    system, values, before = sources.system, dict(values), scene[handle]
+    # Whoever hides does so first, and whoever appears last, so that the rest stays out of sight.
+    hidden = values.pop("hidden", None)
+    if hidden is not None and not before.hidden:
+        _set_own(scene, scene[handle], "hidden", hidden)
+    for track in system.tracks:
+        _set_track(scene, scene[handle], track, values)
+    moved = _set_initiative(scene, scene[handle], values.pop("ini")) if "ini" in values else []
+    if on_sheet := {key: value for key, value in values.items() if is_sheet_key(system, key)}:
+        who = scene[handle]
+        sheet = system.assign(who.sheet, on_sheet, sources.library.shelf(system), who.wielded)
+        more = max(0, who.actions_left + sheet.actions - who.sheet.actions)
+        scene.change(who, sheet=sheet, actions_left=more)
+        if "weapon" in on_sheet:
+            scene.change(who, wielded="")
+    for key, typed in values.items():
+        if key in system.play_keys:
+            system.adjust(scene, scene[handle], key, typed)
+        elif key in _OWN_KEYS:
+            _set_own(scene, scene[handle], key, typed)
+    if hidden is not None:
+        _set_own(scene, scene[handle], "hidden", hidden)
+    if scene[handle].group not in ("", before.group):
+        moved += _fall_in(scene, scene[handle])
+    return moved
+
+
+def _set_track(scene: Scene, who: Combatant, track: Track, values: dict[str, str]) -> None:
+    key, most_key = track.key, f"{track.key}_max"
+    if key not in values and most_key not in values:
+        return
+    now, most = track.of(who)
+    if most_key in values:
+        most = read(inspect.IntType(ge=1, le=limits.NUMBER), values.pop(most_key), most_key)
+        now = most if now == track.of(who)[1] else min(now, most)
+    if key in values:
+        now = read(inspect.IntType(ge=0, le=limits.NUMBER), values.pop(key), key)
+        most = max(most, now)
+    sheet = who.sheet if most == track.of(who)[1] else edit(who.sheet, key, most)
+    settle(scene, scene.change(who, sheet=sheet, **{key: now, most_key: most}))
+
+
+def _set_initiative(scene: Scene, who: Combatant, typed: str) -> list[int]:
+    """A number is this fight's result and leaves dice on the sheet alone. Dice replace them."""
+    dice = parse_dice(typed)
+    if dice.number or not scene.system.initiative(who).number:
+        scene.change(who, sheet=edit(who.sheet, "ini", typed))
+    band = [c for c in scene.fight.lineup if c.id == who.id or (who.group and c.group == who.group)]
+    result = None if dice.number else dice.bonus
+    for member in band:
+        if member.initiative != result:
+            scene.change(member, initiative=result)
+    return [member.id for member in band]
+
+
+def _fall_in(scene: Scene, who: Combatant) -> list[int]:
+    """Whoever joins a group takes its initiative."""
+    others = (c for c in scene.fight.combatants.values() if c.id != who.id)
+    mate = next((c for c in others if c.group == who.group), None)
+    return [scene.change(who, initiative=mate.initiative).id] if mate else []
+
+
+def _set_own(scene: Scene, who: Combatant, key: str, typed: str) -> None:
+    field = fields(Combatant)[key]
+    value = read_name(typed) if key == "name" else field.read(typed)
+    if key == "name" and any(
+        fold(c.name) == fold(value) for c in scene.fight.lineup if c is not who
+    ):
+        raise Refusal("error.name_taken", name=value)
+    if key == "status" and value == "active":
+        empty = [track.key for track in scene.system.tracks if not track.of(who)[0]]
+        if empty:
+            raise Refusal("error.still_empty", name=who.name, track=label(empty[0]))
+    if getattr(who, key) == value:
+        return
+    changed = scene.change(who, **{key: value})
+    if key == "name":
+        scene.tell("log.renamed", who, public=True, name=value)
+    elif key == "side":
+        scene.tell(f"log.sides_{value}", changed, public=True)
+    elif key == "status":
+        scene.tell(
+            f"status.{value}", changed, tone="heal" if value == "active" else "fall", public=True
+        )
+    elif key == "hidden":
+        scene.tell("log.hides" if value else "log.appears", changed, public=True)
+
+
+def set_values(
+    sources: Sources, scene: Scene, who: tuple[int, ...], values: Mapping[str, str]
+) -> None:
+    moved: dict[int, None] = {}
+    for handle in who:
+        if values.keys() - {"name", "side", "status", "hidden"}:
+            pairs = tuple(clean(f"{key}={value}") for key, value in values.items())
+            scene.tell("log.set", scene[handle], public=False, values=pairs)
+        moved |= dict.fromkeys(assign(sources, scene, handle, values))
+    if moved and scene.fight.phase == "running":
+        turns.roll_initiative(scene, moved)
+        turns.slot_in(scene, moved)
+
+
+def wield(scene: Scene, actor: Combatant, weapon: str) -> None:
+    held = scene.system.layout.slot("weapon").main(actor.sheet, actor.wielded)
+    if held and held.name != weapon:
+        scene.system.wielded(scene, scene.change(actor, wielded=weapon))
+    scene.tell("log.wields", actor, public=True, weapon=weapon)
+
+
+def drop(scene: Scene, who: int, item: str) -> None:
+    slot, piece = scene.system.layout.piece(scene[who].sheet, item)
+    scene.change(scene[who], sheet=slot.drop(scene[who].sheet, piece.name))
+    scene.tell("log.drops", scene[who], public=scene[who].known, gear=piece.name)
+
+
+def _belongings(context: Context) -> list[Option]:
+    gear = context.system.layout.gear(context.fight.combatants[context.args["who"]].sheet)
+    return [Option(piece.name, piece.name, alias=slot.kind) for slot, piece in gear]
+
+
+def actions(sources: Sources) -> Iterator[Action]:
+    def setter(verb: str, key: str, params: tuple[Param, ...], **fixed: str) -> Action:
+        """A verb that is short for `set`."""
+
+        def rule(scene: Scene, who: int | tuple[int, ...], **values: str) -> None:
+            set_values(sources, scene, (who,) if isinstance(who, int) else who, values | fixed)
+
+        return Action(verb, rule, params, "combatant", key, acts=False)
+
+    def last_word(name: str, *words: str) -> Pick:
+        return Pick(name, one_of(*words), positional=True, required=True)
+
+    values = Values("values", lambda _: keys(sources.system), required=True)
+    yield Action(
+        "set", partial(set_values, sources), (SEVERAL, values), "combatant", "v", "=", acts=False
+    )
+    yield setter("status", "s", (SEVERAL, last_word("status", *get_args(Status))))
+    yield setter("hide", "i", (SEVERAL,), hidden="yes")
+    yield setter("reveal", "e", (SEVERAL,), hidden="no")
+    yield setter("side", "w", (SEVERAL, last_word("side", *SIDES)))
+    yield setter("rename", "n", (ONE, Words("name", positional=True, required=True)))
+    yield setter("rolls", "t", (SEVERAL, last_word("dice", *get_args(Roller))))
+    yield setter("group", "g", (SEVERAL, Words("group", positional=True, required=True)))
+    item = Pick("item", _belongings, positional=True, required=True)
+    yield Action("drop", drop, (ONE, item), "combatant", acts=False)
+    weapon = Pick("weapon", carried("weapon"), greedy=True, positional=True, required=True)
+    yield Action("wield", wield, (weapon,), key="w", hotkey="w")

@@ -1,0 +1,196 @@
+"""Who is in the fight: adding, bringing the party, removing, and keeping for later."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+
+from msgspec.structs import replace
+
+from encounters.commands import edits
+from encounters.commands.sources import Creature, Sources
+from encounters.core import limits
+from encounters.core.actions import Action
+from encounters.core.mechanics import turns
+from encounters.core.mechanics.conditions import by_rounds, unanchor
+from encounters.core.model.events import Joined, Left
+from encounters.core.model.fields import is_blank
+from encounters.core.model.sides import SIDES
+from encounters.core.model.state import Combatant, Fight
+from encounters.core.params import Flag, Number, Pick, Values, Words, one_of
+from encounters.core.play.scene import Keepsake, Scene
+from encounters.core.spelling import find, fold, unknown
+from encounters.core.system import System
+from encounters.core.wording import Refusal
+
+
+def add(
+    sources: Sources,
+    scene: Scene,
+    name: str,
+    count: int = 1,
+    side: str = "",
+    hidden: bool = False,
+    group: bool = False,
+    values: Mapping[str, str] = {},
+) -> None:
+    if counted := re.fullmatch(r"([0-9]{1,9})x? (.+)", name):
+        count, name = count * int(counted[1]), counted[2]
+    _check_room(scene.fight, count)
+    values = dict(values)
+    called = edits.read_name(values.pop("name")) if "name" in values else None
+    model, values = _model(sources, sources.system, name, values)
+    names = list(_free_names(scene.fight, called or model.name, count))
+    model = replace(model, side=side or model.side, hidden=hidden, group=names[0] if group else "")
+    handles = [_join(scene, replace(model, name=each)) for each in names]
+    for handle in handles:
+        edits.assign(sources, scene, handle, values)
+    _announce(scene, handles)
+
+
+def _model(
+    sources: Sources, system: System, name: str, values: dict[str, str]
+) -> tuple[Combatant, dict[str, str]]:
+    """Whom a line means, and the values that are still to be set on them."""
+    has_life = not is_blank(values.get(system.tracks[0].key))
+    stated = values.keys() & set(system.layout.keys)
+    whole = has_life and (len(stated) > 2 or bool(stated & set(system.attack_keys)))
+    party = None if whole else sources.usual_party()
+    heroes = {hero.name: hero for hero in party.heroes} if party else {}
+    if hero := find(name, heroes):
+        return _carried(heroes[hero]), values
+    creature = None if whole else sources.library.creature(system, name)
+    if creature is None and not has_life:
+        creature = _by_beginning(sources, system, name, heroes)
+    # Beside `lp_max`, `lp` is what is left of it. For an entry, `ini` is this fight's result.
+    in_play = [track.key for track in system.tracks if f"{track.key}_max" in values]
+    in_play += ["ini"] if creature else []
+    on_sheet = {
+        k: v for k, v in values.items() if edits.is_sheet_key(system, k) and k not in in_play
+    }
+    entry, side, sheet = creature or ("", "foes", system.layout.sheet())
+    sheet = system.assign(sheet, on_sheet, sources.library.shelf(system)) if on_sheet else sheet
+    model = system.enlist(sheet, id=0, name=entry or name, side=side, entry=entry)
+    return model, {key: value for key, value in values.items() if key not in on_sheet}
+
+
+def _by_beginning(sources: Sources, system: System, typed: str, heroes: Iterable[str]) -> Creature:
+    names = sources.library.creature_names(system)
+    starting = [name for name in names if fold(name).startswith(fold(typed))]
+    if len(starting) > 1:
+        raise Refusal("error.ambiguous", typed=typed, names=tuple(starting[:6]))
+    creature = sources.library.creature(system, starting[0]) if starting else None
+    if creature is None:
+        why = unknown(typed, [*names, *heroes], "creature").reason
+        raise Refusal("error.creature", why=why, life=system.tracks[0].key)
+    return creature
+
+
+def _carried(hero: Combatant) -> Combatant:
+    """A hero with their harm, gear and conditions, but without their place in the old fight."""
+    return replace(
+        hero,
+        status="active" if hero.status in ("fled", "surrendered") else hero.status,
+        hidden=False,
+        group="",
+        conditions=tuple(by_rounds(held) if held.clock else held for held in hero.conditions),
+        initiative=None,
+        last_round=0,
+        delaying=False,
+        actions_left=0,
+        position=None,
+        facing=None,
+        trail=(),
+    )
+
+
+def _check_room(fight: Fight, count: int) -> None:
+    if not 0 < count <= limits.COMBATANTS - len(fight.combatants):
+        raise Refusal("error.combatants", most=limits.COMBATANTS)
+
+
+def _free_names(fight: Fight, base: str, count: int) -> Iterator[str]:
+    used = {fold(name) for name in (*fight.roster, *(c.name for c in fight.lineup))}
+    stem = fold(base)
+    rests = [name[len(stem) :] for name in used if name.startswith(stem)]
+    numbers = [int(rest or 1) for rest in rests if re.fullmatch(r"[0-9]{0,6}", rest)]
+    if count == 1 and (not numbers or (stem not in used and stem[-1].isdigit())):
+        yield base
+    else:
+        first = max(numbers, default=0) + 1
+        yield from (f"{base} {number}" for number in range(first, first + count))
+
+
+def _join(scene: Scene, joiner: Combatant) -> int:
+    handle = len(scene.fight.roster) + 1
+    scene.apply(Joined(replace(joiner, id=handle)))
+    return handle
+
+
+def _announce(scene: Scene, handles: list[int]) -> None:
+    first = scene[handles[0]]
+    if len(handles) == 1:
+        scene.tell("log.joins", first, public=True)
+    elif len(handles) > 6:
+        scene.tell("log.join_horde", first, public=True, last=scene[handles[-1]].name)
+    else:
+        *others, last = (scene[handle].name for handle in handles)
+        scene.tell("log.join", first, public=True, names=tuple(others), last=last)
+    if scene.fight.phase == "running":
+        turns.arrive(scene, handles)
+
+
+def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:
+    """Add the party, and before the start bring those who are here already up to date."""
+    party = sources.party(fight)
+    if party is None:
+        raise Refusal("error.no_party")
+    present = {fold(who.name): who for who in scene.fight.lineup}
+    absent = [hero for hero in party.heroes if fold(hero.name) not in present]
+    if scene.fight.phase != "preparing" and not absent:
+        raise Refusal("error.party_here")
+    scene.tell("log.party", public=False, fight=party.fight)
+    for hero in party.heroes:
+        here = present.get(fold(hero.name))
+        if here and scene.fight.phase == "preparing":
+            fresh = replace(_carried(hero), position=here.position, facing=here.facing)
+            scene.change(
+                here, **{k: getattr(fresh, k) for k in fresh.__struct_fields__ if k != "id"}
+            )
+    if absent:
+        _check_room(scene.fight, len(absent))
+        _announce(scene, [_join(scene, _carried(hero)) for hero in absent])
+    scene.change_fight(party=party.stamp)
+
+
+def remove(scene: Scene, who: tuple[int, ...]) -> None:
+    unanchor(scene, lambda anchor: anchor in who)
+    for handle in who:
+        scene.tell("log.leaves", scene[handle], public=True)
+        scene.apply(Left(handle))
+
+
+def keep(sources: Sources, scene: Scene, who: int, name: str = "", replace: bool = False) -> None:
+    fighter = scene[who]
+    name = name or fighter.entry or re.sub(r" \d+$", "", fighter.name)
+    if sources.library.creature(sources.system, name) and not replace:
+        raise Refusal("error.entry_exists", name=name)
+    scene.keepsakes.append(Keepsake("creature", name, Creature(name, fighter.side, fighter.sheet)))
+    scene.change(fighter, entry=name)
+    scene.tell("log.kept", fighter, public=False, name=name)
+
+
+def actions(sources: Sources) -> Iterator[Action]:
+    params = (
+        Words("name", greedy=True, positional=True, required=True),
+        Number("count", least=1, most=limits.COMBATANTS),
+        Pick("side", one_of(*SIDES)),
+        Flag("hidden"),
+        Flag("group"),
+        Values("values", lambda _: edits.keys(sources.system)),
+    )
+    yield Action("add", partial(add, sources), params, "fight", "a", "+", acts=False)
+    source = Words("fight", greedy=True, positional=True)
+    yield Action("party", partial(bring_party, sources), (source,), "fight", "p", acts=False)
+    yield Action("remove", remove, (edits.SEVERAL,), "combatant", "x", acts=False)
+    keeping = (edits.ONE, Words("name", asked=True), Flag("replace", asked=True))
+    yield Action("keep", partial(keep, sources), keeping, "combatant", "b", acts=False)

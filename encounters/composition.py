@@ -1,0 +1,126 @@
+"""Putting one command together: first its parameters, then whatever its rule asks.
+
+Nothing happens to the fight until the last answer, so giving up costs nothing. A composition
+never changes, so one that is refused leaves the question before it as it was.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from encounters.commands.language import Command
+from encounters.core.actions import Action
+from encounters.core.model.state import Roller
+from encounters.core.params import Context, Param
+from encounters.core.play.history import Turnover
+from encounters.core.play.scene import Forbidden
+from encounters.core.questions import Answer, Question, Roll
+from encounters.core.wording import Msg
+from encounters.encounter import Encounter, Pending
+
+
+@dataclass(frozen=True)
+class Composition:
+    command: Command
+    # Whether optional parameters are offered. On a command line they are not.
+    guided: bool = False
+    # Who rolls, where the GM overrules who usually does.
+    dice: Roller | None = None
+    # Optional parameters that have been answered or passed over.
+    settled: frozenset[str] = frozenset()
+    # Where a step back leads.
+    earlier: Composition | None = None
+    # Whether it came from `earlier` by a modifier, which is no step unless the rules object.
+    is_aside: bool = False
+
+    def giving(self, param: Param, *words: str) -> Composition:
+        """With a parameter answered or, with no words, passed over."""
+        command = self.command.having(param.name, *words)
+        return replace(self, command=command, settled=self.settled | {param.name}, earlier=self)
+
+    def modifying(self, param: Param, *words: str) -> Composition:
+        command = self.command.having(param.name, *words)
+        return replace(self, command=command, earlier=self, is_aside=True)
+
+    def answering(self, pending: Pending, answer: Answer) -> Composition:
+        answers = (*pending.answers, answer, *pending.unused)
+        return replace(self, command=self.command._replace(answers=answers), earlier=self)
+
+    def rolled_by(self, dice: Roller) -> Composition:
+        return replace(self, dice=dice)
+
+    def forced(self) -> Composition:
+        return replace(self, command=self.command._replace(force=True))
+
+    def back(self) -> Composition | None:
+        return self.earlier and replace(self.earlier, dice=self.dice)
+
+    def asks(self, question: Question) -> bool:
+        """Whether a question goes to the GM, and not to the program's dice."""
+        if not isinstance(question, Roll):
+            return True
+        if self.dice:
+            return self.dice == "table"
+        return question.who is not None and question.who.roller == "table" and not question.chore
+
+
+class Override(NamedTuple):
+    """The rules forbid it, and the GM may insist."""
+
+    reason: Msg
+
+
+class Request(NamedTuple):
+    """A composition that cannot go on, and what it needs."""
+
+    composition: Composition
+    action: Action
+    context: Context
+    need: Param | Pending | Override
+
+
+def carry_on(encounter: Encounter, composition: Composition) -> Request | Turnover:
+    """Go as far as it gets. Once nothing more is needed, the command is carried out and saved."""
+    command, language = composition.command, encounter.language
+    if command.verb not in language.actions:
+        turnover = encounter.submit(command)
+        assert isinstance(turnover, Turnover), "undo and redo ask nothing"
+        return turnover
+    action, context = (
+        language.actions[command.verb],
+        language.context(command, encounter.stage(command)),
+    )
+    need: Param | Pending | Turnover
+    try:
+        need = _open_param(composition, action, context) or encounter.submit(
+            command, composition.asks
+        )
+    except Forbidden as forbidden:
+        objected = replace(composition, is_aside=False)
+        return Request(objected, action, context, Override(forbidden.rule))
+    if isinstance(need, Turnover):
+        return need
+    if composition.is_aside and composition.earlier:
+        composition = replace(composition, earlier=composition.earlier.earlier, is_aside=False)
+    if isinstance(need, Pending):
+        # The program's dice are kept, so that changing a modifier does not roll them again.
+        kept = command._replace(answers=(*need.answers, *need.unused))
+        composition = replace(composition, command=kept)
+    return Request(composition, action, context, need)
+
+
+def _open_param(composition: Composition, action: Action, context: Context) -> Param | None:
+    command = composition.command
+    # Said at once, and not after the GM has answered everything else.
+    if (
+        context.by
+        and not (command.force or command.amends)
+        and (reason := action.obstacle(context.system, context.fight, context.by))
+    ):
+        raise Forbidden(reason)
+    for param in action.params:
+        is_open = param.name not in command.args and param.name not in composition.settled
+        if is_open and (param.required or (composition.guided and param.is_asked(context))):
+            return param
+    return None

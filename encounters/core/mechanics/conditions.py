@@ -1,0 +1,84 @@
+"""Conditions: what they add to values, and how they run out."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from encounters.core.model.events import Term
+from encounters.core.model.state import Combatant, Condition, F, Fight
+from encounters.core.play.scene import Scene
+from encounters.core.wording import Text, label, msg
+
+
+def modifiers(who: Combatant, key: str) -> tuple[Term, ...]:
+    if not who.conditions:
+        return ()
+    return tuple(
+        (label(condition.name), amount)
+        for condition in who.conditions
+        for modified, amount in condition.modifiers
+        if modified == key
+    )
+
+
+def until_next_turn(condition: Condition, owner: Combatant) -> Condition:
+    return replace(condition, clock="start", anchor=owner.id, left=1)
+
+
+def for_rounds(condition: Condition, fight: Fight[F], rounds: int) -> Condition:
+    """Whole rounds, counted from the turn in which the condition began."""
+    anchor = fight.turn[0] if fight.turn else None
+    return replace(condition, clock="rounds", anchor=anchor, left=rounds)
+
+
+def by_rounds(condition: Condition) -> Condition:
+    """With the change of round as its clock, and nobody's turn."""
+    return replace(condition, clock="rounds", anchor=None)
+
+
+def impose(scene: Scene[F], who: F, condition: Condition) -> F:
+    """The same condition does not stack: it starts afresh."""
+    others = (held for held in scene[who.id].conditions if held.name != condition.name)
+    return scene.change(who, conditions=(*others, condition))
+
+
+def lift(scene: Scene[F], who: F, ends: Callable[[Condition], bool]) -> F:
+    who = scene[who.id]
+    kept = tuple(held for held in who.conditions if not ends(held))
+    return who if kept == who.conditions else scene.change(who, conditions=kept)
+
+
+def tick(scene: Scene[F], anchor: int | None, *, at_end: bool) -> None:
+    """Count down what hangs on the start or end of a turn or, with no anchor, of a round."""
+    everyone = scene.fight.combatants.values()
+    for who in {c.id: c for c in everyone for h in c.conditions if h.anchor == anchor}.values():
+        kept = []
+        for held in who.conditions:
+            if not held.clock or held.anchor != anchor or (held.clock == "end") != at_end:
+                kept.append(held)
+            elif held.left > 1:
+                kept.append(replace(held, left=held.left - 1))
+            else:
+                scene.tell("log.condition_ends", who, public=True, condition=label(held.name))
+        scene.change(who, conditions=tuple(kept))
+
+
+def unanchor(scene: Scene[F], gone: Callable[[int], bool]) -> None:
+    """Let the rounds count for conditions whose anchor will have no more turns."""
+    for who in scene.fight.lineup:
+        loose = (by_rounds(c) if c.anchor and gone(c.anchor) else c for c in who.conditions)
+        scene.change(who, conditions=tuple(loose))
+
+
+def describe(condition: Condition, owner: Combatant, fight: Fight[F]) -> Text:
+    """A condition's name with what is left of it."""
+    name = label(condition.name)
+    if condition.clock is None:
+        return name
+    if condition.clock == "rounds" or condition.anchor is None or condition.left > 1:
+        return msg("badge.rounds", name=name, left=condition.left)
+    if condition.clock == "start" and condition.anchor == owner.id:
+        return name
+    return msg(
+        f"badge.until_{condition.clock}", name=name, who=fight.combatants[condition.anchor].name
+    )

@@ -1,0 +1,38 @@
+"""Asking for the numbers that an import could not supply, at the moment they are needed."""
+
+from typing_extensions import TypeVar
+
+from encounters.core.model.fields import fields, written
+from encounters.core.model.sheets import Gear, Record, edit
+from encounters.core.model.state import F
+from encounters.core.play.scene import Scene
+from encounters.core.wording import label, msg
+
+G = TypeVar("G", bound=Gear)
+Filled = TypeVar("Filled", bound=Record)
+
+
+def complete_sheet(scene: Scene[F], who: F, *keys: str) -> F:
+    """Ask for those of `keys` that the sheet lacks."""
+    who = scene[who.id]
+    if not who.sheet.missing:
+        return who
+    return scene.change(who, sheet=_filled(scene, who, who.sheet, "", keys))
+
+
+def complete_gear(scene: Scene[F], who: F, kind: str, piece: G, *keys: str) -> G:
+    """The piece with those of `keys` that it lacked."""
+    if not piece.missing:
+        return piece
+    piece = _filled(scene, who, piece, piece.name, keys)
+    scene.change(who, sheet=scene.system.layout.slot(kind).put(scene[who.id].sheet, piece))
+    return piece
+
+
+def _filled(scene: Scene[F], who: F, record: Filled, gear: str, keys: tuple[str, ...]) -> Filled:
+    for key in [key for key in record.missing if key in keys]:
+        field = fields(type(record))[key]
+        record = edit(record, key, scene.fill(who, gear, field))
+        value = written(getattr(record, field.attribute))
+        scene.reckon(msg("log.filled", gear=gear or who.name, key=label(key), value=value))
+    return record

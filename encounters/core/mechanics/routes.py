@@ -1,0 +1,127 @@
+"""Ways across the map, and the safest among them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Generic, NamedTuple
+
+from encounters.core.model.board import Board, Cell, cell_name, neighbours
+from encounters.core.model.state import Combatant, F, Fight
+from encounters.core.play.scene import Scene
+from encounters.core.wording import Refusal, msg
+
+# How many differently dangerous ways to one field the search keeps. Only a crowd makes more.
+_WAYS_KEPT = 6
+# How far a move may go when the GM overrides its limit.
+_FAR = 60
+_NOBODY: frozenset[int] = frozenset()
+
+
+class Route(NamedTuple):
+    # Every field of the way, the starting one first.
+    path: tuple[Cell, ...]
+    strikers: frozenset[int]
+
+
+def board_of(fight: Fight[F]) -> Board:
+    if fight.board is None:
+        raise Refusal("error.no_map")
+    return fight.board
+
+
+def position_of(who: Combatant) -> Cell:
+    if who.position is None:
+        raise Refusal("error.not_placed", name=who.name)
+    return who.position
+
+
+def check_free(fight: Fight[F], cell: Cell, who: Combatant) -> None:
+    if cell in board_of(fight).walls:
+        raise Refusal("error.wall", cell=cell_name(cell))
+    other = fight.occupants().get(cell)
+    if other and other.id != who.id:
+        raise Refusal("error.taken", cell=cell_name(cell), name=other.name)
+
+
+class Movement(Generic[F]):
+    """One move that is about to be made. A system with zones of control extends it."""
+
+    def __init__(self, fight: Fight[F], mover: F, allowance: int) -> None:
+        """`allowance` is the fields in all this turn, those already walked included."""
+        self.fight, self.mover = fight, mover
+        self.board = board_of(fight)
+        self.start = position_of(mover)
+        self.occupants = fight.occupants()
+        # A move out of turn starts afresh.
+        self.walked = mover.trail[:-1] if mover.id in fight.turn else ()
+        self.steps = max(0, allowance - len(self.walked))
+
+    def threats(self, cell: Cell) -> frozenset[int]:
+        """The enemies whose reach covers a field."""
+        return _NOBODY
+
+    def strikers(self, path: Sequence[Cell]) -> frozenset[int]:
+        """Who gets a blow at the mover on this path."""
+        return _NOBODY
+
+    def exits(self, cell: Cell) -> Iterator[Cell]:
+        for near in neighbours(self.board, cell):
+            other = self.occupants.get(near)
+            if other is None or not other.opposes(self.mover):
+                yield near
+
+    def routes(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> dict[Cell, Route]:
+        """For each field in reach, the way with the fewest blows, and of those the shortest."""
+        path = via or (self.start,)
+        frontier = [Route(path, self.strikers(path))]
+        ways = {path[-1]: list(frontier)}
+
+        def is_new(cell: Cell, strikers: frozenset[int]) -> bool:
+            known = ways.get(cell, ())
+            return len(known) < _WAYS_KEPT and not any(way.strikers <= strikers for way in known)
+
+        for _ in range((self.steps if steps is None else steps) - (len(path) - 1)):
+            reached, frontier = sorted(frontier, key=_danger), []
+            for way in reached:
+                # A longer way never draws fewer blows, which rules most steps out at a glance.
+                for near in [c for c in self.exits(way.path[-1]) if is_new(c, way.strikers)]:
+                    route = Route((*way.path, near), self.strikers((*way.path, near)))
+                    if is_new(near, route.strikers):
+                        ways.setdefault(near, []).append(route)
+                        frontier.append(route)
+        return {cell: min(known, key=_danger) for cell, known in ways.items()}
+
+    def follow(self, stops: Sequence[Cell], steps: int | None = None) -> Route | None:
+        """The way through the given fields. A step to a neighbour is taken as given."""
+        path: tuple[Cell, ...] = (self.start,)
+        for stop in stops:
+            if stop in self.exits(path[-1]):
+                path = (*path, stop)
+            elif route := self.routes(path, steps).get(stop):
+                path = route.path
+            else:
+                return None
+        fits = len(path) - 1 <= (self.steps if steps is None else steps)
+        return Route(path, self.strikers(path)) if fits else None
+
+    def plan(self, scene: Scene[F], stops: Sequence[Cell]) -> Route:
+        goal = cell_name(stops[-1])
+        check_free(self.fight, stops[-1], self.mover)
+        if list(stops) == [self.start]:
+            raise Refusal("error.there", name=self.mover.name, cell=goal)
+        route = self.follow(stops)
+        if route is None:
+            scene.forbid(msg("blocked.too_far", cell=goal, name=self.mover.name, steps=self.steps))
+            route = Movement(self.fight, self.mover, 0).follow(stops, _FAR)
+            if route is None:
+                raise Refusal("error.no_way", cell=goal)
+        return Route(route.path, self.strikers(route.path))
+
+    def arrive(self, scene: Scene[F], path: Sequence[Cell]) -> F:
+        """Put the mover at the end of the part of the path that has been walked."""
+        mover = scene[self.mover.id]
+        return scene.change(mover, position=path[-1], trail=(*self.walked, *path))
+
+
+def _danger(route: Route) -> tuple[int, int]:
+    return len(route.strikers), len(route.path)

@@ -1,0 +1,230 @@
+"""Initiative, turns and rounds.
+
+The turn belongs to a combatant, never to a place in the list. Each one remembers the last round
+it had, so however the order changes, nobody acts twice in a round and nobody is left out.
+"""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from encounters.core.mechanics.conditions import lift, tick, unanchor
+from encounters.core.model.sides import victor
+from encounters.core.model.state import F, Fight
+from encounters.core.play.scene import Scene
+from encounters.core.questions import Roll, Total
+from encounters.core.wording import Refusal, label, msg
+
+SURPRISED = "surprised"
+
+
+def start(scene: Scene[F]) -> None:
+    fight = scene.fight
+    if fight.phase == "running":
+        raise Refusal("error.running")
+    if not fight.combatants:
+        raise Refusal("error.nobody")
+    roll_initiative(scene, fight.order)
+    for who in scene.fight.lineup:
+        scene.change(who, last_round=0, delaying=False)
+    # The sort is stable, so equals keep their joining order, or the one the GM gave them.
+    leaders = {who.group: who for who in reversed(scene.fight.lineup) if who.group}
+    places = {handle: place for place, handle in enumerate(fight.order)}
+
+    def rank(who: F) -> tuple[int, int, int]:
+        leader = leaders.get(who.group, who)
+        return (*_rank(scene, leader), places[leader.id])
+
+    order = tuple(who.id for who in sorted(scene.fight.lineup, key=rank))
+    scene.change_fight(phase="running", round=0, order=order, turn=())
+    _check_someone_stands(scene.fight)
+    scene.tell("log.starts", public=True)
+    _advance(scene)
+
+
+def roll_initiative(scene: Scene[F], handles: Iterable[int]) -> None:
+    """Settle the initiative of those who have none. A group shares one."""
+    shared = {c.group: c.initiative for c in scene.fight.lineup if c.initiative is not None}
+    for who in [scene[handle] for handle in handles if scene[handle].initiative is None]:
+        value = shared.get(who.group) if who.group else None
+        if value is None:
+            dice = scene.system.initiative(who)
+            value = dice.bonus
+            if dice.number:
+                value += scene.roll(Roll("roll", who, label("ini"), dice, Total()))
+                scene.tell(
+                    "log.initiative", who, figure=msg("log.number", number=value), public=False
+                )
+        shared[who.group] = value
+        scene.change(who, initiative=value)
+
+
+def _rank(scene: Scene[F], who: F) -> tuple[int, int]:
+    return -(who.initiative or 0), -scene.system.initiative(who).bonus
+
+
+def slot_in(scene: Scene[F], handles: Iterable[int]) -> None:
+    """Move combatants to where their initiative, or their group, puts them."""
+    moving = dict.fromkeys(handles)
+    lineup = [who for who in scene.fight.lineup if who.id not in moving]
+    ranks = [_rank(scene, who) for who in lineup]
+    for who in map(scene.__getitem__, moving):
+        rank = _rank(scene, who)
+        mates = [n for n, other in enumerate(lineup) if who.group and other.group == who.group]
+        slower = (n for n, other in enumerate(ranks) if other > rank)
+        place = mates[-1] + 1 if mates else next(slower, len(lineup))
+        lineup.insert(place, who)
+        ranks.insert(place, rank)
+    scene.change_fight(order=tuple(who.id for who in lineup))
+
+
+def arrive(scene: Scene[F], handles: list[int]) -> None:
+    """Latecomers whose place in this round has gone by wait for the next."""
+    roll_initiative(scene, handles)
+    slot_in(scene, handles)
+    fight = scene.fight
+    if fight.turn:
+        for handle in set(handles) & set(fight.order[: fight.order.index(fight.turn[-1])]):
+            scene.change(scene[handle], last_round=fight.round)
+
+
+def next_turn(scene: Scene[F]) -> None:
+    _check_someone_stands(running(scene))
+    anchors = _anchors(scene.fight)
+    for handle in scene.fight.turn:
+        _close_turn(scene, handle, timed=handle in anchors)
+    _advance(scene)
+
+
+def _someone_stands(fight: Fight[F]) -> bool:
+    return any(who.status == "active" for who in fight.combatants.values())
+
+
+def _check_someone_stands(fight: Fight[F]) -> None:
+    if not _someone_stands(fight):
+        raise Refusal("error.all_down")
+
+
+def _anchors(fight: Fight[F]) -> set[int | None]:
+    """Whose turns a condition hangs on. Asked once, as a turn may go past hundreds."""
+    return {held.anchor for who in fight.combatants.values() for held in who.conditions}
+
+
+def running(scene: Scene[F]) -> Fight[F]:
+    if scene.fight.phase != "running":
+        raise Refusal(f"error.{scene.fight.phase}")
+    return scene.fight
+
+
+def waiting(fight: Fight[F]) -> list[F]:
+    return [who for who in fight.lineup if who.last_round < fight.round]
+
+
+def upcoming(fight: Fight[F]) -> F | None:
+    return next((c for c in (*waiting(fight), *fight.lineup) if c.status == "active"), None)
+
+
+def _advance(scene: Scene[F]) -> None:
+    """Pass the turn on. Anyone may fall on the way, so nothing read before a hook is trusted."""
+    anchors = _anchors(scene.fight)
+    while _someone_stands(scene.fight):
+        queue = waiting(scene.fight)
+        for who in queue:
+            if scene[who.id].last_round == scene.fight.round:
+                continue
+            band = [mate for mate in queue if mate.group == who.group] if who.group else [who]
+            if turn := _open_turn(scene, [mate.id for mate in band], anchors):
+                scene.change_fight(turn=turn)
+                return
+        if _someone_stands(scene.fight):
+            _next_round(scene)
+    scene.change_fight(turn=())
+
+
+def _next_round(scene: Scene[F]) -> None:
+    scene.change_fight(round=scene.fight.round + 1)
+    scene.tell("log.round", tone="round", public=True, round=scene.fight.round)
+    if scene.fight.round > 1:
+        tick(scene, None, at_end=False)
+    scene.system.round_starts(scene)
+
+
+def _open_turn(scene: Scene[F], band: list[int], anchors: set[int | None]) -> tuple[int, ...]:
+    """Who of a band gets its turn. For the others it goes by, and durations run on."""
+    began = []
+    for handle in band:
+        if _begin(scene, scene[handle], timed=handle in anchors):
+            began.append(handle)
+        else:
+            _pass_over(scene, handle, timed=handle in anchors)
+    fallen = [handle for handle in began if scene[handle].status != "active"]
+    for handle in fallen:
+        _pass_over(scene, handle, timed=handle in anchors)
+    return tuple([handle for handle in began if handle not in fallen])
+
+
+def _begin(scene: Scene[F], who: F, *, timed: bool) -> bool:
+    """Whether they came to their turn able to take it. A delayed turn does not begin again."""
+    able = who.status == "active" and not who.has(SURPRISED)
+    if able:
+        scene.tell("log.turn", who, tone="turn", public=True)
+    if who.delaying:
+        scene.change(who, last_round=scene.fight.round, delaying=False)
+    else:
+        scene.change(who, last_round=scene.fight.round, actions_left=who.sheet.actions, trail=())
+        # Before the clocks tick, so that an effect's last round still counts.
+        scene.system.turn_starts(scene, scene[who.id])
+        if timed:
+            tick(scene, who.id, at_end=False)
+    return able
+
+
+def _pass_over(scene: Scene[F], handle: int, *, timed: bool) -> None:
+    if scene[handle].has(SURPRISED):
+        recovered = lift(scene, scene[handle], lambda held: held.name == SURPRISED)
+        scene.tell("log.surprised", recovered, public=True)
+    _close_turn(scene, handle, timed=timed)
+
+
+def _close_turn(scene: Scene[F], handle: int, *, timed: bool) -> None:
+    scene.system.turn_ends(scene, scene[handle])
+    if timed:
+        tick(scene, handle, at_end=True)
+
+
+def delay(scene: Scene[F], after: int | None = None) -> None:
+    """Let others go first. The turn is taken up later where it was left, and the place is kept."""
+    fight = running(scene)
+    later = [who.id for who in waiting(fight) if who.status == "active"]
+    if not fight.turn or not later:
+        raise Refusal("error.no_delay")
+    if after is not None and after not in later:
+        raise Refusal("error.has_acted", name=scene[after].name)
+    reorder(scene, fight.turn, after or later[0], behind=True)
+    for handle in fight.turn:
+        scene.tell(
+            "log.delays", scene.change(scene[handle], last_round=0, delaying=True), public=True
+        )
+    _advance(scene)
+
+
+def reorder(scene: Scene[F], moving: tuple[int, ...], mark: int, *, behind: bool) -> None:
+    if mark in moving:
+        raise Refusal("error.same")
+    order = [handle for handle in scene.fight.order if handle not in moving]
+    place = order.index(mark) + behind
+    scene.change_fight(order=(*order[:place], *moving, *order[place:]))
+
+
+def end(scene: Scene[F]) -> None:
+    fight = running(scene)
+    # Someone still lurking must not show in how the end is told.
+    in_sight = {handle: who for handle, who in fight.combatants.items() if not who.hidden}
+    outcome = victor(scene.system.standing(replace(fight, combatants=in_sight))) or "open"
+    scene.tell(f"log.ends_{outcome}", tone="round", public=True, round=fight.round)
+    scene.system.fight_ends(scene)
+    for who in scene.fight.lineup:
+        lift(scene, who, lambda held: held.clock in ("start", "end") or held.name == SURPRISED)
+        scene.change(who, actions_left=0, trail=(), initiative=None)
+    unanchor(scene, lambda _: True)
+    scene.change_fight(phase="ended", turn=())

@@ -1,0 +1,1 @@
+"""What a fight is made of, and the events that change it."""

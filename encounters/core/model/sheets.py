@@ -1,0 +1,181 @@
+"""Sheets and their gear, and how `key=value` pairs change them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+from typing_extensions import TypeVar
+
+from encounters.core.model.fields import Field, Name, Word, fields, is_blank
+from encounters.core.spelling import find, pick, unknown
+from encounters.core.wording import Refusal, label, title
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    # Keys that an import could not fill. They are asked for when first needed.
+    missing: tuple[Word, ...] = ()
+
+
+class Gear(Record, frozen=True, kw_only=True):
+    name: Name
+
+
+class Sheet(Record, frozen=True, kw_only=True):
+    actions: Annotated[int, Meta(ge=1, le=20)] = 1
+
+
+R = TypeVar("R", bound=Record)
+S = TypeVar("S", bound=Sheet)
+
+# The gear list: for a kind of gear, every piece under each of its names.
+Shelf = Callable[[str], Mapping[str, Gear]]
+
+
+def own_fields(record: type[Record]) -> dict[str, Field]:
+    """The fields that the GM fills in, the record's own before those it inherits."""
+    known = fields(record)
+    keys = sorted(known, key=lambda key: key == "actions")
+    return {key: known[key] for key in keys if key not in ("name", "missing")}
+
+
+def edit(record: R, key: str, value: object, typed_key: str = "") -> R:
+    changed = fields(type(record))[key]
+    missing = record.missing if is_blank(value) else tuple(k for k in record.missing if k != key)
+    return replace(record, missing=missing, **{changed.attribute: changed.read(value, typed_key)})
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One kind of gear on a sheet."""
+
+    kind: str
+    attribute: str
+    record: type[Gear]
+    # Short keys that reach the main piece, such as `armour_qs` for its `qs`.
+    keys: Mapping[str, str] = field(default_factory=dict)
+    # The key that names a piece, if the kind's own word is taken by a number.
+    name_key: str = ""
+    # The field that a number after the name stands for, as in "Gezielter Angriff 2".
+    grade: str = ""
+
+    def on(self, sheet: Sheet) -> tuple[Gear, ...]:
+        pieces: tuple[Gear, ...] = getattr(sheet, self.attribute)
+        return pieces
+
+    def put(self, sheet: S, piece: Gear, instead_of: str = "") -> S:
+        old, pieces = instead_of or piece.name, self.on(sheet)
+        if any(held.name == old for held in pieces):
+            pieces = tuple(piece if held.name == old else held for held in pieces)
+        else:
+            pieces = (*pieces, piece)
+        return replace(sheet, **{self.attribute: pieces})
+
+    def drop(self, sheet: S, name: str) -> S:
+        return replace(
+            sheet, **{self.attribute: tuple(p for p in self.on(sheet) if p.name != name)}
+        )
+
+    def main(self, sheet: Sheet, held: str = "") -> Gear | None:
+        pieces = self.on(sheet)
+        return next((p for p in pieces if p.name == held), pieces[0] if pieces else None)
+
+    def listed(self, typed: str, shelf: Shelf) -> Gear | None:
+        stock = shelf(self.kind)
+        name = find(typed, stock)
+        return None if name is None else stock[name]
+
+    def blank(self, name: str) -> Gear:
+        return self.record(name=fields(self.record)["name"].read(name, self.kind))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a system's sheet holds. Commands, forms and spreadsheets derive from it."""
+
+    sheet: type[Sheet]
+    slots: tuple[Slot, ...]
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        gear = {slot.attribute for slot in self.slots}
+        return {key: field for key, field in own_fields(self.sheet).items() if key not in gear}
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        gear = (key for slot in self.slots for key in (slot.name_key or slot.kind, *slot.keys))
+        return (*self.fields, *gear)
+
+    def slot(self, kind: str) -> Slot:
+        return next(slot for slot in self.slots if slot.kind == kind)
+
+    def gear(self, sheet: Sheet) -> list[tuple[Slot, Gear]]:
+        return [(slot, piece) for slot in self.slots for piece in slot.on(sheet)]
+
+    def piece(self, sheet: Sheet, typed: str) -> tuple[Slot, Gear]:
+        """The gear with that name, or the main piece of that kind."""
+        named = {piece.name: (slot, piece) for slot, piece in self.gear(sheet)}
+        kinds = {slot.kind: (slot, main) for slot in self.slots if (main := slot.main(sheet))}
+        return (kinds | named)[pick(typed, [*named, *kinds], "gear")]
+
+    def flatten(self, sheet: Sheet, held: str = "") -> dict[str, object]:
+        """The sheet and its main gear under their short keys."""
+        values = {key: getattr(sheet, field.attribute) for key, field in self.fields.items()}
+        for slot in self.slots:
+            if slot.keys and (main := slot.main(sheet, held)):
+                values[slot.name_key or slot.kind] = main.name
+                values |= {key: getattr(main, name) for key, name in slot.keys.items()}
+        return values
+
+    def assign(self, sheet: S, values: Mapping[str, object], shelf: Shelf, held: str = "") -> S:
+        """Apply short keys and `Gear.key` pairs. Naming a piece makes it the main one."""
+        for key in values.keys() & self.fields.keys():
+            sheet = edit(sheet, key, values[key])
+        for slot in self.slots:
+            sheet = self._equip(sheet, slot, values, shelf, held)
+        for key, value in values.items():
+            if key not in self.keys:
+                name, _, typed = key.rpartition(".")
+                slot, piece = self.piece(sheet, name)
+                known = pick(typed, ["name", *own_fields(slot.record)], "key")
+                sheet = slot.put(sheet, edit(piece, known, value, key), piece.name)
+        return sheet
+
+    def _equip(self, sheet: S, slot: Slot, values: Mapping[str, Any], shelf: Shelf, held: str) -> S:
+        numbers = {key: name for key, name in slot.keys.items() if key in values}
+        typed = values.get(slot.name_key or slot.kind)
+        if not is_blank(typed):
+            pieces = _named(sheet, slot, str(typed), shelf, invent=bool(numbers))
+            names = {piece.name for piece in pieces}
+            rest = (piece for piece in slot.on(sheet) if piece.name not in names)
+            sheet, held = replace(sheet, **{slot.attribute: (*pieces, *rest)}), pieces[0].name
+        for key, name in numbers.items():
+            main = slot.main(sheet, held)
+            if main or not is_blank(values[key]):
+                piece = main or slot.blank(title(label(slot.kind)))
+                sheet = slot.put(sheet, edit(piece, name, values[key], key))
+        return sheet
+
+
+def _named(sheet: Sheet, slot: Slot, typed: str, shelf: Shelf, *, invent: bool) -> list[Gear]:
+    """The pieces that a name, or a list of names, stands for: carried, listed or new."""
+    carried = {piece.name: piece for piece in slot.on(sheet)}
+    pieces: dict[str, Gear] = {}
+    # Names such as "Armschiene, Leder" hold commas themselves.
+    whole = invent or find(typed, carried) or slot.listed(typed, shelf)
+    for part in [typed] if whole else typed.split(","):
+        graded = re.fullmatch(r"(.+?)\s+(\d+)", part.strip()) if slot.grade else None
+        name = graded[1] if graded else part.strip()
+        piece = carried.get(find(name, carried) or "") or slot.listed(name, shelf)
+        if piece is None and not (invent or graded):
+            known = [*carried, *shelf(slot.kind)]
+            raise Refusal("error.gear", why=unknown(name, known, slot.kind).reason)
+        piece = piece or slot.blank(name)
+        piece = carried.get(piece.name, piece)
+        pieces[piece.name] = edit(piece, slot.grade, graded[2]) if graded else piece
+    return list(pieces.values())

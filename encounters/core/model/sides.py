@@ -1,0 +1,21 @@
+"""The sides, and who is whose enemy. Nothing else decides that."""
+
+from collections.abc import Collection
+from typing import Literal, get_args
+
+Side = Literal["heroes", "foes"]
+SIDES: tuple[Side, ...] = get_args(Side)
+
+
+def hostile(one: Side, other: Side) -> bool:
+    return one != other
+
+
+def contested(sides: Collection[Side]) -> bool:
+    """Whether any of these sides has an enemy among them."""
+    return any(hostile(one, other) for one in sides for other in sides)
+
+
+def victor(standing: Collection[Side]) -> Side | None:
+    """Who has won, if these are the sides that can still fight."""
+    return None if contested(standing) else next((s for s in SIDES if s in standing), None)

@@ -1,0 +1,118 @@
+"""A fight at one moment. Nothing in here is ever changed; events make the next moment."""
+
+from typing import Generic, Literal, NamedTuple
+
+from msgspec import Struct
+from typing_extensions import TypeVar
+
+from encounters.core.model.board import Board, Cell
+from encounters.core.model.sheets import Sheet
+from encounters.core.model.sides import Side, hostile
+
+Status = Literal["active", "down", "unconscious", "dead", "fled", "surrendered"]
+Roller = Literal["table", "program"]
+Phase = Literal["preparing", "running", "ended"]
+# What a condition counts: rounds, or the starts or ends of someone's turns.
+Clock = Literal["rounds", "start", "end"]
+
+
+class Track(NamedTuple):
+    """Points that harm takes away. A fighter has `key` and `key_max`."""
+
+    key: str
+    at_zero: Status
+
+    def of(self, fighter: "Combatant") -> tuple[int, int]:
+        return getattr(fighter, self.key), getattr(fighter, f"{self.key}_max")
+
+
+class Condition(Struct, frozen=True, omit_defaults=True):
+    name: str
+    modifiers: tuple[tuple[str, int], ...] = ()
+    clock: Clock | None = None
+    # Whose turn makes the clock tick. With nobody, the change of round does.
+    anchor: int | None = None
+    left: int = 1
+
+
+class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What the core knows of anyone in a fight. Each system adds its own values."""
+
+    id: int
+    name: str
+    sheet: Sheet
+    side: Side = "foes"
+    status: Status = "active"
+    hidden: bool = False
+    # The bestiary entry that this is a copy of.
+    entry: str = ""
+    note: str = ""
+    group: str = ""
+    dice: Roller | None = None
+    wielded: str = ""
+    conditions: tuple[Condition, ...] = ()
+
+    initiative: int | None = None
+    # The last round in which the turn came to, or went past, this combatant.
+    last_round: int = 0
+    delaying: bool = False
+    actions_left: int = 0
+
+    position: Cell | None = None
+    facing: str | None = None
+    # The fields stood on since the turn began, the first included. Empty before any move.
+    trail: tuple[Cell, ...] = ()
+
+    @property
+    def roller(self) -> Roller:
+        return self.dice or ("table" if self.side == "heroes" else "program")
+
+    @property
+    def known(self) -> bool:
+        """Whether the players may see this combatant's numbers."""
+        return self.side == "heroes" and not self.hidden
+
+    def has(self, name: str) -> bool:
+        return any(condition.name == name for condition in self.conditions)
+
+    def opposes(self, other: "Combatant") -> bool:
+        return hostile(self.side, other.side)
+
+
+# A system's own kind of combatant. Code that leaves it out sees only what the core knows.
+F = TypeVar("F", bound=Combatant, default=Combatant)
+
+
+class Fight(Struct, Generic[F], frozen=True):
+    combatants: dict[int, F] = {}
+    order: tuple[int, ...] = ()
+    # Whose turn it is: one combatant, or a group.
+    turn: tuple[int, ...] = ()
+    round: int = 0
+    phase: Phase = "preparing"
+    board: Board | None = None
+    # The name of everyone who ever joined, so that no number is given out twice.
+    roster: tuple[str, ...] = ()
+    # Which saved party the heroes came from.
+    party: str = ""
+
+    @property
+    def lineup(self) -> list[F]:
+        return [self.combatants[handle] for handle in self.order]
+
+    @property
+    def active(self) -> F | None:
+        """Who acts now. In a group's turn, its first member with something left to do."""
+        members = [self.combatants[handle] for handle in self.turn]
+        for member in members:
+            if member.actions_left and member.status == "active":
+                return member
+        return members[-1] if members else None
+
+    def enemies(self, of: Combatant) -> list[F]:
+        return [c for c in self.lineup if c.opposes(of) and c.status == "active"]
+
+    def occupants(self) -> dict[Cell, F]:
+        """Who is in the way where. The fallen and the fled are not."""
+        standing = (c for c in self.combatants.values() if c.status in ("active", "surrendered"))
+        return {c.position: c for c in standing if c.position}

@@ -1,0 +1,118 @@
+"""A scene that writes down what happens in it, and who may see each part."""
+
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from encounters.core.model.events import Changed, Event, Reckoned, Role, Rolled, Term, Told, Tone
+from encounters.core.model.state import Combatant, F, Fight
+from encounters.core.play.scene import R, Ruleset, Scene
+from encounters.core.questions import Answer, Answerer, Roll, V
+from encounters.core.wording import Arg, Msg, Text, label, msg
+
+
+class RecordedScene(Scene[F, R]):
+    """A scene in play, whose events become a step of the fight."""
+
+    def __init__(
+        self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False
+    ) -> None:
+        super().__init__(system, fight, answerer, force=force)
+        self.events: list[Event] = []
+        self.forced = False
+        # The arithmetic that waits for its sentence.
+        self.workings: list[Rolled | Reckoned] = []
+
+    def apply(self, event: Event) -> None:
+        super().apply(event)
+        self.events.append(event)
+
+    def change(self, who: F, /, **values: Any) -> F:
+        new = {key: value for key, value in values.items() if getattr(self[who.id], key) != value}
+        if new:
+            self.apply(Changed(new, who.id))
+        return self[who.id]
+
+    def roll(self, roll: Roll[V]) -> V:
+        answer = self._answerer.roll(roll)
+        verdict = roll.judge.hear(answer)
+        self.workings.append(_rolled(roll, answer, verdict))
+        return verdict
+
+    def append_workings(self) -> None:
+        # What players may see must not vanish under a secret sentence: the gap would betray it.
+        public = any(part.public for part in self.workings)
+        for index in reversed(range(len(self.events))):
+            last = self.events[index]
+            if isinstance(last, Told) and (last.in_sight or not public):
+                self.events[index] = replace(last, workings=(*last.workings, *self.workings))
+                self.workings.clear()
+                return
+
+    def forbid(self, reason: Msg) -> None:
+        super().forbid(reason)
+        self.forced = True
+        self.reckon(msg("log.override", reason=reason))
+
+    def reckon(self, text: Text, terms: tuple[Term, ...] = (), *, of: F | None = None) -> None:
+        self.workings.append(Reckoned(text=text, terms=_shown(terms), public=bool(of and of.known)))
+
+    def tell(
+        self,
+        key: str,
+        actor: F | None = None,
+        target: F | None = None,
+        /,
+        *,
+        tone: Tone = "info",
+        figure: Msg | None = None,
+        harm: int = 0,
+        why: Msg | None = None,
+        public: bool = False,
+        **args: Arg,
+    ) -> None:
+        if why:
+            self.reckon(why)
+        told = Told(
+            text=msg(key, **args),
+            tone=tone,
+            actor=_role(actor),
+            target=_role(target),
+            figure=figure,
+            harm=harm,
+            workings=tuple(self.workings),
+            public=public,
+        )
+        self.workings.clear()
+        self.apply(told)
+
+
+def _role(who: Combatant | None) -> Role | None:
+    return None if who is None else Role(who.id, who.name, who.side == "heroes", who.hidden)
+
+
+def _shown(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    return terms[:1] + tuple(term for term in terms[1:] if term[1])
+
+
+def _rolled(roll: Roll[V], answer: Answer, verdict: V) -> Rolled:
+    players_see: Literal["all", "faces", "nothing"] = "nothing"
+    if roll.who is None or roll.who.known:
+        players_see = "faces" if roll.against and not roll.against.known else "all"
+    result = roll.judge.result(answer.faces) if answer.faces else None
+    remark = label(answer.word) if answer.word else roll.judge.remark(verdict)
+    if result is not None and roll.needed is not None:
+        succeeds = roll.judge.succeeds(verdict)
+        if succeeds != (result <= roll.needed):
+            remark = Msg("log.always_succeeds" if succeeds else "log.always_fails")
+    return Rolled(
+        name=roll.name,
+        dice=str(roll.dice.bare),
+        faces=answer.faces,
+        result=result,
+        needed=roll.needed,
+        terms=_shown(roll.terms),
+        verdict=remark,
+        table=answer.table,
+        players_see=players_see,
+    )

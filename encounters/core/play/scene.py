@@ -1,0 +1,181 @@
+"""Where a rule runs: it reads the fight, asks for dice and choices, and records facts."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, ClassVar, Generic, Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+from typing_extensions import TypeVar
+
+from encounters.core.dice import Dice
+from encounters.core.model.events import (
+    Changed,
+    NextMoment,
+    Term,
+    Tone,
+)
+from encounters.core.model.fields import Field
+from encounters.core.model.sheets import Layout
+from encounters.core.model.sides import Side, contested
+from encounters.core.model.state import Condition, F, Fight, Track
+from encounters.core.questions import Answerer, Blank, Choice, Option, Roll, V
+from encounters.core.wording import Arg, Msg, Refusal, Text
+
+# A system's house rules. Code that leaves it out reads none of them.
+R = TypeVar("R", bound=Struct, default=Struct, covariant=True)
+
+Sequel = tuple[Callable[..., None], tuple[Hashable, ...]]
+
+
+class Forbidden(Refusal):
+    """The rules say no. The GM may override them."""
+
+    def __init__(self, rule: Msg) -> None:
+        super().__init__("error.forbidden", reason=rule)
+        self.rule = rule
+
+
+class Keepsake(NamedTuple):
+    """Something to store outside the fight once the step has gone through."""
+
+    kind: Literal["creature", "manoeuvre"]
+    name: str
+    value: Any
+
+
+class Ruleset(Generic[F, R]):
+    """As much of a rule system as a scene and the shared mechanics need. `System` has the rest."""
+
+    layout: ClassVar[Layout]
+    # The first one is life.
+    tracks: ClassVar[tuple[Track, ...]]
+    # What a condition can modify.
+    modifiers: ClassVar[tuple[str, ...]]
+
+    def __init__(self, rules: R) -> None:
+        self.rules = rules
+
+    @abstractmethod
+    def conditions(self) -> Mapping[str, Condition]:
+        """The system's own conditions, with no duration yet."""
+
+    @abstractmethod
+    def initiative(self, fighter: F) -> Dice: ...
+
+    def hindrance(self, fighter: F) -> Msg | None:
+        """Why someone who is still standing cannot act."""
+        return None
+
+    def can_act(self, fighter: F) -> bool:
+        return fighter.status == "active" and not self.hindrance(fighter)
+
+    def standing(self, fight: Fight[F]) -> set[Side]:
+        """The sides that can still fight."""
+        return {c.side for c in fight.combatants.values() if self.can_act(c)}
+
+    def undecided(self, fight: Fight[F]) -> bool:
+        return contested(self.standing(fight))
+
+    def round_starts(self, scene: Scene[F, Any]) -> None:
+        """Reset what counts per round."""
+
+    def turn_starts(self, scene: Scene[F, Any], fighter: F) -> None:
+        """Runs once a round for everyone, the fallen too. It may do harm."""
+
+    def turn_ends(self, scene: Scene[F, Any], fighter: F) -> None:
+        """The same for the end of a turn, or of one that went by."""
+
+    def fight_ends(self, scene: Scene[F, Any]) -> None:
+        """Settle what is due when the fight is over."""
+
+    def harmed(self, scene: Scene[F, Any], fighter: F, before: F, points: int) -> None:
+        """Whatever follows from losing points, short of falling."""
+
+    def wielded(self, scene: Scene[F, Any], fighter: F) -> None:
+        """Whatever follows from taking another weapon in hand."""
+
+    def rested(self, scene: Scene[F, Any], fighter: F) -> None:
+        """Mend what a full rest mends besides the tracks."""
+
+
+class Scene(NextMoment[F], Generic[F, R]):
+    """A scene that keeps no record, as odds and simulation need it."""
+
+    def __init__(
+        self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False
+    ) -> None:
+        super().__init__(fight)
+        self.system = system
+        self.rules = system.rules
+        self.sequels: list[Sequel] = []
+        self.keepsakes: list[Keepsake] = []
+        self._answerer = answerer
+        self._force = force
+
+    def __getitem__(self, handle: int) -> F:
+        return self._combatants[handle]
+
+    def roll(self, roll: Roll[V]) -> V:
+        return roll.judge.hear(self._answerer.roll(roll))
+
+    def choose(self, choice: Choice) -> Option:
+        value = self._answerer.choose(choice)
+        option = next(option for option in choice.options if option.value == value)
+        if option.blocked:
+            self.forbid(option.blocked)
+        return option
+
+    def fill(self, who: F, gear: str, field: Field) -> str:
+        return self._answerer.fill(Blank(f"{gear}.{field.key}", who, gear, field))
+
+    def change(self, who: F, /, **values: Any) -> F:
+        changed = self._combatants[who.id] = replace(self._combatants[who.id], **values)
+        return changed
+
+    def change_fight(self, **values: Any) -> None:
+        self.apply(Changed(values))
+
+    def then(self, rule: Callable[..., None], *args: Hashable) -> None:
+        """Run another rule once this one is through.
+
+        Exact odds merge equal states between the two, which keeps three attacks or a
+        counterattack from multiplying the branches.
+        """
+        self.sequels.append((rule, args))
+
+    def finish(self) -> None:
+        while self.sequels:
+            rule, args = self.sequels.pop(0)
+            rule(self, *args)
+
+    def forbid(self, reason: Msg) -> None:
+        if not self._force:
+            raise Forbidden(reason)
+
+    def reckon(self, text: Text, terms: tuple[Term, ...] = (), *, of: F | None = None) -> None:
+        """Add to the arithmetic under the next sentence. Players see it if they know `of`."""
+
+    def append_workings(self) -> None:
+        """Put the arithmetic since the last sentence under that one, and not the next."""
+
+    def tell(
+        self,
+        key: str,
+        actor: F | None = None,
+        target: F | None = None,
+        /,
+        *,
+        tone: Tone = "info",
+        figure: Msg | None = None,
+        harm: int = 0,
+        why: Msg | None = None,
+        public: bool = False,
+        **args: Arg,
+    ) -> None:
+        """Write a sentence to the log, for the GM alone unless it is `public`.
+
+        `why` says what kept a blow from wounding.
+        """

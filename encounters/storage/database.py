@@ -1,0 +1,159 @@
+"""TinyDB files that are replaced whole or not at all, and that several processes can share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+from tinydb import Storage, TinyDB
+
+from encounters.core.wording import Refusal, msg
+from encounters.storage.files import (
+    OWN_FILE,
+    backup_of,
+    make_folder,
+    stamp,
+    unreadable,
+    unwritable,
+    write_atomically,
+)
+from encounters.storage.versions import FileFormat, set_aside
+
+T = TypeVar("T")
+
+# Documents stay as the bytes they were read from, so saving a step encodes only that step.
+Document = dict[str, msgspec.Raw]
+Tables = dict[str, dict[str, Document]]
+
+_LOCK_SECONDS = 5
+# What reading a file that is not as we wrote it can raise.
+DAMAGE = (msgspec.MsgspecError, LookupError, AssertionError, TypeError, ValueError, AttributeError)
+
+
+def damaged(path: Path) -> Refusal:
+    backup = backup_of(path)
+    advice = msg("error.backup", path=str(backup)) if backup.exists() else ""
+    return Refusal("error.damaged", path=str(path), advice=advice)
+
+
+def document(record: object) -> Document:
+    return msgspec.json.decode(msgspec.json.encode(record), type=Document)
+
+
+def record(document: Any, kind: type[T]) -> T:
+    return msgspec.json.decode(msgspec.json.encode(dict(document)), type=kind)
+
+
+class AtomicStorage(Storage):
+    """Keeps the tables in memory. Nothing reaches the disk before `flush`."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.tables: Tables = {}
+        self.stamp: object = None
+
+    def load(self) -> None:
+        # Stamped before reading: a write in between then only causes one more load.
+        found = stamp(self._path)
+        try:
+            self.tables = msgspec.json.decode(self._path.read_bytes(), type=Tables) if found else {}
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            raise damaged(self._path) from None
+        except OSError as error:
+            raise unreadable(self._path, error) from None
+        self.stamp = found
+
+    def read(self) -> dict[str, dict[str, Any]]:
+        return self.tables
+
+    def write(self, data: dict[str, dict[str, Any]]) -> None:
+        self.tables = data
+
+    def flush(self) -> None:
+        write_atomically(self._path, msgspec.json.encode(self.tables), backup=True)
+        self.stamp = stamp(self._path)
+
+
+class Database:
+    """One TinyDB file, whose `header` table holds one document with the format version."""
+
+    def __init__(self, path: Path, file_format: FileFormat[Tables]) -> None:
+        self.path, self._format = path, file_format
+        # What the file on the disk says. The tables in memory are always in today's format.
+        self._stored_version = file_format.version
+        self._storage = AtomicStorage(path)
+
+    @property
+    def exists(self) -> bool:
+        return self._storage.stamp is not None
+
+    @property
+    def stale(self) -> bool:
+        return stamp(self.path) != self._storage.stamp
+
+    def documents(self, table: str) -> dict[str, Document]:
+        return self._storage.tables.get(table, {})
+
+    def refresh(self) -> bool:
+        """Read the file again if it has changed, and say whether it had."""
+        if not self.stale:
+            return False
+        self._storage.load()
+        self._stored_version = self._read_version() if self.exists else self._format.version
+        try:
+            self._storage.write(self._format.upgraded(self._storage.tables, self._stored_version))
+        except DAMAGE:
+            raise self.distrust() from None
+        return True
+
+    def _read_version(self) -> int:
+        # TinyDB would take a file without tables for an empty database.
+        stated = bytes(self.documents("header").get("1", {}).get("format", b""))
+        if not stated.isdigit() or len(stated) > 9 or int(stated) < 1:
+            raise self.distrust()
+        found, known = int(stated), self._format.version
+        if found > known:
+            self.distrust()
+            raise Refusal("error.newer", path=str(self.path), found=found, known=known)
+        return found
+
+    def distrust(self) -> Refusal:
+        """Forget what was read, so that it is never written back. Returns the reason to give."""
+        self._storage.stamp = object()
+        return damaged(self.path)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Held only while writing, because a dropped SSH link leaves its process alive for long."""
+        # Imported here: it brings asyncio along, and most commands only read.
+        from filelock import FileLock, Timeout
+
+        try:
+            make_folder(self.path.parent)
+            lock = FileLock(self.path.parent / ".lock", timeout=_LOCK_SECONDS, mode=OWN_FILE)
+            with lock.acquire(poll_interval=0.005):
+                yield
+        except Timeout:
+            raise Refusal("error.locked", path=str(self.path)) from None
+        except OSError as error:
+            raise unwritable(self.path, error) from None
+
+    @contextmanager
+    def writing(self, header: Struct | None = None) -> Iterator[TinyDB]:
+        """Change tables, under the lock. They are written once, or are as before if that fails."""
+        before = dict(self._storage.tables)
+        database = TinyDB(storage=lambda: self._storage)
+        version = self._format.version
+        try:
+            database.drop_table("header")
+            database.table("header").insert(document({"format": version}) | document(header or {}))
+            yield database
+            if self._stored_version < version:
+                set_aside(self.path, self._stored_version)
+            self._storage.flush()
+            self._stored_version = version
+        except BaseException:
+            self._storage.tables = before
+            raise

@@ -1,0 +1,80 @@
+"""A system's numbers: the shipped rules.toml, with the GM's file laid over it."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from encounters.core.model.fields import build
+from encounters.core.shipped import shipped_text
+from encounters.core.spelling import find
+from encounters.core.system import System
+from encounters.storage.versions import FileFormat
+
+FORMAT = FileFormat[dict[str, Any]]()
+# In the shipped file, this lists the keys that the rule text itself gives.
+_FROM_TEXT = "from_text"
+
+
+class Setting(NamedTuple):
+    path: tuple[str, ...]
+    value: object
+    # "text", "assumed", or "house" where the GM changed or added it.
+    source: str
+
+
+@cache
+def _shipped(module: str) -> tuple[dict[str, Any], list[str]]:
+    tables = tomllib.loads(shipped_text(module, "rules.toml"))
+    from_text = tables.pop(_FROM_TEXT)
+    return tables, from_text
+
+
+def _merged(shipped: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(shipped)
+    for typed, value in own.items():
+        key = find(typed, shipped) or typed
+        both_tables = isinstance(value, dict) and isinstance(shipped.get(key), dict)
+        merged[key] = _merged(shipped[key], value) if both_tables else value
+    return merged
+
+
+def current(own: Mapping[str, Any]) -> dict[str, Any]:
+    """What the GM's file says, in today's format and without its version."""
+    stated = {key: own[key] for key in own if key != "format"}
+    return FORMAT.upgraded(stated, FORMAT.stated(own.get("format")))
+
+
+def _tables(system: type[System], own: Mapping[str, Any]) -> dict[str, Any]:
+    return _merged(_shipped(system.__module__)[0], current(own))
+
+
+def under(system: type[System], own: Mapping[str, Any]) -> System:
+    """The system under the GM's house rules."""
+    ready = system(build(system.rules_record, _tables(system, own)))
+    ready.check_rules()
+    return ready
+
+
+def settings(system: type[System], own: Mapping[str, Any]) -> Iterator[Setting]:
+    shipped, from_text = _shipped(system.__module__)
+    defaults = dict(_leaves(shipped))
+    for path, value in _leaves(_tables(system, own)):
+        dotted = ".".join(path)
+        if defaults.get(path) != value:
+            source = "house"
+        elif any(dotted == key or dotted.startswith(f"{key}.") for key in from_text):
+            source = "text"
+        else:
+            source = "assumed"
+        yield Setting(path, value, source)
+
+
+def _leaves(
+    table: Mapping[str, Any], path: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], object]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, (*path, key))
+        else:
+            yield (*path, key), value

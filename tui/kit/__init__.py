@@ -1,0 +1,1 @@
+"""What any page is built from. Nothing in here knows a fight."""

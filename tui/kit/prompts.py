@@ -1,0 +1,162 @@
+"""The questions that a page can ask in the panel at the foot of the screen."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from encounters.core.wording import Refusal, tr
+from tui.kit.editor import Editor
+from tui.kit.keys import Binding, Handler, Intent, arrows, bind, is_text
+from tui.kit.text import Line, fit, flow, size, window
+
+
+class Prompt:
+    """Complete when it is built. Subclasses fill in what they need."""
+
+    # Whether letters, "?" included, are typed and not taken as keys.
+    takes_text = False
+    # The catalogue key of what to tell a newcomer.
+    hint = ""
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+
+    def bindings(self) -> list[Binding]:
+        return []
+
+    def takes(self, key: str) -> bool:
+        """Whether the key was typed into the prompt, and so is no binding's."""
+        return False
+
+    def info(self, width: int) -> list[Line]:
+        """What stands above the answer."""
+        return []
+
+    def paste(self, text: str) -> None:
+        raise Refusal("ui.no_paste")
+
+    def answer_lines(self, width: int) -> list[Line]:
+        return []
+
+    def overlay(self, width: int, height: int) -> list[Line] | None:
+        """What to show in place of the page's main area."""
+        return None
+
+
+class TextPrompt(Prompt):
+    def __init__(
+        self,
+        title: str,
+        question: str,
+        done: Callable[[str], Intent | None],
+        *,
+        editor: Editor | None = None,
+        only: str = "",
+        quiet: bool = False,
+        suggest: Callable[[str], Sequence[str]] = lambda text: (),
+    ) -> None:
+        """`only` limits the characters. `suggest` gives whole texts that could be meant."""
+        super().__init__(title)
+        self.editor = editor or Editor()
+        self.takes_text = not only
+        self._question, self._done, self._only, self._suggest = question, done, only, suggest
+        self._quiet = quiet
+        self._cycle: list[str] = []
+
+    def bindings(self) -> list[Binding]:
+        keys = [
+            bind(
+                "enter",
+                tr("key.confirm"),
+                lambda: self._done(self.editor.text.strip()),
+                quiet=self._quiet,
+            )
+        ]
+        if self.suggestions():
+            keys.append(bind("tab", tr("key.complete"), self._complete))
+        return keys
+
+    def takes(self, key: str) -> bool:
+        if key != "tab":
+            self._cycle = []
+        steps_back = key == "backspace" and not self.editor.text
+        is_foreign = is_text(key) and self._only and key not in self._only
+        return not (steps_back or is_foreign) and self.editor.press(key)
+
+    def paste(self, text: str) -> None:
+        if self._only and text.strip().strip(self._only):
+            raise Refusal("ui.no_paste")
+        self.editor.paste(text)
+
+    def suggestions(self) -> Sequence[str]:
+        return self._cycle or self._suggest(self.editor.text)
+
+    def _complete(self) -> None:
+        first, *rest = self.suggestions()
+        self.editor.replace(first)
+        self._cycle = [*rest, first] if rest else []
+
+    def answer_lines(self, width: int) -> list[Line]:
+        question = f" {self._question} " if self._question else " "
+        line = ((question, ""), *self.editor.line(width - size(question)))
+        typed = self.editor.text[: self.editor.text.rfind(" ") + 1]
+        offers = "  ".join(text.removeprefix(typed).strip() for text in self.suggestions()[:20])
+        return [fit((*line, (f"  {offers}", "faint")), width)]
+
+
+class Item(NamedTuple):
+    name: str
+    run: Handler
+    key: str = ""
+    # A figure to show beside the name, worked out when it is drawn.
+    aside: Callable[[], str] = str
+    dimmed: bool = False
+
+
+class ListPrompt(Prompt):
+    """One of a few. Each has a key that answers at once, and Enter takes the marked one."""
+
+    hint = "hint.choice"
+
+    def __init__(self, title: str, items: Sequence[Item], marked: int = 0) -> None:
+        super().__init__(title)
+        keyed = any(item.key for item in items)
+        self.items = [
+            item if keyed or n > 8 else item._replace(key=str(n + 1))
+            for n, item in enumerate(items)
+        ]
+        self.marked = marked
+
+    def bindings(self) -> list[Binding]:
+        moving = arrows(tr("key.choose"), self._move, letters=False)
+        sideways = {"left": partial(self._move, -1), "right": partial(self._move, 1)}
+        return [
+            Binding(
+                {item.key: item.run for item in self.items if item.key},
+                tr("key.choose"),
+                quiet=True,
+            ),
+            Binding({**moving.keys, **sideways}, moving.what, "←→"),
+            bind("enter", tr("key.confirm"), self.items[self.marked].run),
+        ]
+
+    def _move(self, step: int) -> None:
+        self.marked = (self.marked + step) % len(self.items)
+
+    def answer_lines(self, width: int) -> list[Line]:
+        lines = flow(map(self._item, range(len(self.items))), width, "   ")
+        at = next(n for n, line in enumerate(lines) if any(look == "chosen" for _, look in line))
+        top = window(len(lines), at, 3)
+        return lines[top : top + 3]
+
+    def _item(self, index: int) -> Line:
+        item = self.items[index]
+        look = "chosen" if index == self.marked else "faint" if item.dimmed else ""
+        text = " ".join(filter(None, ("✗" if item.dimmed else "", item.name, item.aside())))
+        # A name such as "2 attacks" begins with its own key.
+        cap = (
+            ""
+            if not item.key or (item.key.isdigit() and text.startswith(item.key))
+            else f"{item.key} "
+        )
+        return (cap, "key"), (text, look)

@@ -1,0 +1,43 @@
+"""The table of keys joined to the table of actions, for while no question is open."""
+
+from functools import partial
+
+from encounters.core.wording import say, tr
+from tui.kit.keys import Binding, bind
+from tui.pages.fight import actions, keymap
+from tui.pages.fight.intents import Ask, Start
+from tui.pages.fight.prompts.menu import Menu
+from tui.pages.fight.prompts.who import selection_keys
+from tui.pages.fight.session import Session
+
+
+def bindings(session: Session) -> list[Binding]:
+    fight = session.fight
+    offered = keymap.OFFERED.get(fight.phase, ())
+    own = {name: _binding(session, name) for name in actions.ACTIONS}
+    listed = [key for name, key in own.items() if actions.ACTIONS[name].listed]
+    shifts = {key: partial(actions.shift, session, step) for key, step in keymap.SHIFTS.items()}
+    keys = [
+        *(
+            bind(action.hotkey, say(action.title), partial(Start, verb), quiet=verb not in offered)
+            for verb, action in session.language.actions.items()
+            if action.hotkey
+        ),
+        bind(keymap.KEYS["menu"], tr("key.menu"), lambda: Ask(Menu(session, listed))),
+        *own.values(),
+        *selection_keys(session, fight, fight.order),
+        Binding(shifts, tr("key.reorder"), quiet=True),
+    ]
+    if fight.board:
+        ways = {key: way for key, way in keymap.FACINGS.items() if way in fight.board.directions}
+        turns = {key: partial(actions.face, session, way) for key, way in ways.items()}
+        keys.append(Binding(turns, tr("key.facing"), "".join(turns), quiet=True))
+    return keys
+
+
+def _binding(session: Session, name: str) -> Binding:
+    action, key = actions.ACTIONS[name], keymap.KEYS[name]
+    run, actor = partial(action.intent, session), session.actor
+    if name == "repeat" and actor and actor.actions_left and (again := actions.repeatable(session)):
+        return bind(key, tr("key.again_at", name=again[1].name), run)
+    return bind(key, tr(action.what), run, quiet=not action.offered)

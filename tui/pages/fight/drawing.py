@@ -1,0 +1,138 @@
+"""Where the grid, the map, the log and the details go at a given size, and what they show."""
+
+from itertools import chain
+
+from encounters.core.model.board import Board
+from encounters.core.wording import label, say, title, tr
+from encounters.log.entries import gm_entries
+from tui.kit.panel import PANEL_HEIGHT, Frame, patch
+from tui.kit.text import Line, fit, plain, rule, window
+from tui.pages.fight.log_text import LogText
+from tui.pages.fight.prompts.cell import CellPrompt
+from tui.pages.fight.prompts.menu import Menu
+from tui.pages.fight.view import FightView
+from tui.views import board
+from tui.views.grid import Grid, Marks, banner, in_view, state
+from tui.views.results import ScoreGrid
+from tui.views.sheet import detail_lines
+
+_LEAST_LOG = 7
+_LEAST_GRID = 38
+_DETAILS_FROM, _DETAILS_WIDTH = 110, 40
+
+
+class Drawing:
+    """Turns views into frames. It remembers only how far the grid and the map have scrolled."""
+
+    def __init__(self, log: LogText) -> None:
+        self._log = log
+        self._top = 0
+        self._viewport = board.Viewport()
+
+    def frame(self, view: FightView, width: int, height: int) -> Frame:
+        fight, log = view.fight, self._log
+        field = fight.board if fight.phase != "ended" else None
+        body = height - 1 - PANEL_HEIGHT
+        upper = min(body - _LEAST_LOG, 1 + max(len(fight.order), field.height if field else 1))
+        if log.large and not isinstance(view.prompt, CellPrompt):
+            upper = min(upper, 3)
+        map_width = min(board.full_width(field), width - _LEAST_GRID) if field and upper > 3 else 0
+        side = _DETAILS_WIDTH if width >= _DETAILS_FROM else 0
+        grid_width, lower = width - map_width, body - upper
+        log.width, log.height = width - side, lower
+        area = "menu" if isinstance(view.prompt, Menu) else "log"
+        frame = {
+            "banner": patch(0, 0, width, 1, [banner(view.name, view.system, fight, width)]),
+            "grid": patch(0, 1, grid_width, upper, self._grid(view, grid_width, upper)),
+            area: patch(0, 1 + upper, log.width, lower, self._lower(view)),
+        }
+        if field and map_width:
+            frame["map"] = patch(
+                grid_width, 1, map_width, upper, self._map(view, field, map_width, upper)
+            )
+        if side:
+            frame["side"] = patch(log.width, 1 + upper, side, lower, _details(view, side, lower))
+        return frame
+
+    def _lower(self, view: FightView) -> list[Line]:
+        log = self._log
+        overlay = view.prompt.overlay(log.width, log.height) if view.prompt else None
+        unfinished = [view.unfinished] if view.unfinished else []
+        return overlay or log.latest(chain(unfinished, view.history.backwards()))
+
+    def _grid(self, view: FightView, width: int, height: int) -> list[Line]:
+        fight, room = view.fight, height - 1
+        ended = fight.phase == "ended" and not view.unfinished
+        grid = (
+            ScoreGrid(view.system, view.history, width)
+            if ended
+            else Grid(view.system, fight, width - 1)
+        )
+        wanted = [
+            who.id
+            for who in (view.selection.on(fight), view.actor)
+            if who and who.id in fight.combatants
+        ]
+        if wanted:
+            self._top = window(len(fight.order), fight.order.index(wanted[0]), room, self._top)
+        rows = in_view(fight.order, min(self._top, max(0, len(fight.order) - room)), room, wanted)
+        marks = Marks(view.selection.handle, view.selection.ticked)
+        hidden = len(fight.order) - len(rows)
+        heading = grid.heading(f"+{hidden}" if hidden else "")
+        return [heading, *(grid.row(fight.combatants[handle], marks) for handle in rows)]
+
+    def _map(self, view: FightView, field: Board, width: int, height: int) -> list[Line]:
+        picking = view.prompt if isinstance(view.prompt, CellPrompt) else None
+        looks = {view.selection.handle or 0: "chosen"}
+        if picking:
+            looks = dict.fromkeys(picking.strikers, "alarm")
+        tokens = {
+            who.position: board.Token(
+                who.id, who.side, who.facing, view.system.can_act(who), looks.get(who.id, "")
+            )
+            for who in sorted(view.fight.lineup, key=lambda who: who.status == "active")
+            if who.position and who.status != "fled"
+        }
+        if picking:
+            sight = self._viewport.follow(field, picking.cell, width, height)
+            return board.draw(field, tokens, sight, picking.ground, picking.cell)
+        for who in (view.actor, view.selection.on(view.fight)):
+            sight = self._viewport.follow(field, who.position if who else None, width, height)
+        return board.draw(field, tokens, sight)
+
+
+def _details(view: FightView, width: int, height: int) -> list[Line]:
+    who = view.selection.on(view.fight)
+    lines = detail_lines(view.system, view.fight, who, width - 1) if who else []
+    edged = ((("│", "faint"), *line) for line in [*lines, *[()] * height])
+    return [rule(who.name if who else "", width), *edged]
+
+
+def panel_title(view: FightView) -> str:
+    """While no question is open."""
+    if view.actor and view.selection.stand_in:
+        return tr("fight.out_of_turn", name=view.actor.name)
+    if view.actor:
+        return tr("fight.turn", name=view.actor.name, count=view.actor.actions_left)
+    if view.fight.phase == "ended":
+        entries = (entry for step in view.history.backwards() for entry in gm_entries(step))
+        return next(entry.text for entry in entries if entry.kind == "round")
+    return ""
+
+
+def selected_line(view: FightView, width: int) -> Line:
+    """The selected combatant in one line, with whatever a narrow grid leaves out."""
+    who, system = view.selection.on(view.fight), view.system
+    if who is None:
+        return ()
+    weapon = system.layout.slot("weapon").main(who.sheet, who.wielded)
+    cells = (
+        f"{title(label(key))} {say(cell)}"
+        for (key, _), cell in zip(system.columns, system.cells(who), strict=True)
+    )
+    parts = [
+        *([weapon.name] if weapon else []),
+        *(cells if view.fight.board else ()),
+        *state(system, view.fight, who),
+    ]
+    return fit(plain(f" » {who.name}: {' · '.join(parts)}", "faint"), width)

@@ -1,0 +1,61 @@
+"""The line that adds combatants, as in `4 ork hidden`, with the bestiary narrowing down."""
+
+import re
+from contextlib import suppress
+from functools import partial
+
+from bestiary.entry import BEINGS
+from encounters.commands.language import Command, split
+from encounters.core.spelling import fold
+from encounters.core.wording import Refusal, label, title, tr
+from tui.kit.keys import Binding, Intent, arrows, bind
+from tui.kit.prompts import TextPrompt
+from tui.kit.text import Line, plain, rule
+from tui.pages.fight.intents import Cancel, Run
+from tui.pages.fight.session import Session
+from tui.pages.finder import Finder
+
+
+class AddPrompt(TextPrompt):
+    def __init__(self, session: Session) -> None:
+        super().__init__(title(label("add")), "+", self._add)
+        self._session, system = session, session.system
+        bestiary = session.workspace.bestiary
+        self._finder = Finder(bestiary, system.key, lambda entry: entry.kind in BEINGS)
+        self._life = system.tracks[0].key
+
+    def bindings(self) -> list[Binding]:
+        move = partial(self._finder.move, self._parts()[1])
+        keys = [*super().bindings(), arrows(tr("key.choose"), move, letters=False)]
+        return [*keys, bind("backspace", tr("key.back"), Cancel, quiet=True)]
+
+    def _parts(self) -> tuple[Command, str]:
+        """The command so far, and the name in it."""
+        counted = re.fullmatch(r"([0-9]{0,9})(?:x )?\s*(.*)", self.editor.text.strip())
+        assert counted is not None
+        command = Command("add", {"count": (counted[1],)} if counted[1] else {})
+        with suppress(Refusal):
+            command = self._session.language.extend(command, split(counted[2]))
+        return command, " ".join(command.args.get("name", ()))
+
+    def _add(self, text: str) -> Intent:
+        # Once more without suppressing, to say what is wrong with the line.
+        self._session.language.extend(Command("add"), split(text))
+        command, name = self._parts()
+        entry = self._finder.chosen(name)
+        # With life given, a name that is not an entry's own is someone new.
+        invents = any(
+            word.lower().startswith(f"{self._life}=") for word in command.args.get("values", ())
+        )
+        party = self._session.encounter.sources.usual_party()
+        in_party = party and any(fold(hero.name) == fold(name) for hero in party.heroes)
+        if entry and (self._finder.cursor or not (invents or in_party)):
+            command = command.having("name", entry.name)
+        return Run(command)
+
+    def info(self, width: int) -> list[Line]:
+        return [plain(f" {tr('fight.add_how', life=self._life)}", "faint")]
+
+    def overlay(self, width: int, height: int) -> list[Line]:
+        heading = rule(tr("key.bestiary").capitalize(), width)
+        return [heading, *self._finder.lines(self._parts()[1], width, height - 1)]

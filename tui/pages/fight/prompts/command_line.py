@@ -1,0 +1,47 @@
+"""The command line."""
+
+from contextlib import suppress
+from functools import partial
+
+from encounters.commands.language import usage
+from encounters.completion import completions
+from encounters.core.wording import Refusal, tr
+from tui.kit.editor import Editor
+from tui.kit.keys import Binding, Intent, arrows, bind
+from tui.kit.prompts import TextPrompt
+from tui.kit.text import Line, fit, plain
+from tui.pages.fight.intents import Cancel, Run
+from tui.pages.fight.session import Session
+
+
+class CommandLine(TextPrompt):
+    def __init__(self, session: Session, text: str = "") -> None:
+        suggest = partial(completions, session.encounter)
+        super().__init__(
+            tr("key.command").capitalize(), ":", self._entered, editor=Editor(text), suggest=suggest
+        )
+        self._session, self._earlier = session, session.typed_lines
+        self._recalled = len(self._earlier)
+
+    def bindings(self) -> list[Binding]:
+        keys = [*super().bindings(), arrows(tr("key.history"), self._recall, letters=False)]
+        return [*keys, bind("backspace", tr("key.back"), Cancel, quiet=True)]
+
+    def _recall(self, step: int) -> None:
+        lines = [*self._earlier, ""]
+        self._recalled = max(0, min(len(lines) - 1, self._recalled + step))
+        self.editor.replace(lines[self._recalled])
+
+    def _entered(self, line: str) -> Intent:
+        """The line closes even if it is refused, so the rest of a burst is not typed into it."""
+        if not line or line.startswith("#"):
+            return Cancel()
+        self._earlier[:] = [*(old for old in self._earlier if old != line), line]
+        return Cancel(lambda: Run(self._session.language.parse(line)))
+
+    def info(self, width: int) -> list[Line]:
+        language = self._session.language
+        with suppress(Refusal, IndexError, KeyError):
+            action = language.actions[language.verb(self.editor.text.split()[0])]
+            return [fit(plain(f" {usage(action)}", "faint"), width)]
+        return [()]

@@ -1,0 +1,128 @@
+"""The menu: every action, in sections, each with a key and the reason it is blocked."""
+
+from collections.abc import Sequence
+from functools import partial
+from string import ascii_lowercase
+from typing import NamedTuple, get_args
+
+from encounters.commands.language import Command, usage
+from encounters.core.actions import Action, Section
+from encounters.core.play.scene import Forbidden
+from encounters.core.wording import Refusal, label, say, title, tr
+from tui.kit.keys import Binding, Handler, bind
+from tui.kit.prompts import Prompt
+from tui.kit.text import Line, columns, plain, size, window, wrap
+from tui.pages.fight.intents import Cancel, Start
+from tui.pages.fight.session import Session
+
+_SCREEN = "screen"
+_SECTIONS = (*get_args(Section), _SCREEN)
+_COLUMNS = 3
+
+
+class _MenuEntry(NamedTuple):
+    key: str
+    name: str
+    run: Handler
+    # What the command line calls it, or why it is blocked.
+    about: str = ""
+    blocked: bool = False
+
+
+class Menu(Prompt):
+    def __init__(self, session: Session, screen_keys: Sequence[Binding]) -> None:
+        """`screen_keys` fill the last section: what is not an action of the rules."""
+        super().__init__("")
+        self._session, self._screen_keys = session, screen_keys
+        self._open(0 if session.actor else _SECTIONS.index("fight"))
+
+    def _open(self, section: int) -> None:
+        self._section, self._marked = section % len(_SECTIONS), 0
+        name, session = _SECTIONS[self._section], self._session
+        if name == _SCREEN:
+            self._choices = [
+                _MenuEntry(b.spelt, title(b.what), next(iter(b.keys.values())))
+                for b in self._screen_keys
+            ]
+        else:
+            actions = [a for a in session.language.actions.values() if a.section == name]
+            taken = {action.key for action in actions}
+            self._choices = [self._choice(action, taken) for action in actions]
+        subject = {"manoeuvres": session.actor, "combatant": session.selected}.get(name)
+        self.title = tr("key.menu").capitalize() + (f": {subject.name}" if subject else "")
+
+    def _choice(self, action: Action, taken: set[str]) -> _MenuEntry:
+        letters = (*say(action.title).lower(), *ascii_lowercase)
+        key = action.key or next(
+            (c for c in letters if c in ascii_lowercase and c not in taken), ""
+        )
+        taken.add(key)
+        reason = self._obstacle(action)
+        run = partial(Start, action.verb)
+        return _MenuEntry(
+            key, title(action.title), run, reason or f": {usage(action)}", bool(reason)
+        )
+
+    def _obstacle(self, action: Action) -> str:
+        session, fight = self._session, self._session.fight
+        if action.needs_map and fight.board is None:
+            return tr("fight.no_map")
+        try:
+            if actor := action.acts and session.language.actor(session.command_for(action), fight):
+                reason = action.obstacle(session.system, fight, actor)
+                return f"{say(reason)}." if reason else ""
+            if not any(param.required for param in action.params) and action.verb != "party":
+                session.encounter.preview(Command(action.verb))
+        except Forbidden as forbidden:
+            return f"{say(forbidden.rule)}."
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
+
+    def _move(self, step: int) -> None:
+        self._marked = (self._marked + step) % len(self._choices)
+
+    def bindings(self) -> list[Binding]:
+        steps = {"left": -1, "right": 1, "up": -_COLUMNS, "down": _COLUMNS}
+        sections = {str(n + 1): partial(self._open, n) for n in range(len(_SECTIONS))}
+        sections |= {
+            "tab": partial(self._open, self._section + 1),
+            "shift+tab": partial(self._open, self._section - 1),
+        }
+        return [
+            Binding(
+                {c.key: partial(Cancel, c.run) for c in self._choices},
+                tr("key.choose"),
+                "a–z",
+                quiet=True,
+            ),
+            Binding(sections, tr("key.section"), "Tab 1–5"),
+            Binding(
+                {key: partial(self._move, step) for key, step in steps.items()},
+                tr("key.choose"),
+                "←↑↓→",
+            ),
+            bind("enter", tr("key.confirm"), partial(Cancel, self._choices[self._marked].run)),
+            bind("backspace", tr("key.back"), Cancel, quiet=True),
+        ]
+
+    def info(self, width: int) -> list[Line]:
+        choice = self._choices[self._marked]
+        return wrap(choice.about, width, "warn" if choice.blocked else "faint")[:3]
+
+    def overlay(self, width: int, height: int) -> list[Line]:
+        tabs = [
+            (f" {n + 1} {title(label(name))} ", "chosen" if n == self._section else "")
+            for n, name in enumerate(_SECTIONS)
+        ]
+        rest = "─" * (width - 1 - sum(size(text) for text, _ in tabs))
+        rows = columns([self._item(n) for n in range(len(self._choices))], width, _COLUMNS)
+        top = window(len(rows), self._marked // _COLUMNS, height - 1)
+        return [(("─", "faint"), *tabs, (rest, "faint")), *rows[top:]]
+
+    def _item(self, index: int) -> Line:
+        choice = self._choices[index]
+        look = "chosen" if index == self._marked else "faint" if choice.blocked else ""
+        if choice.blocked:
+            return plain(f" {choice.key:1} {choice.name} ✗", look)
+        return (f" {choice.key:1} ", "key"), (choice.name, look)

@@ -1,0 +1,54 @@
+"""What a question says of the roll ahead: the number needed, and the odds."""
+
+from encounters.commands.language import Command
+from encounters.core.play.scene import Forbidden
+from encounters.core.questions import Roll, V
+from encounters.core.wording import Refusal, say, title, tr
+from encounters.log.entries import arithmetic
+from tui.kit.text import Line, length, plain, wrap
+from tui.pages.fight.session import Session
+from tui.views.grid import brief
+from tui.views.results import decimal, odds_summary, percent
+
+
+def needed(roll: Roll[V]) -> Line:
+    """`Sword: ANW 14 + BK 2 − SG 4 = 12 or less`"""
+    if roll.needed is None:
+        return plain(f" {title(roll.name)}")
+    terms = tuple(term for n, term in enumerate(roll.terms) if term[1] or not n)
+    sum_ = f"{arithmetic(terms)} = " if len(terms) > 1 else ""
+    return (f" {title(roll.name)}: {sum_}", ""), (tr("fight.or_less", needed=roll.needed), "strong")
+
+
+def matchup(roll: Roll[V]) -> str:
+    if roll.who and roll.against:
+        return tr("fight.against", name=brief(roll.who), other=brief(roll.against))
+    return brief(roll.who) if roll.who else ""
+
+
+def with_odds(session: Session, command: Command | None, line: Line, width: int) -> list[Line]:
+    """Always two lines for an attack, so that nothing jumps when the odds arrive."""
+    fits = length(line) <= width
+    lines = [line] if fits else wrap("".join(text for text, _ in line).strip(), width)
+    if command is None or not session.language.actions[command.verb].strikes:
+        return lines
+    odds = session.forecast.of(command)
+    return [*lines, ((" ", ""), *odds_summary(odds)) if odds else ()]
+
+
+def brief_odds(session: Session, command: Command) -> str:
+    odds = session.forecast.of(command)
+    return tr("odds.brief", chance=percent(odds.hit), points=decimal(odds.expected)) if odds else ""
+
+
+def preview(session: Session, command: Command, width: int) -> list[Line]:
+    """The first roll that a command would lead to, with the odds."""
+    try:
+        question = session.encounter.preview(command)
+    except Forbidden as forbidden:
+        return [plain(f" {say(forbidden.rule)}.", "warn"), ()]
+    except Refusal as refusal:
+        return [plain(f" {refusal}", "warn"), ()]
+    return with_odds(
+        session, command, needed(question) if isinstance(question, Roll) else (), width
+    )

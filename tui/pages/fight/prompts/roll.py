@@ -1,0 +1,100 @@
+"""The question for dice from the table."""
+
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from encounters.composition import Request
+from encounters.core.model.events import Told
+from encounters.core.play.answers import objection, typed_dice
+from encounters.core.questions import Answer, Roll
+from encounters.core.wording import Refusal, label, say, tr
+from encounters.encounter import Pending
+from tui.kit.editor import Editor
+from tui.kit.keys import Binding, Intent, bind
+from tui.kit.prompts import TextPrompt
+from tui.kit.text import Line
+from tui.pages.fight.intents import Proceed
+from tui.pages.fight.prompts.modifiers import modifier_keys
+from tui.pages.fight.prompts.outlook import matchup, needed, with_odds
+from tui.pages.fight.prompts.stage import back_key, heading
+from tui.pages.fight.session import Session
+from tui.views.grid import brief
+
+_VERDICT_KEYS = {"success": "h", "failure": "f", "critical": "!"}
+
+
+class RollPrompt(TextPrompt):
+    hint = "hint.roll"
+
+    def __init__(
+        self,
+        session: Session,
+        request: Request,
+        pending: Pending,
+        roll: Roll[Any],
+        editor: Editor | None,
+    ) -> None:
+        """`editor` holds what was typed for this roll before a modifier changed it."""
+        self._session, self._composition = session, request.composition
+        self._pending, self._roll = pending, roll
+        # Once a blow has been told, the action's title and odds are about something that is over.
+        self._goes_on = any(isinstance(e, Told) and e.target for e in pending.scene.events)
+        dice = str(roll.dice.bare)
+        question = tr("fight.rolls", name=brief(roll.who), dice=dice) if roll.who else dice
+        how = tr(
+            "fight.enter_rolls" if roll.judge.by_sum or roll.dice.number == 1 else "fight.faces"
+        )
+        super().__init__(
+            (self._goes_on and matchup(roll)) or heading(request),
+            f"{question} ({how}):",
+            self._entered,
+            editor=editor,
+            only="0123456789/ ",
+            quiet=True,
+        )
+
+    def _entered(self, text: str) -> Intent:
+        roll = self._roll
+        try:
+            answer = self._read(text)
+        except Refusal:
+            # The next digit starts over, and the action stays where it is.
+            self.editor.fresh = True
+            raise
+        answer = replace(answer, who=roll.who.id if roll.who else 0)
+        return Proceed(self._composition.answering(self._pending, answer))
+
+    def _read(self, text: str) -> Answer:
+        roll = self._roll
+        if not text:
+            return Answer(roll.kind, roll.dice.throw(self._session.workspace.rng))
+        answer = typed_dice(roll.kind, text)
+        if refusal := objection(roll, answer):
+            raise refusal
+        return answer
+
+    def bindings(self) -> list[Binding]:
+        verdicts = [
+            bind(
+                _VERDICT_KEYS[word],
+                say(label(word)),
+                partial(self._entered, word),
+                quiet=word == "critical",
+            )
+            for word in self._roll.judge.spoken()
+        ]
+        hand_over = partial(Proceed, self._composition.rolled_by("program"))
+        return [
+            *super().bindings(),
+            *verdicts,
+            bind("t", tr("key.rest_by_program"), hand_over),
+            # The modifiers were on show while the target was chosen. They still work.
+            *(key._replace(quiet=True) for key in modifier_keys(self._session)),
+            back_key(self._session),
+        ]
+
+    def info(self, width: int) -> list[Line]:
+        command = None if self._goes_on else self._composition.command
+        return with_odds(self._session, command, needed(self._roll), width)

@@ -1,0 +1,171 @@
+"""The question that is answered by pointing at combatants in the grid."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from encounters.composition import Composition, Request
+from encounters.core.model.state import Fight
+from encounters.core.params import Several, Someone
+from encounters.core.questions import Answer, Choice, Roll
+from encounters.core.wording import Refusal, tr
+from encounters.encounter import Pending
+from tui.kit.keys import Binding, Intent, arrows, bind
+from tui.kit.prompts import Prompt
+from tui.kit.text import Line
+from tui.pages.fight.intents import Ask, Proceed, Select
+from tui.pages.fight.prompts.outlook import needed, preview
+from tui.pages.fight.prompts.parameter import Give, question
+from tui.pages.fight.prompts.stage import back_key, heading
+from tui.pages.fight.session import Session
+from tui.pages.fight.target import likely_target
+
+
+def selection_keys(session: Session, fight: Fight, among: Sequence[int]) -> list[Binding]:
+    """The arrows go round `among`. A handle picks anyone at all."""
+
+    def move(step: int) -> Intent:
+        return Select(session.selection.moved(among, step))
+
+    def type_digit(digit: str) -> Intent:
+        typed = session.selection.typed(fight, digit)
+        return Select(typed, "" if typed.digits else tr("fight.no_handle", number=digit))
+
+    digits = {digit: partial(type_digit, digit) for digit in "0123456789"}
+    return [
+        arrows(tr("key.choose"), move, quiet=True),
+        Binding(digits, tr("key.handle"), "1–9", True),
+    ]
+
+
+class WhoPrompt(Prompt):
+    hint = "hint.target"
+
+    def __init__(
+        self,
+        session: Session,
+        title: str,
+        question: str,
+        fight: Fight,
+        among: Sequence[int],
+        done: Callable[[list[int]], Intent],
+        *,
+        keys: Callable[[], list[Binding]],
+        outlook: Callable[[list[int], int], list[Line]],
+        several: bool = False,
+        optional: bool = False,
+    ) -> None:
+        """`outlook` says what would follow from choosing those handles, in lines of a width."""
+        super().__init__(title)
+        self._session, self._question, self._fight, self._among = session, question, fight, among
+        self._done, self._keys, self._outlook = done, keys, outlook
+        self._several, self._optional = several, optional
+        self._earlier: list[int] = []
+
+    @property
+    def _handles(self) -> list[int]:
+        selection = self._session.selection
+        again = selection.handle in self._earlier[-1:] and not selection.digits
+        return (
+            [*self._earlier, selection.handle] if selection.handle and not again else self._earlier
+        )
+
+    def bindings(self) -> list[Binding]:
+        keys = selection_keys(self._session, self._fight, self._among)
+        keys.append(bind("enter", tr("key.confirm"), self._confirm, quiet=True))
+        if self._several:
+            keys.append(bind(" ", tr("key.another"), self._another))
+        if self._optional:
+            keys.append(bind("tab", tr("key.nobody"), partial(self._done, [])))
+        return [*keys, *self._keys()]
+
+    def _another(self) -> None:
+        if handle := self._session.selection.handle:
+            self._earlier = [*self._earlier, handle]
+
+    def _confirm(self) -> Intent:
+        if not self._session.selection.handle and not self._optional:
+            raise Refusal("fight.pick_someone")
+        return self._done(self._handles)
+
+    def info(self, width: int) -> list[Line]:
+        return self._outlook(self._handles, width) if self._handles else []
+
+    def answer_lines(self, width: int) -> list[Line]:
+        names = ", ".join(f"{h} {self._fight.combatants[h].name}" for h in self._handles)
+        how = f"  ↑↓ 1–9 {tr('key.choose')} · Enter {tr('key.confirm')}"
+        return [
+            ((f" {self._question}: ", ""), (names or tr("key.nobody"), "chosen"), (how, "faint"))
+        ]
+
+
+def ask_who(
+    session: Session,
+    request: Request,
+    param: Someone,
+    give: Give,
+    keys: Callable[[], list[Binding]],
+) -> Ask:
+    """For a parameter. It opens on whoever is likely to be meant."""
+
+    def done(handles: list[int]) -> Intent:
+        return give(*map(_named, handles))
+
+    def outlook(handles: list[int], width: int) -> list[Line]:
+        command = session.composition.command.having(param.name, *map(_named, handles))
+        return preview(session, command, width) if request.action.strikes else []
+
+    context, handle = request.context, session.selection.handle
+    among = list(context.fight.order)
+    if param.enemy:
+        among = [who.id for who in context.fight.enemies(context.actor)]
+        if handle not in among:
+            handle = likely_target(session.encounter, context.actor, among)
+    elif not param.required:
+        handle = None
+    prompt = WhoPrompt(
+        session,
+        heading(request),
+        question(request, param),
+        context.fight,
+        among,
+        done,
+        keys=keys,
+        outlook=outlook,
+        several=isinstance(param, Several),
+        optional=not param.required,
+    )
+    return Ask(prompt, session.selection.at(handle))
+
+
+def ask_next_target(session: Session, request: Request, pending: Pending, choice: Choice) -> Ask:
+    """For a further attack, whose target is chosen when its time has come."""
+
+    def aimed_at(handle: int) -> Composition:
+        answer = Answer(choice.kind, word=str(handle), who=choice.who.id)
+        return request.composition.answering(pending, answer)
+
+    def done(handles: list[int]) -> Intent:
+        if handles[0] not in among:
+            raise Refusal("fight.pick_enemy")
+        return Proceed(aimed_at(handles[0]))
+
+    def outlook(handles: list[int], width: int) -> list[Line]:
+        ahead = handles[0] in among and session.encounter.preview(aimed_at(handles[0]).command)
+        return [needed(ahead)] if isinstance(ahead, Roll) else []
+
+    among = [int(option.value) for option in choice.options]
+    prompt = WhoPrompt(
+        session,
+        heading(request),
+        tr("fight.next_target"),
+        pending.scene.fight,
+        among,
+        done,
+        keys=lambda: [back_key(session)],
+        outlook=outlook,
+    )
+    return Ask(prompt, session.selection.at(among[0]))
+
+
+def _named(handle: int) -> str:
+    return f"#{handle}"

@@ -1,0 +1,65 @@
+"""One sitting at one fight. Keys, prompts and drawing read it, and the page changes it."""
+
+from collections.abc import Callable
+
+from encounters.commands.language import Command, Language
+from encounters.composition import Composition, Request
+from encounters.core.actions import Action
+from encounters.core.model.state import Combatant, Fight
+from encounters.core.params import Several, Someone
+from encounters.core.system import System
+from encounters.encounter import Encounter
+from tui.pages.fight.forecast import Forecast
+from tui.pages.fight.log_text import LogText
+from tui.pages.fight.selection import Selection
+from tui.pages.workspace import Workspace
+
+
+class Session:
+    def __init__(
+        self, workspace: Workspace, encounter: Encounter, wake: Callable[[], None]
+    ) -> None:
+        self.workspace, self.encounter = workspace, encounter
+        self.selection = Selection()
+        # The action that is being put together.
+        self.request: Request | None = None
+        self.forecast = Forecast(encounter, wake)
+        self.log = LogText()
+        self.typed_lines: list[str] = []
+
+    @property
+    def fight(self) -> Fight:
+        return self.encounter.fight
+
+    @property
+    def system(self) -> System:
+        return self.encounter.system
+
+    @property
+    def language(self) -> Language:
+        return self.encounter.language
+
+    @property
+    def actor(self) -> Combatant | None:
+        return self.fight.combatants.get(self.selection.stand_in or 0) or self.fight.active
+
+    @property
+    def selected(self) -> Combatant | None:
+        return self.selection.on(self.fight)
+
+    @property
+    def composition(self) -> Composition:
+        """For the prompts of an action, which are open only while there is one."""
+        assert self.request is not None
+        return self.request.composition
+
+    def command_for(self, action: Action) -> Command:
+        """An action with what the screen already says: who acts, and who is selected."""
+        selection = self.selection
+        by = f"#{selection.stand_in}" if selection.stand_in and action.acts else ""
+        command = Command(action.verb, by=by)
+        first = action.params[0] if action.params else None
+        if isinstance(first, Someone) and first.required and not first.enemy:
+            chosen = selection if isinstance(first, Several) else Selection(selection.handle)
+            command = command.having(first.name, *(f"#{handle}" for handle in chosen.chosen()))
+        return command

@@ -1,0 +1,60 @@
+"""Whom an actor is likely to attack: the same target again, or the nearest."""
+
+from functools import lru_cache
+from itertools import islice
+
+from encounters.commands.language import Command
+from encounters.core.model.state import Combatant
+from encounters.core.play.history import History
+from encounters.core.wording import Refusal
+from encounters.encounter import Encounter
+
+_LOOK_BACK = 60
+
+
+def last_attack(encounter: Encounter, actor: Combatant) -> tuple[Command, Combatant] | None:
+    """The actor's last attack whose target still stands or, failing that, their side's."""
+    return _last_attack(encounter, encounter.history, actor)
+
+
+# Every frame asks, and the answer changes only with the history.
+@lru_cache(maxsize=1)
+def _last_attack(
+    encounter: Encounter, history: History, actor: Combatant
+) -> tuple[Command, Combatant] | None:
+    language, fight = encounter.language, encounter.fight
+    verbs = [verb for verb, action in language.actions.items() if action.strikes and action.cost]
+    allies = {who.id for who in fight.lineup if not who.opposes(actor)}
+    steps = [
+        step
+        for step in islice(history.backwards(), _LOOK_BACK)
+        if step.actor in allies and step.line.partition(" ")[0] in verbs
+    ]
+    for step in sorted(steps, key=lambda step: step.actor != actor.id):
+        try:
+            command = (
+                language.parse(step.line).having("to")._replace(by=f"#{actor.id}", force=False)
+            )
+            if step.actor != actor.id and fight.combatants[step.actor or 0].sheet != actor.sheet:
+                # Someone else's weapon or spell is no use, but the target is.
+                command = Command(verbs[0], {"target": command.args["target"]}, by=command.by)
+            named = language.context(command, fight).args["target"]
+        except Refusal:
+            continue
+        target = fight.combatants[named[0] if isinstance(named, tuple) else named]
+        if target.opposes(actor) and encounter.system.can_act(target):
+            return command, target
+    return None
+
+
+def likely_target(encounter: Encounter, actor: Combatant, among: list[int]) -> int | None:
+    """The nearest on a map, and otherwise the last one attacked."""
+    fight, again = encounter.fight, last_attack(encounter, actor)
+    board, here = fight.board, actor.position
+
+    def rank(handle: int) -> tuple[int, bool]:
+        there = fight.combatants[handle].position
+        distance = board.distance(here, there) if board and here and there else 0
+        return distance, not (again and again[1].id == handle)
+
+    return min(among, key=rank, default=None)

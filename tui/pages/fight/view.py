@@ -1,0 +1,48 @@
+"""Everything that one frame of the fight shows, frozen."""
+
+from typing import NamedTuple
+
+from encounters.core.model.events import Told
+from encounters.core.model.state import Combatant, Fight
+from encounters.core.play.history import History, Step
+from encounters.core.system import System
+from encounters.core.wording import msg
+from encounters.encounter import Pending
+from tui.kit.prompts import Prompt
+from tui.pages.fight.selection import Selection
+from tui.pages.fight.session import Session
+
+
+class FightView(NamedTuple):
+    name: str
+    system: System
+    history: History
+    # In the middle of an action, with what has come of it so far.
+    fight: Fight
+    unfinished: Step | None
+    selection: Selection
+    actor: Combatant | None
+    # The open question, which may mark the map or take the log's place.
+    prompt: Prompt | None
+
+
+def view_of(session: Session, prompt: Prompt | None) -> FightView:
+    need = session.request.need if session.request else None
+    pending = need if isinstance(need, Pending) else None
+    return FightView(
+        session.encounter.name,
+        session.system,
+        session.encounter.history,
+        pending.scene.fight if pending else session.fight,
+        _so_far(pending) if pending else None,
+        session.selection,
+        session.actor,
+        prompt,
+    )
+
+
+def _so_far(pending: Pending) -> Step:
+    """An unfinished action for the log, with the dice that have no sentence yet."""
+    events, dice = pending.scene.events, tuple(pending.scene.workings)
+    dots = Told(text=msg("log.narration", text="…"), tone="note", workings=dice)
+    return Step(line="", events=(*events, dots) if dice else tuple(events))

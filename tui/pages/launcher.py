@@ -1,0 +1,47 @@
+"""Getting a fight onto the screen."""
+
+import os
+from contextlib import suppress
+
+from bestiary.starter import demo_script
+from encounters.commands.language import Command
+from encounters.core.wording import tr
+from encounters.encounter import Encounter
+from tui.kit.page import Host
+from tui.pages.fight.page import FightPage
+from tui.pages.workspace import Workspace
+
+
+def open_fight(host: Host, workspace: Workspace, name: str, rules: str | None = None) -> None:
+    """Open a fight or, given `rules`, make it. Until it starts, it has the party as it is now."""
+    is_new = not workspace.home.fight(name).exists()
+    encounter = workspace.encounter(name, rules)
+    fight = encounter.fight
+    if is_new:
+        encounter.run("")
+    if is_new or (fight.phase == "preparing" and fight.party):
+        party = encounter.sources.usual_party()
+        if party and party.stamp != fight.party:
+            encounter.submit(Command("party"))
+            host.say(tr("home.party", name=party.fight))
+    _show(host, workspace, encounter)
+
+
+def open_demo(host: Host, workspace: Workspace, rules: str) -> None:
+    """Resume the demo or, if it has ended, set it up afresh."""
+    name = f"demo-{rules}"
+    encounter = workspace.encounter(name, rules, demo=True)
+    if encounter.fight.phase == "ended":
+        workspace.home.discard(name)
+        encounter = workspace.encounter(name, rules, demo=True)
+    if encounter.history.last is None:
+        encounter.run(demo_script(rules))
+    _show(host, workspace, encounter)
+
+
+def _show(host: Host, workspace: Workspace, encounter: Encounter) -> None:
+    # Followers without a name go with the fight that was touched last.
+    if encounter.fight.phase == "running":
+        with suppress(OSError):
+            os.utime(workspace.home.fight(encounter.name))
+    host.open(FightPage(host, workspace, encounter))

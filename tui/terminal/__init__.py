@@ -1,0 +1,1 @@
+"""The Textual app. No other folder imports Textual."""

@@ -1,0 +1,69 @@
+"""How a simulated fight came out."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from encounters.analysis.report import HeroFate, Report
+from encounters.core.wording import label, title, tr
+from tui.kit.text import Line, bar, beside, left, plain, wrap
+from tui.views.results import decimal, figures, open_bar, percent
+
+
+def simulation(report: Report, width: int) -> list[Line]:
+    look = {"trivial": "good", "easy": "good", "fair": "good", "hard": "warn"}.get(
+        report.verdict, "alarm"
+    )
+    lines: list[Line] = [
+        ((f" {tr('sim.verdict')} ", ""), (tr(f"sim.{report.verdict}"), look),
+         (f"  {tr('sim.fights', count=report.fights)}", "faint")),
+        (),
+    ]  # fmt: skip
+    for side, share in report.wins.items():
+        low, high = map(percent, report.intervals[side])
+        name, spread = left(f" {tr(f'sim.{side}')}", 16), tr("sim.interval", low=low, high=high)
+        lines.append(
+            (
+                (name, ""),
+                (bar(share, 20), side),
+                (f" {percent(share):>4}  ", "strong"),
+                (spread, "faint"),
+            )
+        )
+    if draws := report.draws:
+        lines.append(plain(f" {left(tr('sim.draws'), 15)}{bar(draws, 20)} {percent(draws):>4}"))
+    lines += [(), *beside(_heroes(report.heroes), 49, _histogram(report.rounds, width - 50))]
+    if pairs := report.cannot_wound:
+        who = "; ".join(f"{one} → {other}" for one, other in pairs)
+        lines += [(), *wrap(tr("sim.cannot_wound", pairs=who), width, "warn")]
+    return lines
+
+
+def _heroes(heroes: Sequence[HeroFate]) -> list[Line]:
+    wears = any(hero.wear is not None for hero in heroes)
+    names = [tr("sim.down"), tr("sim.loses"), *([tr("sim.wear")] if wears else [])]
+    lines = [plain(f" {left(title(label('heroes')), 15)}{figures(names)}", "faint")]
+    for hero in heroes:
+        cells = [
+            percent(hero.down),
+            decimal(hero.loses),
+            *([] if hero.wear is None else [decimal(hero.wear)]),
+        ]
+        lines.append(plain(f" {left(hero.name, 15)}{figures(cells)}"))
+    return lines
+
+
+def _histogram(rounds: dict[int, int], width: int, rows: int = 9) -> list[Line]:
+    first, last = min(rounds), max(rounds)
+    step = (last - first) // rows + 1
+    bins = Counter[int]()
+    for number, fights in rounds.items():
+        bins[(number - first) // step] += fights
+    lines = [plain(tr("sim.rounds"), "faint")]
+    for n in range(max(bins) + 1):
+        low = first + n * step
+        name = str(low) if step == 1 else f"{low}–{low + step - 1}"
+        gauge = open_bar(bins[n] / max(bins.values()), min(30, width - 14))
+        lines.append(
+            ((f"{name:>7} ", ""), (gauge, "key"), (f" {percent(bins[n] / bins.total())}", "faint"))
+        )
+    return lines
