@@ -58,7 +58,7 @@ def shown(text: str) -> str:
 
 
 def size(text: str) -> int:
-    return cell_len(shown(text))
+    return len(text) if text.isascii() else cell_len(shown(text))
 
 
 def length(line: Line) -> int:

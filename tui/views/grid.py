@@ -55,6 +55,7 @@ class Grid:
 
     def __init__(self, system: System, fight: Fight, width: int) -> None:
         self.system, self.fight, self.width = system, fight, width
+        self._rows: dict[tuple[int, bool, bool], Line] = {}
         everyone = fight.combatants.values()
         self._roomy = width >= _ROOMY
         self._handle = len(str(len(fight.roster)))
@@ -100,6 +101,12 @@ class Grid:
         ]
 
     def row(self, who: Combatant, marks: Marks) -> Line:
+        key = who.id, who.id == marks.cursor, who.id in marks.ticked
+        if key not in self._rows:
+            self._rows[key] = self._row(who, marks)
+        return self._rows[key]
+
+    def _row(self, who: Combatant, marks: Marks) -> Line:
         system, spans = self.system, self.lead(who, marks)
         quiet = "" if who.status == "active" else "faint"
         text = f" {'–' if who.initiative is None else who.initiative:>3}" if self._roomy else ""

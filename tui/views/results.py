@@ -43,7 +43,7 @@ class ScoreGrid(Grid):
             plain(f"{text}{figures(names)}  {tr('grid.state')} {aside}", "faint"), self.width
         )
 
-    def row(self, who: Combatant, marks: Marks) -> Line:
+    def _row(self, who: Combatant, marks: Marks) -> Line:
         score = self._scores[who.id]
         points = ("{}/{}".format(*track.of(who)) for track in self.system.tracks)
         cells = figures(

@@ -101,6 +101,8 @@ ACTIONS = {
         "key.start_rolled", lambda _: Start("start", "program"), listed=False
     ),
     "tick": ScreenAction("key.tick", lambda s: Select(s.selection.toggled()), listed=False),
-    "untick": ScreenAction("key.untick", lambda s: Select(s.selection.cleared()), listed=False),
+    "untick": ScreenAction(
+        "key.untick", lambda s: Select(s.selection.cleared().within(s.fight)), listed=False
+    ),
     "log_back": ScreenAction("key.log", lambda s: Ask(LogReader(s, pages_back=1)), listed=False),
 }

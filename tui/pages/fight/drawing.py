@@ -22,11 +22,12 @@ _DETAILS_FROM, _DETAILS_WIDTH = 110, 40
 
 
 class Drawing:
-    """Turns views into frames. It remembers only how far the grid and the map have scrolled."""
+    """Turns views into frames. It remembers how far the grid and the map have scrolled."""
 
     def __init__(self, log: LogText) -> None:
         self._log = log
         self._top = 0
+        self._last_grid: Grid | None = None
         self._viewport = board.Viewport()
 
     def frame(self, view: FightView, width: int, height: int) -> Frame:
@@ -62,12 +63,7 @@ class Drawing:
 
     def _grid(self, view: FightView, width: int, height: int) -> list[Line]:
         fight, room = view.fight, height - 1
-        ended = fight.phase == "ended" and not view.unfinished
-        grid = (
-            ScoreGrid(view.system, view.history, width)
-            if ended
-            else Grid(view.system, fight, width - 1)
-        )
+        grid = self._grid_for(view, width)
         wanted = [
             who.id
             for who in (view.selection.on(fight), view.actor)
@@ -80,6 +76,20 @@ class Drawing:
         hidden = len(fight.order) - len(rows)
         heading = grid.heading(f"+{hidden}" if hidden else "")
         return [heading, *(grid.row(fight.combatants[handle], marks) for handle in rows)]
+
+    def _grid_for(self, view: FightView, width: int) -> Grid:
+        """The last one, with its rows, for as long as it fits: most keys change no fight."""
+        ended, grid = view.fight.phase == "ended" and not view.unfinished, self._last_grid
+        room = width if ended else width - 1
+        if grid and grid.fight is view.fight and (grid.system, grid.width) == (view.system, room):
+            return grid
+        grid = (
+            ScoreGrid(view.system, view.history, room)
+            if ended
+            else Grid(view.system, view.fight, room)
+        )
+        self._last_grid = grid
+        return grid
 
     def _map(self, view: FightView, field: Board, width: int, height: int) -> list[Line]:
         picking = view.prompt if isinstance(view.prompt, CellPrompt) else None
