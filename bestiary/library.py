@@ -20,7 +20,8 @@ from encounters.storage.home import Home
 from encounters.storage.versions import FileFormat
 from encounters.systems import SYSTEMS
 
-FORMAT = FileFormat[Tables]()
+# Version 2 only adds keys to sheets. An earlier release would drop them unsaid.
+FORMAT = FileFormat[Tables](lambda tables: tables)
 
 # For each entry that was touched, what was stored before. Giving it to `apply` is the undo.
 Changes = Mapping[Key, "Stored | None"]

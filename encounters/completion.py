@@ -4,8 +4,9 @@ import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 
-from encounters.commands.language import AMEND
-from encounters.core.params import Context, Flag, Pick, Someone, Values, Words
+from encounters.commands.language import AMEND, STRIKE
+from encounters.core.params import Context, Flag, Pick, Someone, Toggles, Values, Words
+from encounters.core.questions import REROLL
 from encounters.core.spelling import fold, spellings
 from encounters.core.wording import Refusal
 from encounters.encounter import Encounter
@@ -42,18 +43,20 @@ def _arguments(encounter: Encounter, verb: str, text: str) -> list[str]:
     if verb == AMEND and encounter.history.last:
         verb = encounter.language.parse(encounter.history.last.line).verb
     action = encounter.language.actions.get(verb)
+    if action is None and verb in (STRIKE, REROLL):
+        return ["step=", "force"] if verb == STRIKE else [*system.second_chances, "by="]
     context = Context(system, fight, fight.active, {})
     names = [_quoted(who.name) for who in fight.lineup]
     key, equals, _ = text.rpartition(" ")[2].partition("=")
-    words: list[str] = []
     amending = text.lstrip().startswith(AMEND)
+    words = ["step="] if amending else []
     for param in action.params if action else ():
         values: list[str] = []
         if isinstance(param, Someone):
             values = names
         elif verb == "add" and param.positional:
             values = list(map(_quoted, encounter.library.creature_names(system)))
-        elif isinstance(param, Pick) and action and (fight.active or not action.acts):
+        elif isinstance(param, Pick | Toggles) and action and (fight.active or not action.acts):
             # Some options depend on words that have not been typed yet.
             with suppress(KeyError):
                 values = [_quoted(option.value) for option in param.options(context)]

@@ -9,15 +9,19 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from encounters.commands.language import Command
+import msgspec
+
+from encounters.commands.language import STRIKE, Command
 from encounters.core.actions import Action
 from encounters.core.model.state import Roller
-from encounters.core.params import Context, Param
+from encounters.core.params import Context, Param, Pick
 from encounters.core.play.history import Turnover
 from encounters.core.play.scene import Forbidden
 from encounters.core.questions import Answer, Question, Roll
 from encounters.core.wording import Msg
-from encounters.encounter import Encounter, Pending
+from encounters.correction import Proposal
+from encounters.encounter import Encounter
+from encounters.rehearsal import Pending
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,10 @@ class Composition:
     earlier: Composition | None = None
     # Whether it came from `earlier` by a modifier, which is no step unless the rules object.
     is_aside: bool = False
+    # A parameter of a corrected step that is asked for again.
+    reopens: Param | None = None
+    # Whether the GM has seen what a correction changes.
+    confirmed: bool = False
 
     def giving(self, param: Param, *words: str) -> Composition:
         """With a parameter answered or, with no words, passed over."""
@@ -44,8 +52,10 @@ class Composition:
         return replace(self, command=command, earlier=self, is_aside=True)
 
     def answering(self, pending: Pending, answer: Answer) -> Composition:
-        answers = (*pending.answers, answer, *pending.unused)
-        return replace(self, command=self.command._replace(answers=answers), earlier=self)
+        return replace(self, command=pending.answered(answer), earlier=self)
+
+    def confirming(self, proposal: Proposal) -> Composition:
+        return replace(self, command=proposal.command, confirmed=True, earlier=self)
 
     def rolled_by(self, dice: Roller) -> Composition:
         return replace(self, dice=dice)
@@ -77,25 +87,25 @@ class Request(NamedTuple):
     composition: Composition
     action: Action
     context: Context
-    need: Param | Pending | Override
+    need: Param | Pending | Override | Proposal
+
+
+# Undo, redo and strike have no rule and ask for nothing of their own.
+_NO_ACTION = Action(STRIKE, lambda scene: None, acts=False)
 
 
 def carry_on(encounter: Encounter, composition: Composition) -> Request | Turnover:
     """Go as far as it gets. Once nothing more is needed, the command is carried out and saved."""
     command, language = composition.command, encounter.language
-    if command.verb not in language.actions:
-        turnover = encounter.submit(command)
-        assert isinstance(turnover, Turnover), "undo and redo ask nothing"
-        return turnover
-    action, context = (
-        language.actions[command.verb],
-        language.context(command, encounter.stage(command)),
+    action = language.actions.get(command.verb, _NO_ACTION)
+    stage = encounter.stage(command)
+    context = (
+        Context(language.system, stage, None, {})
+        if action is _NO_ACTION
+        else language.context(command, stage)
     )
-    need: Param | Pending | Turnover
     try:
-        need = _open_param(composition, action, context) or encounter.submit(
-            command, composition.asks
-        )
+        need = _open_param(composition, action, context) or _attempt(encounter, composition)
     except Forbidden as forbidden:
         objected = replace(composition, is_aside=False)
         return Request(objected, action, context, Override(forbidden.rule))
@@ -103,11 +113,28 @@ def carry_on(encounter: Encounter, composition: Composition) -> Request | Turnov
         return need
     if composition.is_aside and composition.earlier:
         composition = replace(composition, earlier=composition.earlier.earlier, is_aside=False)
+    if isinstance(need, Pick) and need.implied and len(options := need.options(context)) == 1:
+        return carry_on(
+            encounter,
+            replace(composition.giving(need, options[0].value), earlier=composition.earlier),
+        )
     if isinstance(need, Pending):
         # The program's dice are kept, so that changing a modifier does not roll them again.
-        kept = command._replace(answers=(*need.answers, *need.unused))
-        composition = replace(composition, command=kept)
+        again = need.suggestion and msgspec.structs.replace(need.suggestion, reopened=True)
+        composition = replace(composition, command=need.answered(again) if again else need.command)
     return Request(composition, action, context, need)
+
+
+def _attempt(encounter: Encounter, composition: Composition) -> Pending | Proposal | Turnover:
+    """A correction that reaches beyond its own step is shown before it is saved."""
+    command = composition.command
+    reaches_on = (
+        0 < command.step < encounter.history.length
+        or command.verb not in encounter.language.actions
+    )
+    if command.step and reaches_on and not composition.confirmed:
+        return encounter.propose(command._replace(drops=True), composition.asks)
+    return encounter.submit(command, composition.asks)
 
 
 def _open_param(composition: Composition, action: Action, context: Context) -> Param | None:
@@ -115,12 +142,14 @@ def _open_param(composition: Composition, action: Action, context: Context) -> P
     # Said at once, and not after the GM has answered everything else.
     if (
         context.by
-        and not (command.force or command.amends)
+        and not command.force
         and (reason := action.obstacle(context.system, context.fight, context.by))
     ):
         raise Forbidden(reason)
     for param in action.params:
-        is_open = param.name not in command.args and param.name not in composition.settled
-        if is_open and (param.required or (composition.guided and param.is_asked(context))):
+        if param.name in composition.settled:
+            continue
+        wanted = param.required or (composition.guided and param.is_asked(context))
+        if param is composition.reopens or (wanted and param.name not in command.args):
             return param
     return None

@@ -2,38 +2,26 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import NamedTuple
 
-from encounters.commands.amendment import amended
-from encounters.commands.language import AMEND, REDO, UNDO, Command, Language
+from encounters.commands.amendment import resolved
+from encounters.commands.language import REDO, UNDO, Command, Language
 from encounters.commands.sources import Library, Party, Sources
 from encounters.core import limits
+from encounters.core.dice import Faces
 from encounters.core.model.state import Fight
-from encounters.core.play.answers import Answers, Unanswered, never
-from encounters.core.play.history import History, Redo, Step, Turnover, Undo
-from encounters.core.play.recording import RecordedScene
+from encounters.core.play.answers import never
+from encounters.core.play.history import Correction, History, Redo, Step, Turnover, Undo
 from encounters.core.play.scene import Keepsake
-from encounters.core.questions import Answer, Question
-from encounters.core.spelling import find, pick
+from encounters.core.questions import Question, Roll, V
+from encounters.core.spelling import pick
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label
+from encounters.correction import Proposal, propose
+from encounters.rehearsal import Asks, Pending, Stopped, rehearse
 from encounters.storage.fights import FightFile, FightHeader, new_header
 from encounters.storage.home import Home
 from encounters.storage.rules_file import RulesFile
 from encounters.systems import SYSTEMS
-
-Asks = Callable[[Question], bool]
-
-
-class Pending(NamedTuple):
-    """An action that stopped at a question. Nothing of it has happened yet."""
-
-    question: Question
-    # What has been answered so far, the program's own dice included.
-    answers: tuple[Answer, ...]
-    # Dice given beforehand that have not been needed yet.
-    unused: tuple[Answer, ...]
-    scene: RecordedScene
 
 
 def fight_file(home: Home, name: str) -> FightFile:
@@ -127,7 +115,7 @@ class Encounter:
 
     def run(self, script: str) -> list[Turnover]:
         """Apply lines of the command language, all of them or none."""
-        numbered = [(n, line) for n, line in enumerate(script.splitlines(), 1) if line.strip()]
+        numbered = [(n, line) for n, line in enumerate(script.split("\n"), 1) if line.strip()]
         lines = [(n, line) for n, line in numbered if not line.lstrip().startswith("#")]
         if len(lines) > limits.STEPS:
             raise Refusal("error.steps", most=limits.STEPS)
@@ -137,8 +125,7 @@ class Encounter:
             for number, line in lines:
                 try:
                     command = self.resolve(self.language.parse(line), history)
-                    table = self._table(command, never)
-                    turnovers.append(self._enter(history, command, table, keepsakes))
+                    turnovers.append(self._enter(history, command, never, keepsakes))
                 except Refusal as refusal:
                     raise Refusal("error.in_line", line=number, why=refusal.reason) from None
             return turnovers
@@ -146,80 +133,67 @@ class Encounter:
         return self._commit(work)
 
     def resolve(self, command: Command, history: History | None = None) -> Command:
-        """The command itself or, for `amend`, the last one with its changes."""
-        if command.verb != AMEND:
+        """The command itself or, for a correction, the one that is to take its step's place."""
+        if "words" not in command.args or command.verb in self.language.actions:
             return command
-        last = (history or self.history).last
-        if last is None:
-            raise Refusal("error.nothing_to_amend")
-        return amended(self.language, last, command.args["words"])
+        return resolved(self.language, history or self.history, command)
 
-    def stage(self, command: Command, history: History | None = None) -> Fight:
+    def stage(self, command: Command) -> Fight:
         """The moment at which a command takes place."""
-        history = history or self.history
-        return history.before_last if command.amends else history.fight
+        return self.history.before(command.step) if command.step else self.fight
 
     def submit(self, command: Command, asks: Asks = never) -> Turnover | Pending:
         """Carry out one command, unless it comes to a question that `asks` wants for the GM."""
         try:
-            return self._commit(
-                lambda history, keepsakes: [
-                    self._enter(history, command, self._table(command, asks), keepsakes)
-                ]
-            )[0]
-        except _Stopped as stopped:
+            return self._commit(lambda history, kept: [self._enter(history, command, asks, kept)])[
+                0
+            ]
+        except Stopped as stopped:
+            return stopped.pending
+
+    def propose(self, command: Command, asks: Asks = never) -> Proposal | Pending:
+        """What a correction would change. Nothing is saved."""
+        try:
+            return propose(self.language, self.history, command, self._throw, asks)
+        except Stopped as stopped:
             return stopped.pending
 
     def preview(self, command: Command) -> Question | None:
         """The first open question of a command. Nothing is rolled and nothing happens."""
         try:
-            self._play(self.stage(command), command, self._table(command, lambda _: True))
-        except _Stopped as stopped:
+            rehearse(self.language, self.stage(command), command, self._throw, lambda _: True)
+        except Stopped as stopped:
             return stopped.pending.question
         return None
 
-    def _table(self, command: Command, asks: Asks) -> Answers:
-        return Answers(command.answers, lambda roll: roll.dice.throw(self._rng), asks)
-
-    def _play(self, fight: Fight, command: Command, table: Answers) -> RecordedScene:
-        scene = RecordedScene(self.system, fight, table, force=command.force)
-        try:
-            self.language.plan(command, fight).perform(scene)
-        except Unanswered as stop:
-            raise _Stopped(
-                Pending(stop.question, tuple(table.used), tuple(table.unused), scene)
-            ) from None
-        return scene
+    def _throw(self, roll: Roll[V]) -> Faces:
+        return roll.throw(self._rng)
 
     def _enter(
-        self, history: History, command: Command, table: Answers, keepsakes: list[Keepsake]
+        self, history: History, command: Command, asks: Asks, keepsakes: list[Keepsake]
     ) -> Turnover:
         if command.verb == UNDO:
-            if history.last is None:
+            if not history.can_undo:
                 raise Refusal("error.nothing_to_undo")
             return history.add(Undo())
         if command.verb == REDO:
             if not history.can_redo:
                 raise Refusal("error.nothing_to_redo")
             return history.add(Redo())
-        if history.size >= limits.STEPS:
+        # A full fight can still be ended.
+        if history.size >= limits.STEPS and (command.verb != "end" or command.step):
             raise Refusal("error.steps", most=limits.STEPS)
-        fight = self.stage(command, history)
-        scene = self._play(fight, command, table)
-        for keepsake in scene.keepsakes:
-            if keepsake.kind == "manoeuvre" and find(keepsake.name, self.language.verbs):
+        entry: Step | Correction
+        if command.step:
+            proposal = propose(self.language, history, command, self._throw, asks)
+            entry, kept = proposal.entry, proposal.keepsakes
+        else:
+            entry, _, kept = rehearse(self.language, history.fight, command, self._throw, asks)
+        for keepsake in kept:
+            if keepsake.kind == "manoeuvre" and self.language.is_taken(keepsake.name):
                 raise Refusal("error.verb_taken", name=keepsake.name)
-        keepsakes += scene.keepsakes
-        actor = self.language.actor(command, fight)
-        step = Step(
-            line=self.language.line(command),
-            events=tuple(scene.events),
-            actor=actor.id if actor else None,
-            answers=tuple(table.used),
-            forced=scene.forced,
-            amends=command.amends,
-        )
-        return history.add(step)
+        keepsakes += kept
+        return history.add(entry)
 
     def _commit(self, work: Callable[[History, list[Keepsake]], list[Turnover]]) -> list[Turnover]:
         """Try the work on a copy and save that. If another process was faster, start over."""
@@ -236,8 +210,3 @@ class Encounter:
                 self._rules.add_manoeuvre(name, value)
                 self.refresh()
         return turnovers
-
-
-class _Stopped(Exception):
-    def __init__(self, pending: Pending) -> None:
-        self.pending = pending

@@ -3,8 +3,8 @@
 import pytest
 
 from bestiary.library import Bestiary
-from encounters.encounter import Pending
 from encounters.log.players import overview
+from encounters.rehearsal import Pending
 from tests.contract.cast import TRIO, Fight
 
 

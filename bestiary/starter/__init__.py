@@ -33,7 +33,7 @@ def starter(rules: str, code: str) -> list[tuple[Entry, tuple[str, str]]]:
 def _entry(
     rules: str, kind: str, table: dict[str, Any], tables: dict[str, Any], words: dict[str, str]
 ) -> Entry:
-    values = dict(table)
+    values = _translated(table, words)
     name, tags = values.pop("name"), values.pop("tags", ())
     for key, value in values.items():
         if kind in BEINGS and isinstance(value, list):
@@ -49,7 +49,12 @@ def _gear(
     listed = {t["name"]: t for kind in tables.keys() - set(BEINGS) for t in tables[kind]}
     for piece in pieces:
         name = piece["name"]
-        yield listed.get(name, {}) | piece | {"name": words.get(name, name)}
+        yield _translated(listed.get(name, {}) | piece, words) | {"name": words.get(name, name)}
+
+
+def _translated(table: dict[str, Any], words: dict[str, str]) -> dict[str, Any]:
+    """An effect holds the name of its condition."""
+    return {key: words.get(v, v) if key == "effect" else v for key, v in table.items()}
 
 
 def demo_script(rules: str) -> str:

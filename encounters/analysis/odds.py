@@ -54,7 +54,12 @@ class _Watched(Scene):
         /,
         **told: Any,
     ) -> None:
-        if actor and target and target.id == self.target and told.get("tone") in ("hit", "glance"):
+        if (
+            actor
+            and target
+            and target.id == self.target
+            and told.get("tone") in ("hit", "glance", "heal")
+        ):
             self.landed, self.why = True, told.get("why")
 
 
@@ -160,5 +165,11 @@ def _summed(
         if out:
             taken_out += chance
         harms |= landed and lost > 0
-    futile = None if harms or 0 not in damage else why if hit else Msg("odds.never_hits")
+    futile = (
+        None
+        if harms or 0 not in damage or min(damage) < 0
+        else why
+        if hit
+        else Msg("odds.never_hits")
+    )
     return Odds(target, dict(damage), hit, taken_out, futile)

@@ -1,27 +1,184 @@
-"""Correcting the last action while keeping its other dice."""
+"""From `amend`, `strike` and `reroll` to the step they mean and the command that replaces it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
 
-from encounters.commands.language import Command, Language
-from encounters.core.play.history import Step
-from encounters.core.questions import Answer
+from msgspec import inspect
+from msgspec.structs import replace
+
+from encounters.commands.language import FORCE, STRIKE, Command, Language, takes_prose
+from encounters.core.mechanics.counters import counter_named, find_counter, shortfall
+from encounters.core.model.fields import read
+from encounters.core.model.state import Combatant, Fight
+from encounters.core.params import Context, Someone, find_combatant
+from encounters.core.play.answers import typed_dice
+from encounters.core.play.history import History
+from encounters.core.questions import REROLL, Answer
+from encounters.core.spelling import find, pick
+from encounters.core.system import System
+from encounters.core.wording import Refusal, label
+
+# How far back words without a step's number look for one that they fit.
+_LOOK_BACK = 200
 
 
-def amended(language: Language, step: Step, words: Sequence[str]) -> Command:
+def resolved(language: Language, history: History, command: Command) -> Command:
+    if not history.length:
+        raise Refusal("error.nothing_to_amend")
+    number, words = _numbered(command.args["words"])
+    drops = any(find(word, [FORCE]) for word in words)
+    if command.verb == STRIKE:
+        if number is None or len(words) > drops:
+            raise Refusal("error.strike_how")
+        history.step(number)
+        return Command(STRIKE, step=number, drops=drops)
+    if command.verb == REROLL:
+        words = [word for word in words if not find(word, [FORCE])]
+        return _rerolled(language, history, words)._replace(drops=drops)
+    if number is None:
+        return _latest_fitting(language, history, words)._replace(drops=drops)
+    return _amended(language, history, number, words)._replace(drops=drops)
+
+
+def _numbered(words: Sequence[str]) -> tuple[int | None, list[str]]:
+    number, rest = None, []
+    for word in words:
+        key, equals, value = word.partition("=")
+        if equals and find(key, ["step"]):
+            number = read(inspect.IntType(ge=0, le=999_999_999), value, "step")
+        else:
+            rest.append(word)
+    return number, rest
+
+
+def as_entered(language: Language, history: History, number: int) -> Command:
+    """A step's command with its dice, ready to take that step's place."""
+    step = history.step(number)
+    return language.parse(step.line)._replace(answers=(*step.answers, *step.spare), step=number)
+
+
+def _latest_fitting(language: Language, history: History, words: Sequence[str]) -> Command:
+    objections: list[tuple[bool, Refusal]] = []
+    for number in range(history.length, max(0, history.length - _LOOK_BACK), -1):
+        try:
+            command = _amended(language, history, number, words)
+            if not (takes_prose(language.actions[command.verb]) and any("=" in w for w in words)):
+                return command
+        except Refusal as refusal:
+            # That a step has no such word says less than what is wrong with the word's value.
+            what = dict(refusal.reason.args).get("what")
+            misses = what in (label("key"), label("word")) or refusal.reason.key in _MISSES
+            objections.append((misses, refusal))
+    raise min(
+        objections, key=lambda each: each[0], default=(True, Refusal("error.nothing_to_amend"))
+    )[1]
+
+
+_MISSES = ("error.surplus", "error.no_such_roll")
+
+
+def _amended(language: Language, history: History, number: int, words: Sequence[str]) -> Command:
     """The step's command again, with the words' changes and otherwise the same answers."""
-    command = language.extend(language.parse(step.line), words)
-    new, answers = list(command.answers), []
-    for old in step.answers:
-        fresh = next((answer for answer in new if answer.kind == old.kind), None)
-        if fresh:
-            new.remove(fresh)
-        changed = fresh and (fresh.faces, fresh.word) != (old.faces, old.word)
-        answers.append(fresh if fresh and changed else old)
-    return command._replace(answers=(*answers, *new), amends=True)
+    old = as_entered(language, history, number)
+    new = language.extend(old._replace(answers=()), words)
+    rolled = {answer.kind for answer in history.step(number).answers}
+    only_dice = new.answers and new._replace(answers=old.answers, force=old.force) == old
+    if only_dice and not rolled & {answer.kind for answer in new.answers}:
+        raise Refusal("error.no_such_roll", number=number, kind=label(new.answers[0].kind))
+    fresh, answers = list(new.answers), []
+    for kept in old.answers:
+        given = next((answer for answer in fresh if answer.kind == kept.kind), None)
+        if given:
+            fresh.remove(given)
+        changed = given and (given.faces, given.word, given.summed) != (
+            kept.faces,
+            kept.word,
+            kept.summed,
+        )
+        # A die that is named again goes to whoever rolls it now.
+        answers.append(given if given and changed else replace(kept, who=None) if given else kept)
+    command = new._replace(answers=(*answers, *fresh))
+    try:
+        language.plan(command, history.before(number))
+    except Refusal:
+        command = _by_present_names(language, history.fight, old, command)
+        language.plan(command, history.before(number))
+    return command
 
 
-def as_words(answers: Sequence[Answer], kinds: Sequence[str]) -> str:
-    """Answers as they would be typed, to be edited."""
-    spelt = [(a.kind, a.word or "/".join(map(str, a.faces))) for a in answers if a.kind in kinds]
-    used = dict.fromkeys(kind for kind, _ in spelt)
-    return " ".join(f"{kind}={','.join(text for k, text in spelt if k == kind)}" for kind in used)
+def _by_present_names(language: Language, now: Fight, old: Command, new: Command) -> Command:
+    """The GM may know someone by a name that they got only after the step."""
+    context = Context(language.system, now, None, {})
+    for param in language.actions[new.verb].params:
+        words = new.args.get(param.name)
+        if isinstance(param, Someone) and words and words != old.args.get(param.name):
+            with suppress(Refusal):
+                new = new.having(param.name, *(f"#{h}" for h in param.handles(words, context)))
+    if new.by != old.by:
+        with suppress(Refusal):
+            new = new._replace(by=f"#{find_combatant(now, new.by).id}")
+    return new
+
+
+class SecondTry(NamedTuple):
+    """A roll that its owner could pay to have again."""
+
+    who: Combatant
+    number: int
+    # Its place among the step's answers.
+    index_: int
+    answer: Answer
+
+
+def second_tries(system: System, history: History, look_back: int = 1) -> Iterator[SecondTry]:
+    """The latest first."""
+    fight = history.fight
+    for back, step in enumerate(islice(history.backwards(), look_back if system.luck else 0)):
+        for index, answer in reversed(list(enumerate(step.answers))):
+            who = fight.combatants.get(answer.who or 0)
+            if (
+                who
+                and answer.kind in system.second_chances
+                and find_counter(system.layout, who, system.luck)
+            ):
+                yield SecondTry(who, history.length - back, index, answer)
+
+
+def tried_again(
+    language: Language, history: History, roll: SecondTry, given: Sequence[Answer] = ()
+) -> Command:
+    if roll.answer.rejected:
+        raise Refusal("error.binding", name=roll.who.name)
+    command, index = as_entered(language, history, roll.number), roll.index_
+    again = (replace(answer, kind=REROLL) for answer in given)
+    answers = (*command.answers[:index], replace(roll.answer, rejected=True), *again)
+    return command._replace(answers=(*answers, *command.answers[index + 1 :]))
+
+
+def _rerolled(language: Language, history: History, words: Sequence[str]) -> Command:
+    system, fight = language.system, history.fight
+    pairs = dict(word.partition("=")[::2] for word in words)
+    by = pairs.pop(next((key for key in pairs if find(key, ["by"])), ""), "")
+    if len(pairs) != 1:
+        raise Refusal("error.reroll_how", kinds=system.second_chances)
+    typed, faces = pairs.popitem()
+    kind = pick(typed, system.dice_kinds, "key")
+    if kind not in system.second_chances:
+        raise Refusal("error.reroll_kind", kind=label(kind))
+    who = find_combatant(fight, by) if by else None
+    if who:
+        counter_named(system.layout, who, system.luck)
+    tries = (each for each in second_tries(system, history, _LOOK_BACK) if each.answer.kind == kind)
+    roll = next((each for each in tries if who in (None, each.who)), None)
+    if roll is None:
+        raise Refusal("error.nothing_to_reroll", kind=label(kind), counter=system.luck)
+    if reason := shortfall(system.layout, roll.who, system.luck, 1):
+        raise Refusal("error.plain", reason=reason)
+    given = [typed_dice(kind, faces)] if faces else []
+    old, new = roll.answer.faces, given[0].faces if given else ()
+    if kind == "damage" and len(old) == len(new) and (Counter(new) - Counter(old)).total() > 1:
+        raise Refusal("error.one_die")
+    return tried_again(language, history, roll, given)

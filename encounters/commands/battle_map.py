@@ -7,7 +7,7 @@ from typing import cast
 from encounters.commands.edits import ONE
 from encounters.core import limits
 from encounters.core.actions import Action
-from encounters.core.mechanics.routes import board_of, check_free, position_of
+from encounters.core.mechanics.routes import board_of, check_free, position_of, turn_to
 from encounters.core.model.board import Board, Cell, Shape, cell_name
 from encounters.core.model.events import Walled
 from encounters.core.model.sides import SIDES
@@ -15,7 +15,7 @@ from encounters.core.model.state import Combatant
 from encounters.core.params import Cells, Context, Flag, Param, Pick, Several, Words, one_of
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Option
-from encounters.core.wording import Refusal, label
+from encounters.core.wording import Refusal, label, msg
 
 # What fits beside the grid at 80x24 without scrolling.
 USUAL_SIZE = "9x9"
@@ -33,6 +33,7 @@ def lay_map(scene: Scene, shape: str, size: str = USUAL_SIZE) -> None:
     if old and board and old.walls:
         scene.apply(Walled(tuple(sorted(filter(board.holds, old.walls))), solid=True))
     for who in scene.fight.lineup:
+        scene.change(who, turned_from=None)
         if board is None or not who.position or not board.holds(who.position):
             scene.change(who, position=None, facing=None, trail=())
         elif who.facing not in board.directions:
@@ -60,7 +61,7 @@ def place(scene: Scene, who: int, cell: tuple[Cell, ...], face: str = "") -> Non
     fighter = scene[who]
     check_free(scene.fight, cell[-1], fighter)
     facing = face or fighter.facing or _towards_trouble(scene, fighter, cell[-1])
-    scene.change(fighter, position=cell[-1], facing=facing, trail=())
+    scene.change(fighter, position=cell[-1], facing=facing, turned_from=None, trail=())
     scene.tell("log.placed", fighter, public=False, cell=cell_name(cell[-1]))
 
 
@@ -105,9 +106,10 @@ def deploy(scene: Scene, who: tuple[int, ...] = ()) -> None:
 def face(scene: Scene, actor: Combatant, direction: str = "") -> None:
     cell = position_of(actor)
     facing = direction or _towards_trouble(scene, actor, cell)
-    scene.tell(
-        "log.faces", scene.change(actor, facing=facing), public=True, direction=label(facing)
-    )
+    out_of_turn = scene.fight.phase == "running" and actor.id not in scene.fight.turn
+    if out_of_turn and scene.system.has_facing and facing != actor.facing:
+        scene.mark_override(msg("blocked.turning", name=actor.name))
+    scene.tell("log.faces", turn_to(scene, actor, facing), public=True, direction=label(facing))
 
 
 def _directions(context: Context) -> list[Option]:
@@ -127,4 +129,4 @@ def actions() -> Iterator[Action]:
     corners = Cells("corners", greedy=True, positional=True, required=True)
     yield action("wall", wall, "w", corners, Flag("clear", key="c"))
     direction = Pick("direction", _directions, positional=True)
-    yield Action("face", face, (direction,), "map", "f", "f", needs_map=True)
+    yield Action("face", face, (direction,), "map", "f", "f", needs_map=True, moves=True)

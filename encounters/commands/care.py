@@ -1,23 +1,31 @@
 """Damage, healing, rest and conditions by hand."""
 
 from collections.abc import Iterator, Mapping
-
-from msgspec import inspect
-from msgspec.structs import replace
+from functools import partial
 
 from encounters.commands.edits import SEVERAL
-from encounters.core import health
+from encounters.core import health, limits
 from encounters.core.actions import Action
+from encounters.core.dice import Dice, parse_dice
+from encounters.core.effects import EFFECT_KEYS, afflict, read_effect
 from encounters.core.mechanics import conditions
-from encounters.core.mechanics.turns import SURPRISED
-from encounters.core.model.fields import read
-from encounters.core.model.state import Condition, Track
-from encounters.core.params import Context, Flag, Number, Pick, Several, Someone, Values, Words
+from encounters.core.mechanics.counters import Stock, counters, set_counter, shift_counter
+from encounters.core.model.state import Combatant, Track
+from encounters.core.params import (
+    Context,
+    Flag,
+    Number,
+    Param,
+    Pick,
+    Several,
+    Someone,
+    Values,
+    Words,
+)
 from encounters.core.play.scene import Scene
-from encounters.core.questions import Option
-from encounters.core.spelling import find, unknown
+from encounters.core.questions import Option, Roll, Total, total
 from encounters.core.system import System
-from encounters.core.wording import Refusal, label, msg
+from encounters.core.wording import Refusal, Text, label, msg
 
 
 def _named_track(scene: Scene, flags: Mapping[str, bool]) -> Track | None:
@@ -32,29 +40,61 @@ def damage(scene: Scene, who: tuple[int, ...], points: int, **flags: bool) -> No
 
 def heal(scene: Scene, who: tuple[int, ...], points: int, **flags: bool) -> None:
     """Unless a track is named, it is the one that keeps them out of the fight, or else life."""
-    tracks = scene.system.tracks
     for handle in who:
-        empty = (track for track in tracks if not track.of(scene[handle])[0])
-        health.heal(
-            scene, scene[handle], _named_track(scene, flags) or next(empty, tracks[0]), points
-        )
+        track = _named_track(scene, flags) or health.neediest(scene, scene[handle])
+        health.heal(scene, scene[handle], track, points)
 
 
-def rest(scene: Scene, who: tuple[int, ...] = (), points: int | None = None) -> None:
+def rest(
+    system: System,
+    scene: Scene,
+    who: tuple[int, ...] = (),
+    points: int | None = None,
+    night: bool = False,
+    mod: int = 0,
+) -> None:
     """A full rest mends everything but gear. A short one gives back `points` on each track."""
     if scene.fight.phase == "running":
         scene.forbid(msg("blocked.running"))
+    if night and points is not None:
+        raise Refusal("error.night_or_points")
     heroes = (c.id for c in scene.fight.lineup if c.side == "heroes" and c.status != "dead")
-    for handle in who or tuple(heroes):
-        for track in scene.system.tracks:
-            now, most = track.of(scene[handle])
-            health.move(
-                scene, scene[handle], track, most if points is None else min(most, now + points)
-            )
-        if points is None:
-            scene.system.rested(scene, scene.change(scene[handle], conditions=()))
-        scene.tell("log.rests", scene[handle], tone="heal", public=True)
-        health.settle(scene, scene[handle])
+    for fighter in [scene[handle] for handle in who or heroes]:
+        if night:
+            _regenerate(scene, fighter, parse_dice(system.night_dice()), mod)
+        else:
+            _recover(scene, fighter, points)
+        scene.tell(
+            "log.sleeps" if night else "log.rests", scene[fighter.id], tone="heal", public=True
+        )
+        health.settle(scene, fighter)
+
+
+def _refilling(scene: Scene, who: Combatant) -> list[Stock]:
+    return [stock for stock in counters(scene.system.layout, who) if stock.rests]
+
+
+def _recover(scene: Scene, who: Combatant, points: int | None) -> None:
+    for track in scene.system.tracks:
+        health.restore(scene, who, track, 2 * limits.NUMBER if points is None else points)
+    if points is None:
+        for stock in _refilling(scene, who):
+            set_counter(scene, who, stock.name, stock.max)
+        scene.system.rested(scene, scene.change(who, conditions=()))
+
+
+def _regenerate(scene: Scene, who: Combatant, dice: Dice, mod: int) -> None:
+    def rolled(name: Text) -> int:
+        terms = ("", dice.bonus), (label("mod"), mod)
+        shown = scene.roll(Roll("roll", who, name, dice, Total(), terms, adds_up=True))
+        if total(terms):
+            scene.reckon(name, (("", shown), *terms), of=who, floor=0)
+        return max(0, shown + total(terms))
+
+    life = scene.system.tracks[0]
+    health.restore(scene, who, life, rolled(label(life.key)))
+    for stock in _refilling(scene, who):
+        shift_counter(scene, who, stock.name, rolled(stock.name))
 
 
 def condition(
@@ -66,33 +106,32 @@ def condition(
     until_end: int | None = None,
     modifiers: Mapping[str, str] = {},
 ) -> None:
-    own = scene.system.conditions()
-    known = find(name, [*own, SURPRISED])
-    # One of our own words, such as "hex", would be translated as something else.
-    free = name if label(name) == name else name.capitalize()
-    held = own.get(known or "", Condition(known or free))
-    typed = {
-        key: read(inspect.IntType(ge=-99, le=99), value, key) for key, value in modifiers.items()
+    clock = {
+        "rounds": rounds and str(rounds),
+        "until_start": until_start and f"#{until_start}",
+        "until_end": until_end and f"#{until_end}",
     }
-    if stray := typed.keys() - set(scene.system.modifiers):
-        raise unknown(stray.pop(), scene.system.modifiers, "key")
-    held = replace(held, modifiers=tuple((dict(held.modifiers) | typed).items()))
-    if until_start and until_end:
-        raise Refusal("error.either", one="until_start", other="until_end")
-    if until_start or until_end:
-        clock = "start" if until_start else "end"
-        held = replace(held, clock=clock, anchor=until_start or until_end, left=rounds or 1)
-    elif rounds:
-        held = conditions.for_rounds(held, scene.fight, rounds)
+    effect = read_effect(scene.system, name, {**modifiers, **{k: v for k, v in clock.items() if v}})
     for handle in who:
-        conditions.impose(scene, scene[handle], held)
-        scene.tell("log.condition", scene[handle], public=True, condition=label(held.name))
+        now = afflict(scene, scene[handle], effect)
+        scene.tell("log.condition", scene[handle], public=True, condition=now)
+        scene.system.changed(scene, scene[handle])
 
 
-def lift(scene: Scene, who: tuple[int, ...], name: str) -> None:
+def lift(scene: Scene, who: tuple[int, ...], name: str, level: int = 0) -> None:
     for fighter in [scene[handle] for handle in who if scene[handle].has(name)]:
-        conditions.lift(scene, fighter, lambda held: held.name == name)
-        scene.tell("log.condition_ends", fighter, public=True, condition=label(name))
+        if level and not fighter.level(name):
+            raise Refusal("error.no_levels", condition=label(name))
+        if level:
+            conditions.lower(scene, fighter, name, level)
+        else:
+            conditions.lift(scene, fighter, lambda held: held.name == name)
+        conditions.tell_eased(scene, fighter, name)
+
+
+def _has_levels(context: Context) -> bool:
+    fighters = (context.fight.combatants[handle] for handle in context.args["who"])
+    return any(fighter.level(context.args["name"]) > 1 for fighter in fighters)
 
 
 def _held(context: Context) -> list[Option]:
@@ -110,18 +149,42 @@ def actions(system: System) -> Iterator[Action]:
     yield Action("heal", heal, amount, "combatant", "h", "h", acts=False)
     params = (
         SEVERAL,
-        Words("name", suggest=lambda _: list(system.conditions()), positional=True, required=True),
-        Values("modifiers", lambda _: system.modifiers, asked=_is_free),
-        Number("rounds", most=999, asked=True),
+        Words(
+            "name",
+            most=200,
+            suggest=lambda _: list(system.conditions()),
+            positional=True,
+            required=True,
+        ),
+        Values("modifiers", lambda _: (*system.modifiers, *EFFECT_KEYS), asked=_is_free),
+        Number("rounds", most=999, asked=_has_no_duration),
         Someone("until_start", key="s"),
         Someone("until_end", key="e"),
     )
     yield Action("condition", condition, params, "combatant", "c", "c", acts=False)
     held = Pick("name", _held, positional=True, required=True)
-    yield Action("lift", lift, (SEVERAL, held), "combatant", "l", "-", acts=False)
-    resting = (Several("who", positional=True), Number("points", asked=True))
-    yield Action("rest", rest, resting, "fight", "r", acts=False)
+    levels = Number("level", least=1, most=limits.LEVELS, asked=_has_levels)
+    yield Action("lift", lift, (SEVERAL, held, levels), "combatant", "l", "-", acts=False)
+    resting: list[Param] = [Several("who", positional=True), Number("points", asked=_by_day)]
+    if system.night_dice():
+        resting += [Flag("night", key="n"), Number("mod", least=-99, most=99, nudge="+-")]
+    yield Action("rest", partial(rest, system), tuple(resting), "fight", "r", acts=False)
+
+
+def _by_day(context: Context) -> bool:
+    return not context.args.get("night")
 
 
 def _is_free(context: Context) -> bool:
-    return not find(context.args["name"], context.system.conditions())
+    """Whether the name alone says nothing of what the condition does."""
+    name = context.args["name"]
+    return (
+        "=" not in name
+        and read_effect(context.system, name).condition.name not in context.system.conditions()
+    )
+
+
+def _has_no_duration(context: Context) -> bool:
+    """Levels mostly last until they are lifted, so nobody is asked about theirs."""
+    effect = read_effect(context.system, context.args["name"])
+    return not (effect.rounds or effect.condition.level)

@@ -1,6 +1,6 @@
 """Changing a combatant by hand. Every change goes through `assign`, whichever verb asked for it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import get_args
 
@@ -12,17 +12,19 @@ from encounters.core.actions import Action
 from encounters.core.dice import parse_dice
 from encounters.core.health import settle
 from encounters.core.mechanics import turns
+from encounters.core.mechanics.counters import set_counter
+from encounters.core.mechanics.hands import is_bare, take_in_hand
 from encounters.core.model.fields import fields, read
-from encounters.core.model.sheets import edit
+from encounters.core.model.sheets import Sheet, edit
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, Roller, Status, Track
 from encounters.core.params import Context, Param, Pick, Several, Someone, Values, Words, one_of
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Option
-from encounters.core.spelling import clean, fold
+from encounters.core.spelling import clean, find, fold
 from encounters.core.system import System
 from encounters.core.targets import carried
-from encounters.core.wording import Refusal, label
+from encounters.core.wording import Msg, Refusal, label, msg
 
 ONE = Someone("who", positional=True, required=True)
 SEVERAL = Several("who", positional=True, required=True)
@@ -55,12 +57,7 @@ def assign(sources: Sources, scene: Scene, handle: int, values: Mapping[str, str
         _set_track(scene, scene[handle], track, values)
     moved = _set_initiative(scene, scene[handle], values.pop("ini")) if "ini" in values else []
     if on_sheet := {key: value for key, value in values.items() if is_sheet_key(system, key)}:
-        who = scene[handle]
-        sheet = system.assign(who.sheet, on_sheet, sources.library.shelf(system), who.wielded)
-        more = max(0, who.actions_left + sheet.actions - who.sheet.actions)
-        scene.change(who, sheet=sheet, actions_left=more)
-        if "weapon" in on_sheet:
-            scene.change(who, wielded="")
+        _set_sheet(sources, scene, scene[handle], on_sheet)
     for key, typed in values.items():
         if key in system.play_keys:
             system.adjust(scene, scene[handle], key, typed)
@@ -71,6 +68,41 @@ def assign(sources: Sources, scene: Scene, handle: int, values: Mapping[str, str
     if scene[handle].group not in ("", before.group):
         moved += _fall_in(scene, scene[handle])
     return moved
+
+
+def refitted(sources: Sources, sheet: Sheet, values: Mapping[str, str], held: str = "") -> Sheet:
+    """A sheet in play, with typed values and whatever follows from them."""
+    system = sources.system
+    shelf = sources.library.shelf(system)
+    changed: Sheet = system.refit(sheet, system.assign(sheet, values, shelf, held), values, shelf)
+    return changed
+
+
+def _set_sheet(sources: Sources, scene: Scene, who: Combatant, values: dict[str, str]) -> None:
+    layout = sources.system.layout
+    sheet = refitted(sources, who.sheet, values, who.wielded)
+    more = max(0, who.actions_left + sheet.actions - who.sheet.actions)
+    scene.change(who, sheet=sheet, actions_left=more)
+    if "weapon" in values:
+        scene.change(who, wielded="")
+    # Like life, the key of a counter says what is left of it, and only ever raises its maximum.
+    for key in values.keys() & layout.reserves.keys():
+        if (left := getattr(sheet, key)) is not None and (
+            most := max(left, getattr(who.sheet, key) or 0)
+        ):
+            scene.change(who, sheet=edit(scene[who.id].sheet, key, most))
+            set_counter(scene, who, layout.reserves[key].name, left)
+
+
+def tell_armour(system: System, scene: Scene, who: Combatant) -> None:
+    figure = msg("log.named", name=label("rs"), value=system.rs(who))
+    scene.tell("log.changes_armour", who, figure=figure, public=who.known)
+
+
+def tell_doubts(system: System, scene: Scene, who: Combatant, known: Sequence[Msg] = ()) -> None:
+    for doubt in system.doubts(who.sheet):
+        if doubt not in known:
+            scene.tell("log.note_on", who, tone="note", public=False, text=doubt)
 
 
 def _set_track(scene: Scene, who: Combatant, track: Track, values: dict[str, str]) -> None:
@@ -130,6 +162,7 @@ def _set_own(scene: Scene, who: Combatant, key: str, typed: str) -> None:
         scene.tell(
             f"status.{value}", changed, tone="heal" if value == "active" else "fall", public=True
         )
+        scene.system.changed(scene, changed)
     elif key == "hidden":
         scene.tell("log.hides" if value else "log.appears", changed, public=True)
 
@@ -142,23 +175,32 @@ def set_values(
         if values.keys() - {"name", "side", "status", "hidden"}:
             pairs = tuple(clean(f"{key}={value}") for key, value in values.items())
             scene.tell("log.set", scene[handle], public=False, values=pairs)
+        doubts = sources.system.doubts(scene[handle].sheet)
         moved |= dict.fromkeys(assign(sources, scene, handle, values))
+        scene.append_workings()
+        if any(key == "armour" or find(key.rpartition(".")[2], ["worn"]) for key in values):
+            tell_armour(sources.system, scene, scene[handle])
+        tell_doubts(sources.system, scene, scene[handle], doubts)
     if moved and scene.fight.phase == "running":
         turns.roll_initiative(scene, moved)
         turns.slot_in(scene, moved)
 
 
 def wield(scene: Scene, actor: Combatant, weapon: str) -> None:
-    held = scene.system.layout.slot("weapon").main(actor.sheet, actor.wielded)
-    if held and held.name != weapon:
-        scene.system.wielded(scene, scene.change(actor, wielded=weapon))
+    if is_bare(weapon):
+        scene.change(actor, wielded=weapon)
+    take_in_hand(scene, actor, weapon)
     scene.tell("log.wields", actor, public=True, weapon=weapon)
 
 
-def drop(scene: Scene, who: int, item: str) -> None:
-    slot, piece = scene.system.layout.piece(scene[who].sheet, item)
-    scene.change(scene[who], sheet=slot.drop(scene[who].sheet, piece.name))
-    scene.tell("log.drops", scene[who], public=scene[who].known, gear=piece.name)
+def drop(sources: Sources, scene: Scene, who: int, item: str) -> None:
+    system, sheet = sources.system, scene[who].sheet
+    slot, piece = system.layout.piece(sheet, item)
+    lighter = system.refit(sheet, slot.drop(sheet, piece.name), {}, sources.library.shelf(system))
+    fighter = scene.change(scene[who], sheet=lighter)
+    scene.tell("log.drops", fighter, public=fighter.known, gear=piece.name)
+    if slot.kind == "armour":
+        tell_armour(system, scene, fighter)
 
 
 def _belongings(context: Context) -> list[Option]:
@@ -190,6 +232,6 @@ def actions(sources: Sources) -> Iterator[Action]:
     yield setter("rolls", "t", (SEVERAL, last_word("dice", *get_args(Roller))))
     yield setter("group", "g", (SEVERAL, Words("group", positional=True, required=True)))
     item = Pick("item", _belongings, positional=True, required=True)
-    yield Action("drop", drop, (ONE, item), "combatant", acts=False)
+    yield Action("drop", partial(drop, sources), (ONE, item), "combatant", acts=False)
     weapon = Pick("weapon", carried("weapon"), greedy=True, positional=True, required=True)
     yield Action("wield", wield, (weapon,), key="w", hotkey="w")

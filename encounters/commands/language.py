@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from encounters.commands import battle_map, care, edits, flow, roster
+from encounters.commands import battle_map, care, checks, edits, flow, reserves, roster
 from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action, Plan
@@ -22,17 +22,15 @@ from encounters.core.params import (
     find_combatant,
 )
 from encounters.core.play.answers import typed_dice
-from encounters.core.questions import Answer
-from encounters.core.spelling import clean, find, pick, spellings, unknown
+from encounters.core.questions import REROLL, Answer
+from encounters.core.spelling import find, pick, spellings, split_words, unknown
 from encounters.core.wording import Refusal, label
 
 # These work on the history and not on the fight.
 UNDO, REDO, AMEND = HISTORY_VERBS = ("undo", "redo", "amend")
+# So does this one, and `reroll`. Both yield to a manoeuvre of the GM's own with their name.
+STRIKE = "strike"
 FORCE = "force"
-
-# Between two letters it is part of a word, as in Al'Anfa, and opens no quotation.
-_APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
-
 
 # Taken in every system, since dice that are not needed are ignored.
 _DICE_KINDS = ("roll", "confirm", "defence", "damage", "wear", "load")
@@ -46,8 +44,12 @@ class Command(NamedTuple):
     answers: tuple[Answer, ...] = ()
     by: str = ""
     force: bool = False
-    # Whether it replaces the last step.
-    amends: bool = False
+    # The number of the step that it replaces, if it is a correction.
+    step: int = 0
+    # Whether a correction may drop later steps that can no longer happen.
+    drops: bool = False
+    # The dice of later steps that a correction has played again so far, by their number.
+    later: Mapping[int, tuple[Answer, ...]] = {}
 
     def having(self, name: str, *words: str) -> "Command":
         """With a parameter set or, with no words, left out."""
@@ -63,6 +65,8 @@ class Language:
         self.system = system = sources.system
         shared = [
             *care.actions(system),
+            *reserves.actions(),
+            checks.action(system),
             *edits.actions(sources),
             *roster.actions(sources),
             *flow.actions(),
@@ -70,33 +74,41 @@ class Language:
         ]
         self.actions: dict[str, Action] = {}
         for action in (*system.actions.values(), *shared):
+            if action.verb in self.actions and action.yields:
+                continue
             if action.verb in self.actions or action.verb in HISTORY_VERBS:
                 raise Refusal("error.verb_taken", name=action.verb)
             self.actions[action.verb] = action
-        self.verbs = [*self.actions, *HISTORY_VERBS]
+        correcting = (STRIKE, REROLL) if system.luck else (STRIKE,)
+        self.verbs = list(dict.fromkeys([*self.actions, *HISTORY_VERBS, *correcting]))
+        self.kinds = tuple(dict.fromkeys((*system.dice_kinds, *system.choice_kinds, *_DICE_KINDS)))
+
+    def is_taken(self, name: str) -> bool:
+        """Whether a manoeuvre of the GM's own cannot be called that."""
+        firm = (verb for verb, action in self.actions.items() if not action.yields)
+        return bool(find(name, [*firm, *HISTORY_VERBS]))
 
     def verb(self, typed: str) -> str:
         named = {str(a.name): verb for verb, a in self.actions.items() if a.name}
         return named.get(find(typed, named) or "") or pick(typed, self.verbs, "verb")
 
     def parse(self, line: str) -> Command:
-        first, *words = split(line) or [""]
+        first, *words = split_words(line) or [""]
         if re.match(r"[wd]?[0-9]", first, re.IGNORECASE) and not find(first, self.verbs):
             first, words = "roll", [first, *words]
         verb = self.verb(first)
-        if verb == AMEND:
-            return Command(verb, {"words": tuple(words)})
-        if verb in HISTORY_VERBS and words:
+        if verb in self.actions:
+            return self.extend(Command(verb), words)
+        if verb in (UNDO, REDO) and words:
             raise Refusal("error.surplus", verb=verb, word=words[0])
-        return Command(verb) if verb in HISTORY_VERBS else self.extend(Command(verb), words)
+        return Command(verb, {} if verb in (UNDO, REDO) else {"words": tuple(words)})
 
     def extend(self, command: Command, words: Iterable[str]) -> Command:
         """The command with more words. They replace what it said on the same parameter."""
-        action, system = self.actions[command.verb], self.system
+        action, kinds = self.actions[command.verb], self.kinds
         flags, keyed = _flags(action), _keyed(action)
         pairs = next((p for p in action.params if isinstance(p, Values)), None)
-        prose = any(isinstance(p, Words) and p.most == limits.LINE for p in action.params)
-        kinds = (*system.dice_kinds, *system.choice_kinds, *_DICE_KINDS)
+        prose = takes_prose(action)
         vacant = [param for param in action.params if param.positional]
         loose: list[str] = []
         rest: list[str] = []
@@ -178,14 +190,8 @@ class Language:
         return Plan(action, context.by.id if context.by else None, context.args)
 
 
-def split(line: str) -> list[str]:
-    if len(line) > limits.LINE:
-        raise Refusal("error.long_line", most=limits.LINE)
-    masked = _APOSTROPHE.sub("\0", clean(line))
-    try:
-        return [word.replace("\0", "'").strip() for word in shlex.split(masked)]
-    except ValueError:
-        raise Refusal("error.quote") from None
+def takes_prose(action: Action) -> bool:
+    return any(isinstance(p, Words) and p.most == limits.LINE for p in action.params)
 
 
 def _flags(action: Action) -> list[str]:

@@ -38,13 +38,16 @@ def add(
     _check_room(scene.fight, count)
     values = dict(values)
     called = edits.read_name(values.pop("name")) if "name" in values else None
-    model, values = _model(sources, sources.system, name, values)
+    model, rest = _model(sources, sources.system, name, values)
     names = list(_free_names(scene.fight, called or model.name, count))
     model = replace(model, side=side or model.side, hidden=hidden, group=names[0] if group else "")
     handles = [_join(scene, replace(model, name=each)) for each in names]
     for handle in handles:
-        edits.assign(sources, scene, handle, values)
+        edits.assign(sources, scene, handle, rest)
     _announce(scene, handles)
+    if "armour" in values and model.entry:
+        edits.tell_armour(sources.system, scene, scene[handles[0]])
+    edits.tell_doubts(sources.system, scene, scene[handles[0]])
 
 
 def _model(
@@ -68,7 +71,7 @@ def _model(
         k: v for k, v in values.items() if edits.is_sheet_key(system, k) and k not in in_play
     }
     entry, side, sheet = creature or ("", "foes", system.layout.sheet())
-    sheet = system.assign(sheet, on_sheet, sources.library.shelf(system)) if on_sheet else sheet
+    sheet = edits.refitted(sources, sheet, on_sheet) if on_sheet else sheet
     model = system.enlist(sheet, id=0, name=entry or name, side=side, entry=entry)
     return model, {key: value for key, value in values.items() if key not in on_sheet}
 
@@ -99,6 +102,9 @@ def _carried(hero: Combatant) -> Combatant:
         actions_left=0,
         position=None,
         facing=None,
+        turned_from=None,
+        hurries=False,
+        lost=(),
         trail=(),
     )
 

@@ -32,6 +32,11 @@ class Action:
     # Whether it is an attack, with odds to show and a key to repeat it.
     strikes: bool = False
     needs_map: bool = False
+    # Whether it is only a step or a turn, which someone too hurt to act may still manage.
+    moves: bool = False
+    # Whether a GM's own manoeuvre of the same name comes first. True of every verb that is
+    # younger than the house-rules file.
+    yields: bool = False
 
     @property
     def title(self) -> Text:
@@ -40,7 +45,9 @@ class Action:
     def obstacle(self, system: Ruleset[F], fight: Fight[F], actor: F) -> Msg | None:
         if actor.status != "active":
             return msg("blocked.status", name=actor.name, status=label(actor.status))
-        if reason := system.hindrance(actor) or unaffordable(fight, actor, self.cost):
+        if reason := system.hindrance(actor, moving=self.moves) or unaffordable(
+            fight, actor, self.cost
+        ):
             return reason
         return self.blocked(actor) if self.blocked else None
 
@@ -60,6 +67,8 @@ class Plan(NamedTuple):
         actor = scene[self.actor]
         if reason := action.obstacle(scene.system, scene.fight, actor):
             scene.forbid(reason)
+        if action.cost:
+            scene.system.acts(scene, actor, action.verb)
         action.rule(scene, spend(scene, actor, action.cost), **self.args)
 
     def perform(self, scene: Scene[F]) -> None:

@@ -15,6 +15,7 @@ Faces = tuple[int, ...]
 
 _TERM = r"(?:(\d{0,9})[wd](\d{0,9})|(\d{1,9}))"
 _SUM = re.compile(rf"[+-]?{_TERM}(?:[+-]{_TERM})*")
+_GRADE = re.compile(r"(?:(\d{1,2})[x×*]?|\b)QS(?:[x×*](\d{1,2}))?(?![a-ce-vx-z])", re.IGNORECASE)
 _DASHES = str.maketrans(dict.fromkeys("−–—", "-"))
 
 
@@ -69,9 +70,20 @@ def parse_dice(text: str) -> Dice:
     if len(kinds) > 1:
         raise Refusal("error.dice_mixed", typed=text)
     dice = Dice(number, kinds.pop() if kinds else 6, bonus)
-    if number > limits.DICE or not 2 <= dice.sides <= limits.SIDES or abs(bonus) > limits.NUMBER:
-        raise Refusal("error.dice_limit", dice=limits.DICE, sides=limits.SIDES, bonus=limits.NUMBER)
+    if (
+        number > limits.DICE
+        or not 2 <= dice.sides <= limits.DIE_SIDES
+        or abs(bonus) > limits.NUMBER
+    ):
+        raise Refusal(
+            "error.dice_limit", dice=limits.DICE, sides=limits.DIE_SIDES, bonus=limits.NUMBER
+        )
     return dice
+
+
+def at_grade(text: str, grade: int) -> str:
+    """With a number for each `QS`, `2QS` or `QSx2`."""
+    return _GRADE.sub(lambda found: str(int(found[1] or 1) * int(found[2] or 1) * grade), text)
 
 
 def totals(dice: Dice) -> Counter[int]:

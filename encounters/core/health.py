@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from encounters.core.dice import parse_dice
 from encounters.core.model.state import F, Track
 from encounters.core.play.scene import Scene
-from encounters.core.wording import label, msg
+from encounters.core.questions import Roll, Total
+from encounters.core.wording import Text, label, msg
 
 # The other statuses are the GM's call, and no number changes them.
 _FOLLOWS_TRACKS = ("active", "down", "unconscious")
@@ -24,6 +26,8 @@ def harm(
     had = getattr(before, track.key)
     left = max(0, had - points)
     victim = move(scene, before, track, left)
+    if points > had and track is scene.system.tracks[0]:
+        scene.system.overflows(scene, victim, points - had)
     figure = msg("log.points", points=points, track=label(track.key))
     scene.tell(key, actor, victim, tone="hit", figure=figure, harm=had - left, public=True, **args)
     # Harm only ever takes out: whom the GM declared down it does not bring back.
@@ -33,13 +37,64 @@ def harm(
     return scene[victim.id]
 
 
-def heal(scene: Scene[F], who: F, track: Track, points: int) -> None:
-    had, most = track.of(who)
-    gained = min(points, most - had)
-    who = move(scene, who, track, had + gained)
+def heal(
+    scene: Scene[F],
+    who: F,
+    track: Track,
+    points: int,
+    key: str = "log.healed",
+    healer: F | None = None,
+    **args: Any,
+) -> None:
+    """Give points back and tell it with the sentence `key`."""
+    gained = restore(scene, who, track, points)
     figure = msg("log.points", points=gained, track=label(track.key))
-    scene.tell("log.healed", None, who, tone="heal", figure=figure, public=True)
+    scene.tell(key, healer, scene[who.id], tone="heal", figure=figure, public=True, **args)
     settle(scene, who)
+
+
+def restore(scene: Scene[F], who: F, track: Track, points: int) -> int:
+    """Returns how many of the points were of use."""
+    paid = scene.system.pays_off(scene, scene[who.id], points)
+    had, most = track.of(scene[who.id])
+    gained = min(points - paid, most - had)
+    move(scene, scene[who.id], track, had + gained)
+    return paid + gained
+
+
+def neediest(scene: Scene[F], who: F) -> Track:
+    """The track that keeps someone out of the fight, or else life."""
+    tracks = scene.system.tracks
+    return next((track for track in tracks if not track.of(scene[who.id])[0]), tracks[0])
+
+
+def amount(scene: Scene[F], who: F, name: Text, notation: str, *, chore: bool = False) -> int:
+    """Roll points of harm or healing that nothing is taken off."""
+    dice = parse_dice(notation)
+    if not dice.number:
+        return max(0, dice.bonus)
+    bonus = (("", dice.bonus),)
+    shown = scene.roll(Roll("damage", who, name, dice, Total(), bonus, chore=chore, adds_up=True))
+    if dice.bonus:
+        scene.reckon(name, (("", shown), *bonus), of=who, floor=0)
+    return max(0, shown + dice.bonus)
+
+
+def undergo_conditions(scene: Scene[F], who: F) -> None:
+    """Each round's harm and healing, past any armour. The fallen go on bleeding."""
+    life, done = scene.system.tracks[0], set[tuple[str, str, str]]()
+    for held in who.conditions:
+        dice, cause = scene.system.harm_of(who, held), label(held.name)
+        # Levels with different durations are still one condition.
+        if scene[who.id].status in ("dead", "fled") or (held.name, dice, held.heal) in done:
+            continue
+        done.add((held.name, dice, held.heal))
+        if dice:
+            points = amount(scene, who, cause, dice)
+            harm(scene, "log.suffers", None, who, life, points, condition=cause)
+        if held.heal:
+            points = amount(scene, who, cause, held.heal)
+            heal(scene, who, neediest(scene, who), points, "log.mends", condition=cause)
 
 
 def move(scene: Scene[F], who: F, track: Track, value: int) -> F:
@@ -51,13 +106,12 @@ def move(scene: Scene[F], who: F, track: Track, value: int) -> F:
 def settle(scene: Scene[F], who: F) -> F:
     """Bring the status in line with the tracks."""
     who = scene[who.id]
-    if who.status not in _FOLLOWS_TRACKS:
-        return who
     empty = [track.at_zero for track in scene.system.tracks if not getattr(who, track.key)]
     status = empty[0] if empty else "active"
-    if status != who.status:
+    if status != who.status and who.status in _FOLLOWS_TRACKS:
         who = scene.change(who, status=status)
         scene.tell(
             f"status.{status}", who, tone="heal" if status == "active" else "fall", public=True
         )
-    return who
+    scene.system.changed(scene, who)
+    return scene[who.id]

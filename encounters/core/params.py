@@ -14,11 +14,11 @@ from encounters.core.mechanics.routes import Movement, board_of
 from encounters.core.model.board import Cell, parse_cell
 from encounters.core.model.fields import read
 from encounters.core.model.sides import SIDES
-from encounters.core.model.state import Combatant, F, Fight
+from encounters.core.model.state import F, Fight
 from encounters.core.play.scene import R, Ruleset
 from encounters.core.questions import Option
-from encounters.core.spelling import find, fold, pick, unknown
-from encounters.core.wording import Refusal, label
+from encounters.core.spelling import find, fitting, fold, pick, unknown
+from encounters.core.wording import Refusal, label, say
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class Param:
     asked: bool | Callable[[Context[Any, Any]], bool] = False
     # The key that changes it while the action is being put together.
     key: str = ""
+    # What the menu gives it to begin with.
+    preset: str = ""
 
     # Whether it takes all the positional words that the others leave.
     greedy = False
@@ -94,6 +96,8 @@ class Pick(Param):
     options: Callable[[Context[Any, Any]], Sequence[Option]]
     # Whether a plain number will do instead of an option.
     numeric: bool = False
+    # Whether the menu takes a sole option without asking.
+    implied: bool = False
     greedy: bool = False
 
     def read(self, words: Sequence[str], context: Context) -> str | int:
@@ -104,10 +108,33 @@ class Pick(Param):
         values = {option.value: option.value for option in options}
         for option in options:
             values.setdefault(option.alias or option.value, option.value)
-        starting = {values[word] for word in values if fold(word).startswith(fold(typed))}
-        if typed and len(starting) == 1 and not find(typed, values):
-            return starting.pop()
-        return values[pick(typed, values, self.name)]
+        return _option(typed, values, self.name)
+
+
+def _option(typed: str, values: Mapping[str, str], what: str) -> str:
+    near = {values[word] for word in fitting(typed, values)}
+    return (
+        near.pop()
+        if len(near) == 1 and not find(typed, values)
+        else values[pick(typed, values, what)]
+    )
+
+
+@dataclass(eq=False, repr=False)
+class Toggles(Param):
+    """Options that are switched on, each at a level: `mighty:2,charge`."""
+
+    options: Callable[[Context[Any, Any]], Sequence[Option]]
+
+    def read(self, words: Sequence[str], context: Context) -> tuple[tuple[str, int], ...]:
+        options = {option.value: option for option in self.options(context)}
+        chosen: dict[str, int] = {}
+        for part in " ".join(words).split(","):
+            typed, _, level = part.partition(":")
+            key = _option(typed.strip(), {value: value for value in options}, "manoeuvre")
+            levels = inspect.IntType(ge=1, le=options[key].levels)
+            chosen[key] = read(levels, level or 1, say(options[key].name))
+        return tuple(chosen.items())
 
 
 def one_of(*values: str) -> Callable[[Context], list[Option]]:
@@ -120,10 +147,18 @@ class Someone(Param):
 
     # Whether the menu offers an enemy of the actor, and not whoever the cursor is on.
     enemy: bool = False
+    # Whether, given the parameters before it, a friend is meant after all.
+    friend: Callable[[Context[Any, Any]], bool] | None = None
+    # The side that the menu offers when nobody is marked.
+    whole_side: str = ""
     greedy: bool = True
 
     def read(self, words: Sequence[str], context: Context) -> Any:
         return find_combatant(context.fight, " ".join(words)).id
+
+    def handles(self, words: Sequence[str], context: Context) -> tuple[int, ...]:
+        found = self.read(words, context)
+        return found if isinstance(found, tuple) else (found,)
 
 
 @dataclass(eq=False, repr=False)
@@ -179,20 +214,21 @@ class Values(Param):
         return values
 
 
-def find_combatant(fight: Fight, typed: str) -> Combatant:
-    """By name, by handle, or by a beginning that fits only one."""
+def find_combatant(fight: Fight[F], typed: str) -> F:
+    """By name, by handle, or by a beginning or a word of a name that fits only one."""
     everyone = fight.lineup
     handle = re.fullmatch(r"#?([0-9]{1,9})", typed)
     wanted = fold(typed)
     named = [c for c in everyone if fold(c.name) == wanted]
     if handle and int(handle[1]) in fight.combatants and (not named or typed[0] == "#"):
         return everyone[fight.order.index(int(handle[1]))]
-    fitting = named or [c for c in everyone if typed and fold(c.name).startswith(wanted)]
-    if len(fitting) > 1:
-        raise Refusal("error.ambiguous", typed=typed, names=tuple(c.name for c in fitting[:6]))
-    if not fitting:
-        raise unknown(typed, (c.name for c in everyone), "combatant")
-    return fitting[0]
+    by_name = {c.name: c for c in everyone}
+    found = named or [by_name[name] for name in fitting(typed, by_name)]
+    if len(found) > 1:
+        raise Refusal("error.ambiguous", typed=typed, names=tuple(c.name for c in found[:6]))
+    if not found:
+        raise unknown(typed, by_name, "combatant")
+    return found[0]
 
 
 def _find_several(fight: Fight, typed: str) -> list[int]:

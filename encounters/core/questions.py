@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import product
+from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from msgspec import Struct
@@ -19,6 +20,10 @@ V = TypeVar("V")
 
 # What a player who did the sum may say instead of the dice.
 VERDICTS = ("success", "failure", "critical")
+
+
+# The kind of a roll's second try.
+REROLL = "reroll"
 
 
 def total(terms: tuple[Term, ...]) -> int:
@@ -46,6 +51,9 @@ class Judge(Struct, Generic[V], frozen=True):
         """What the log adds to the faces."""
         return ""
 
+    def botched(self, faces: Faces) -> bool:
+        return False
+
     def spoken(self) -> Mapping[str, V]:
         return {}
 
@@ -69,10 +77,22 @@ class Roll(Struct, Generic[V], frozen=True):
     needed: int | None = None
     # Whose numbers, besides the roller's, are among the terms.
     against: Combatant | None = None
+    # What players are told instead of `name`, if that holds such a number.
+    open_name: Text = ""
     # Bookkeeping, which the program rolls unless told otherwise.
     chore: bool = False
     # Nothing later in the action depends on it, so odds need not branch.
     final: bool = False
+    # Whether `terms` are added to the dice, so that a player may give the whole sum instead.
+    adds_up: bool = False
+    # For a second try: the faces that stay, with 0 for each die that is thrown again.
+    keeps: Faces = ()
+
+    def throw(self, rng: Random) -> Faces:
+        faces = self.dice.throw(rng)
+        if self.keeps:
+            return tuple([kept or face for kept, face in zip(self.keeps, faces, strict=True)])
+        return faces
 
     def chance(self) -> float:
         return _chance(self.dice, self.judge)
@@ -87,6 +107,9 @@ class Option(Struct, frozen=True):
     blocked: Msg | None = None
     # Another word that picks it, if no earlier option has the same.
     alias: str = ""
+    # For one that is switched on in levels: how many, and the group of which only one can be on.
+    levels: int = 1
+    group: str = ""
 
 
 class Choice(Struct, frozen=True):
@@ -121,6 +144,12 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     # Whose question it answered. What a command gives goes to whoever is asked first.
     who: int | None = None
     table: bool = False
+    # Whether the number is the dice together with all that is added to them.
+    summed: bool = False
+    # Whether its owner paid to have it rolled again.
+    rejected: bool = False
+    # Whether the GM wants to be asked again, with this as the suggestion.
+    reopened: bool = False
 
 
 class Answerer(Protocol):

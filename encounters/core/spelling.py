@@ -1,12 +1,16 @@
 """Telling which word was meant, whatever its case, language or umlaut spelling."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from encounters.core import limits
 from encounters.core.wording import Refusal, catalogue, label
 
+# Between two letters it is part of a word, as in Al'Anfa, and opens no quotation.
+_APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
 _FOLDS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"} | dict.fromkeys(" -_."))
 _CONTROLS = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]"
@@ -18,6 +22,17 @@ def clean(text: str) -> str:
     """One line of the user's text, without anything that a terminal would obey."""
     words = _CONTROLS.sub("", re.sub(r"[\t\n\r]", " ", text)).split()
     return unicodedata.normalize("NFC", " ".join(words))
+
+
+def split_words(line: str) -> list[str]:
+    """As a shell would."""
+    if len(line) > limits.LINE:
+        raise Refusal("error.long_line", most=limits.LINE)
+    masked = _APOSTROPHE.sub("\0", clean(line))
+    try:
+        return [word.replace("\0", "'").strip() for word in shlex.split(masked)]
+    except ValueError:
+        raise Refusal("error.quote") from None
 
 
 @lru_cache(maxsize=8192)
@@ -38,6 +53,17 @@ def find(typed: str, words: Collection[str]) -> str | None:
         if fold(word) == wanted:
             return word
     return next((word for word in words if wanted in map(fold, spellings(word))), None)
+
+
+def fitting(typed: str, names: Collection[str]) -> list[str]:
+    """The names that begin with it or, unless that is just one, that have it as a word."""
+    wanted = fold(typed)
+    starting = [name for name in names if typed and fold(name).startswith(wanted)]
+    if len(starting) == 1 or not typed or typed.isdigit():
+        return starting
+    words = {name: [fold(word) for word in re.split(r"[\s,/()-]+", name)] for name in names}
+    whole = [name for name in names if wanted in words[name]]
+    return whole or starting or [n for n in names if any(w.startswith(wanted) for w in words[n])]
 
 
 def pick(typed: str, words: Collection[str], what: str) -> str:

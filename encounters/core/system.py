@@ -5,15 +5,29 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
 from encounters.core.actions import Action, Plan
+from encounters.core.dice import at_grade
+from encounters.core.effects import read_effect
+from encounters.core.health import undergo_conditions
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import R, Ruleset, Scene
-from encounters.core.wording import Text
+from encounters.core.spells import Magic
+from encounters.core.wording import Msg, Text
+
+
+class Result(NamedTuple):
+    """How a check came out."""
+
+    what: Text
+    # 0 for a failure. Of two that succeed, the higher wins.
+    grade: int
+    # The grade in the system's own terms, if it has any.
+    figure: Msg | None = None
 
 
 class System(Ruleset[F, R]):
@@ -30,6 +44,10 @@ class System(Ruleset[F, R]):
     # What `set` can change besides the sheet, for `adjust` to apply.
     play_keys: ClassVar[tuple[str, ...]] = ()
 
+    # The counter that pays for rolling again, in a system that allows it.
+    luck: ClassVar[str] = ""
+    # The kinds of roll that it buys again.
+    second_chances: ClassVar[tuple[str, ...]] = ()
     fighter: ClassVar[type[Combatant]]
     rules_record: ClassVar[type[Struct]]
 
@@ -43,6 +61,26 @@ class System(Ruleset[F, R]):
     def check_rules(self) -> None:
         """Refuse house rules whose parts do not fit together."""
 
+    def turn_starts(self, scene: Scene[F, Any], fighter: F) -> None:
+        if fighter.conditions:
+            undergo_conditions(scene, fighter)
+
+    # Checks and rest
+
+    @abstractmethod
+    def check(
+        self, scene: Scene[F, Any], fighter: F, what: str, mod: int, *, secret: bool
+    ) -> Result:
+        """Roll on a talent, a value or a number. A positive `mod` is harder."""
+
+    @abstractmethod
+    def checkable(self, fighter: F) -> Sequence[str]:
+        """The words worth offering for a check."""
+
+    def night_dice(self) -> str:
+        """What a night gives back of life and of each counter that rests, if the rules say."""
+        return ""
+
     # Sheets
 
     @abstractmethod
@@ -55,7 +93,24 @@ class System(Ruleset[F, R]):
 
     def assign(self, sheet: Any, values: Mapping[str, Any], shelf: Shelf, held: str = "") -> Any:
         """The sheet with typed values applied."""
-        return self.layout.assign(sheet, self.expand(sheet, values), shelf, held)
+        changed = self.layout.assign(sheet, self.expand(sheet, values), shelf, held)
+        spells = self.layout.slot("spell")
+        for spell in set(spells.on(changed)) - set(spells.on(sheet)):
+            # A mistake is pointed out now, and not in the middle of a fight.
+            if isinstance(spell, Magic) and spell.effect:
+                read_effect(self, at_grade(spell.effect, 1))
+        return changed
+
+    def refit(self, before: Any, after: Any, typed: Mapping[str, str], shelf: Shelf) -> Any:
+        """The sheet `after`, with what follows from someone in a fight changing gear."""
+        return after
+
+    def doubts(self, sheet: Any) -> list[Msg]:
+        """Values that exclude each other, and which of them counts."""
+        return []
+
+    @abstractmethod
+    def rs(self, fighter: F) -> int: ...
 
     def stock(self) -> Sequence[tuple[Sequence[str], Gear]]:
         """Gear that the rules themselves define, with the names it goes by."""
@@ -82,7 +137,7 @@ class System(Ruleset[F, R]):
 
     @abstractmethod
     def badges(self, fighter: F) -> list[Text]:
-        """What the grid shows of a fighter's state besides the conditions."""
+        """What the grid shows of a fighter's state besides its status and conditions."""
 
     # Tactics
 

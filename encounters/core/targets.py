@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
+from encounters.core.mechanics.hands import UNARMED, is_bare
 from encounters.core.model.state import F
 from encounters.core.params import Context, Number, Pick, Someone
 from encounters.core.play.scene import Scene
@@ -20,8 +23,17 @@ def carried(kind: str) -> Callable[[Context], list[Option]]:
     return options
 
 
+def _means(context: Context) -> list[Option]:
+    """The actor's weapons, and bare hands, which anyone has."""
+    options = [
+        replace(o, alias=UNARMED) if is_bare(o.value) else o for o in carried("weapon")(context)
+    ]
+    listed = any(option.alias for option in options)
+    return options if listed else [*options, Option(UNARMED, label(UNARMED))]
+
+
 TARGET = Someone("target", positional=True, required=True, enemy=True)
-WEAPON = Pick("weapon", carried("weapon"), key="w")
+WEAPON = Pick("weapon", _means, key="w")
 MOD = Number("mod", least=-99, most=99, nudge="+-")
 EXTRA = Number("extra", least=-99, most=99, key="x")
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from encounters.core.model.events import Reckoned, Rolled, Term
 from encounters.core.play.history import Step
 from encounters.core.questions import total
@@ -20,13 +22,16 @@ class LogEntry(NamedTuple):
     marks: tuple[str, ...] = ()
     actor: str | None = None
     target: str | None = None
+    # The number of its step. Only the GM gets it: a gap would betray a secret one.
+    step: int | None = None
 
 
 def gm_entries(step: Step) -> list[LogEntry]:
     entries = []
     for told in step.told:
         actor, target = (role.name if role else None for role in (told.actor, told.target))
-        text = sentence(told.text, actor, target, told.figure, told.tone)
+        others = [role.name for role in told.others]
+        text = sentence(told.text, actor, listed([target or "", *others]), told.figure, told.tone)
         workings = tuple(worked_out(told.workings))
         entries.append(
             LogEntry(told.tone, text, workings, marks(step, told.workings), actor, target)
@@ -34,9 +39,14 @@ def gm_entries(step: Step) -> list[LogEntry]:
     return entries
 
 
+def listed(names: Sequence[str]) -> str:
+    *first, last = names
+    return tr("log.and", names=tuple(first), last=last) if first else last
+
+
 def marks(step: Step, workings: tuple[Rolled | Reckoned, ...]) -> tuple[str, ...]:
     typed = any(isinstance(each, Rolled) and each.table for each in workings)
-    held = {"table": typed, "override": step.forced, "corrected": step.amends}
+    held = {"table": typed, "override": step.forced, "corrected": step.amends or step.corrected}
     return tuple(mark for mark in held if held[mark])
 
 
@@ -60,7 +70,10 @@ def worked_out(parts: Sequence[Rolled | Reckoned], *, for_players: bool = False)
             del rest[0]
             yield _thrown_sum(part, _run_on(first, rest))
         else:
-            yield faces(part) if for_players and part.players_see == "faces" else working(part)
+            veiled = for_players and part.players_see == "faces"
+            yield (
+                faces(replace(part, name=part.open_name or part.name)) if veiled else working(part)
+            )
 
 
 def _is_amount(roll: Rolled) -> bool:
@@ -72,14 +85,14 @@ def _run_on(part: Reckoned, rest: list[Rolled | Reckoned]) -> Reckoned:
     while rest and isinstance(later := rest[0], Reckoned):
         if later.terms[:1] != ((part.text, total(part.terms)),):
             break
-        part = Reckoned(text=later.text, terms=part.terms + later.terms[1:])
+        part = Reckoned(text=later.text, terms=part.terms + later.terms[1:], floor=later.floor)
         del rest[0]
     return part
 
 
 def _sum(part: Reckoned, rest: list[Rolled | Reckoned]) -> str:
     """`RD 3 (weapon 2 + ST-Mod 1)`, and `> RS 1` if the next remark goes on from `RD 3`."""
-    opening = _named(part.text, say(total(part.terms)))
+    opening = _named(part.text, say(_result(part)))
     remark = say(rest[0].text) if rest and isinstance(rest[0], Reckoned) else ""
     if not remark.startswith(f"{opening} "):
         return working(part)
@@ -96,7 +109,15 @@ def _thrown_sum(roll: Rolled, part: Reckoned) -> str:
     if len(part.terms) == 1:
         return text
     name = "" if part.text == roll.name else part.text
-    return f"{text} = {_named(name, say(total(part.terms)))}"
+    return f"{text} = {_named(name, say(_result(part)))}{_stop(part)}"
+
+
+def _result(part: Reckoned) -> int:
+    return total(part.terms) if part.floor is None else part.floor
+
+
+def _stop(part: Reckoned) -> str:
+    return "" if part.floor is None else f", {tr('log.floor')}"
 
 
 def working(part: Rolled | Reckoned) -> str:
@@ -104,7 +125,7 @@ def working(part: Rolled | Reckoned) -> str:
     if isinstance(part, Reckoned):
         if not part.terms:
             return say(part.text)
-        return _named(part.text, say(total(part.terms))) + _in_brackets(part.terms)
+        return _named(part.text, say(_result(part))) + _in_brackets(part.terms, _stop(part))
     if part.needed is None:
         return faces(part)
     if part.result is None:
@@ -140,8 +161,8 @@ def _named(name: Text, value: str) -> str:
     return f"{say(name)} {value}".lstrip()
 
 
-def _in_brackets(terms: tuple[Term, ...]) -> str:
-    return f" ({arithmetic(terms)})" if len(terms) > 1 else ""
+def _in_brackets(terms: tuple[Term, ...], remark: str = "") -> str:
+    return f" ({arithmetic(terms)}{remark})" if len(terms) > 1 else ""
 
 
 def headline(entries: list[LogEntry]) -> str:
@@ -150,3 +171,8 @@ def headline(entries: list[LogEntry]) -> str:
     if turns and entries[0].kind in ("turn", "round"):
         return tr("log.turn_of", name=tuple(turns))
     return entries[0].text if entries else ""
+
+
+def gist(step: Step) -> str:
+    """The same for the GM, without its full stop."""
+    return headline(gm_entries(step)).removesuffix(".") or step.line

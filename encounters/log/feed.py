@@ -1,23 +1,61 @@
 """The log of a whole fight, and of what happens to it from then on."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 
-from encounters.core.play.history import History, Step, Turnover
+from encounters.core.play.history import History, Revision, Step, Turnover
 from encounters.core.wording import tr
-from encounters.log.entries import LogEntry, headline
+from encounters.log.entries import LogEntry, gm_entries, headline
 
 # `gm_entries` or `player_entries`.
 Narrator = Callable[[Step], list[LogEntry]]
 
 
+# A correction's line names at most this many sentences of each kind.
+_MOST = 8
+
+
 def so_far(history: History, read: Narrator) -> Iterator[LogEntry]:
-    for step in history.steps():
-        yield from read(step)
+    for number, step in enumerate(history.steps(), 1):
+        yield from _numbered(read(step), number, read)
 
 
 def news(turnover: Turnover, read: Narrator) -> Iterator[LogEntry]:
-    """What is printed cannot be taken back, so an undo is announced, if its step had been seen."""
+    """What is printed cannot be taken back, so a change is announced, if it can be seen."""
+    entries = []
+    if turnover.revision:
+        entries = _revised(turnover.revision, read)
     if turnover.withdrawn and (seen := read(turnover.withdrawn)):
-        yield LogEntry("correction", tr("log.taken_back", what=headline(seen)))
+        entries.append(LogEntry("correction", tr("log.taken_back", what=headline(seen))))
     if turnover.applied:
-        yield from read(turnover.applied)
+        entries += read(turnover.applied)
+    yield from _numbered(entries, turnover.number, read)
+
+
+def _numbered(entries: list[LogEntry], number: int, read: Narrator) -> list[LogEntry]:
+    return [entry._replace(step=number) for entry in entries] if read is gm_entries else entries
+
+
+def _revised(revision: Revision, read: Narrator) -> list[LogEntry]:
+    """One line, made only of what the reader has seen or would now see."""
+    old, new = ([e._replace(marks=()) for step in steps for e in read(step)] for steps in revision)
+    if old == new:
+        return []
+    gone, come = _only_in(old, new), _only_in(new, old)
+    same = set(old)
+    reworked = next((entry for entry in new if entry not in same), None)
+    if gone or come:
+        key = "log.revised" if gone and come else "log.revised_in" if come else "log.taken_back"
+        text = tr(key, now=" ".join(come), what=" ".join(gone))
+    else:
+        text = tr("log.revised_alike", now=reworked.text) if reworked else tr("log.revised_order")
+    return [LogEntry("correction", text, reworked.workings if reworked else ())]
+
+
+def _only_in(these: list[LogEntry], others: list[LogEntry]) -> list[str]:
+    """Without the headings of turns and rounds, which only follow from the rest."""
+    counts = (
+        Counter(e.text for e in each if e.kind not in ("turn", "round")) for each in (these, others)
+    )
+    texts = list((next(counts) - next(counts)).elements())
+    return [*texts[:_MOST], "…"] if texts[_MOST:] else texts

@@ -119,6 +119,8 @@ class JsonLines(Format):
     def entry(self, entry: LogEntry) -> str:
         self._count += 1
         fields = {"format": JSONL_FORMAT, "n": self._count, **entry._asdict()}
+        if entry.step is None:
+            del fields["step"]
         return json.dumps(fields, ensure_ascii=False) + "\n"
 
 

@@ -6,16 +6,23 @@ they belong to a hero in sight.
 
 from typing import NamedTuple
 
+from encounters.core.mechanics.conditions import with_level
+from encounters.core.mechanics.counters import counters
 from encounters.core.model.board import Board, Cell
 from encounters.core.model.events import Changed, Joined, Role, Told
 from encounters.core.model.state import Combatant
 from encounters.core.play.history import History, Step
 from encounters.core.system import System
 from encounters.core.wording import Msg, label, say, tr
-from encounters.log.entries import LogEntry, marks, sentence, worked_out
+from encounters.log.entries import LogEntry, listed, marks, sentence, worked_out
 
 # What an attack from hiding becomes, so that neither a name nor a spell gives it away.
-_UNSEEN = {"hit": "log.unseen_hit", "glance": "log.unseen_glance", "miss": "log.unseen_miss"}
+_UNSEEN = {
+    "heal": "log.healed",
+    "hit": "log.unseen_hit",
+    "glance": "log.unseen_glance",
+    "miss": "log.unseen_miss",
+}
 # The share of life above which a foe is described with each word.
 _HEALTH = ((0.999, "unhurt"), (0.66, "scratched"), (0.33, "hurt"), (0.0, "badly_hurt"))
 
@@ -56,14 +63,16 @@ def _entry(step: Step, told: Told) -> LogEntry | None:
             return None
         text = Msg(_UNSEEN[told.tone])
     figure = told.figure if told.subject is None or told.subject.hero else None
+    others = [role.name for role in told.others if not role.hidden]
     shown = tuple(part for part in told.workings if part.public)
     # That a foe needed an override would tell of its reach or its number of actions.
     own_doing = actor and told.actor and told.actor.hero and told.actor.id == step.actor
+    secret = {"override": not own_doing, "corrected": step.corrected == "secretly"}
     return LogEntry(
         told.tone,
-        sentence(text, actor, target, figure, told.tone),
+        sentence(text, actor, listed([target or "", *others]), figure, told.tone),
         tuple(worked_out(shown, for_players=True)),
-        tuple(mark for mark in marks(step, shown) if own_doing or mark != "override"),
+        tuple(mark for mark in marks(step, shown) if not secret.get(mark)),
         actor,
         target,
     )
@@ -119,12 +128,15 @@ def _acting(history: History) -> set[int]:
 
 
 def _state(system: System, who: Combatant) -> tuple[str, ...]:
+    badges = tuple(map(say, system.badges(who))) if who.known else ()
     if who.status != "active":
-        return (say(label(who.status)),)
+        return (say(label(who.status)), *badges)
     # Without their durations, which may hang on the turn of someone hidden.
-    conditions = tuple(say(label(condition.name)) for condition in who.conditions)
+    names = dict.fromkeys(condition.name for condition in who.conditions)
+    conditions = tuple(say(with_level(name, who.level(name))) for name in names)
     if who.known:
-        return (*map(say, system.badges(who)), *conditions)
+        stocks = (f"{stock.name} {stock.value}" for stock in counters(system.layout, who))
+        return (*badges, *conditions, *stocks)
     share = min(now / most for now, most in (track.of(who) for track in system.tracks))
     word = next((word for above, word in _HEALTH if share > above), _HEALTH[-1][1])
     return (tr(f"health.{word}"), *conditions)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from encounters.core.mechanics.counters import counters
 from encounters.core.model.board import Cell, Shape
 from encounters.core.model.sheets import own_fields
 from encounters.core.model.sides import Side
@@ -60,6 +61,12 @@ def gear(system: System, who: Combatant) -> list[dict[str, Any]]:
     return listed
 
 
+class CounterData(Struct, frozen=True):
+    name: str
+    value: int
+    max: int
+
+
 class CombatantData(Struct, frozen=True, kw_only=True):
     name: str
     handle: int
@@ -69,6 +76,8 @@ class CombatantData(Struct, frozen=True, kw_only=True):
     position: Cell | None
     facing: str | None
     conditions: list[str]
+    levels: dict[str, int]
+    counters: list[CounterData]
     note: str
     # Their keys are the system's own.
     values: dict[str, Any]
@@ -116,7 +125,9 @@ def _combatant(system: System, who: Combatant) -> CombatantData:
         hidden=who.hidden,
         position=who.position,
         facing=who.facing,
-        conditions=[condition.name for condition in who.conditions],
+        conditions=list(dict.fromkeys(condition.name for condition in who.conditions)),
+        levels=system.levels(who),
+        counters=[CounterData(*stock[:3]) for stock in counters(system.layout, who)],
         note=who.note,
         values=values(system, who),
         gear=gear(system, who),

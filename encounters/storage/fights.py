@@ -1,22 +1,34 @@
 """A saved fight: a header, and the journal with one document for each entry."""
 
 import os
+import re
 import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, cast
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 from tinydb.table import Document
 
 from encounters.core.model.events import typed
 from encounters.core.model.state import Combatant, Fight, Phase
-from encounters.core.play.history import History, JournalEntry, Step, Turnover
+from encounters.core.play.history import Correction, History, JournalEntry, Step, Turnover
 from encounters.storage.database import DAMAGE, Database, Tables, document, record
 from encounters.storage.versions import FileFormat
 
-FORMAT = FileFormat[Tables]()
+
+def _version_2(tables: Tables) -> Tables:
+    """Version 1 called the counterattack `counter`, which is a counter of points now."""
+    old, new = re.compile(rb'(?<!\\)"name\.counter"'), b'"name.counterattack"'
+    for entry in tables.get("journal", {}).values():
+        if old.search(events := bytes(entry.get("events", b""))):
+            entry["events"] = msgspec.Raw(old.sub(new, events))
+    return tables
+
+
+FORMAT = FileFormat[Tables](_version_2)
 
 
 class FightHeader(Struct, frozen=True, kw_only=True):
@@ -87,9 +99,13 @@ class FightFile:
 
     def _entry(self, stored: Any, rules: str) -> JournalEntry:
         entry: JournalEntry = record(stored, cast(Any, JournalEntry))
-        if not isinstance(entry, Step):
-            return entry
-        return replace(entry, events=tuple([typed(e, self._fighters[rules]) for e in entry.events]))
+        if isinstance(entry, Correction):
+            steps = (s if isinstance(s, int) else self._typed(s, rules) for s in entry.steps)
+            return replace(entry, steps=tuple(steps))
+        return self._typed(entry, rules) if isinstance(entry, Step) else entry
+
+    def _typed(self, step: Step, rules: str) -> Step:
+        return replace(step, events=tuple([typed(e, self._fighters[rules]) for e in step.events]))
 
     def save(self, history: History) -> bool:
         """Write a continuation of `history`. False if another process got there first."""

@@ -63,7 +63,7 @@ def test_two_processes_lose_none_of_each_others_entries(library):
         ("", "damaged"),
         ('{"header": {"1": {"format": 1}}, "entr', "damaged"),
         ('{"header": {"1": {"format": 1}}, "entries": {"1": {"name": 5}}}', "damaged"),
-        ('{"header": {"1": {"format": 2}}}', "newer"),
+        ('{"header": {"1": {"format": 99}}}', "newer"),
     ],
 )
 def test_a_damaged_or_newer_file_is_left_alone(library, home, content, cause):

@@ -37,7 +37,7 @@ def test_blocks_are_told_apart_without_empty_lines(moor):
 def test_a_beast_defends_both_ways_with_its_vw(moor):
     beast = moor["Grauzahn"]
     assert attacks(beast) == [("Biss", 13, 6, "1W6+2"), ("Klaue", 11, 6, "1W6")]
-    assert (beast.aw, beast.gs, beast.actions, beast.kl, beast.kk) == (6, 11, 2, 3, 12)
+    assert (beast.vw, beast.gs, beast.actions, beast.kl, beast.kk) == (6, 11, 2, 3, 12)
 
 
 def test_printed_gear_has_no_qs_and_no_be(moor):

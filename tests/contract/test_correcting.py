@@ -2,8 +2,7 @@
 
 import pytest
 
-from encounters.commands.amendment import as_words
-from encounters.encounter import Pending
+from encounters.rehearsal import Pending
 from tests.contract.cast import TRIO, Fight
 
 
@@ -84,11 +83,6 @@ def test_a_kept_target_that_has_now_fallen_gives_way_to_another(home):
     fight = Fight(home, "3w6").run(TRIO + "add Zogg ini=1 {sheet}\nset Grak lp=3\nstart")
     fight.run("multiattack Grak roll=5,5 damage=1,1\namend damage=5")
     assert (fight.life("Grak"), fight.life("Zogg")) == (0, 11)
-
-
-def test_a_steps_dice_can_be_spelt_for_editing(fight):
-    encounter = fight.run("attack Grak {hit}").encounter
-    assert as_words(encounter.history.last.answers, encounter.system.dice_kinds) == fight.words.hit
 
 
 def test_a_new_step_ends_redo(fight):

@@ -29,6 +29,8 @@ def test_show_json(fight, cli, rules):
         "position": [3, 4],
         "facing": "e",
         "conditions": ["slow"],
+        "levels": {},
+        "counters": [],
         "note": "",
     }
     life, skill = fight.words.life, fight.words.skill

@@ -1,5 +1,7 @@
 """What a follower is told as the fight goes on."""
 
+import pytest
+
 from encounters.encounter import fight_file
 from encounters.log import feed
 from encounters.log.players import player_entries
@@ -18,13 +20,25 @@ def test_an_undo_is_announced_and_a_redo_is_told_again(fight):
     ]
 
 
-def test_an_amendment_takes_back_and_tells_anew_and_so_does_its_undo(fight):
+def test_a_correction_is_one_line_and_so_is_its_undo(fight):
     assert texts(fight.encounter.run("status Grak fled\namend Bodo\nundo"))[1:] == [
-        "Correction, this is taken back: Grak flees.",
-        "Bodo flees.",
-        "Correction, this is taken back: Bodo flees.",
-        "Grak flees.",
+        "Correction: Bodo flees. Instead of: Grak flees.",
+        "Correction: Grak flees. Instead of: Bodo flees.",
     ]
+
+
+def test_a_correction_names_all_that_it_changes_and_no_turn(fight):
+    fight.run("damage Anna Bodo 1\nnext\nnext")
+    (line,) = texts(fight.encounter.run("amend 2"))
+    assert [line.count(name) for name in ("Anna", "Bodo", "Grak")] == [2, 2, 0]
+
+
+@pytest.mark.parametrize("script", ["damage Grak 1\nnext\namend 2", "note x\nnext\nstrike step=5"])
+def test_a_correction_that_players_cannot_see_is_not_announced_or_marked(fight, script):
+    *played, correction = script.split("\n")
+    seen = fight.run("\n".join(played)).log(players=True)
+    assert texts(fight.encounter.run(correction)) == []
+    assert fight.log(players=True) == seen
 
 
 def test_an_undone_turn_is_named(fight):

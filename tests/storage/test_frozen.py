@@ -49,7 +49,9 @@ def test_an_old_fight_stands_where_it_stood(old, rules):
 
 
 def test_nothing_in_an_old_journal_is_dropped(old, home):
-    stored = json.loads(home.fight("fight").read_bytes())["journal"]
+    stored = json.loads(
+        home.fight("fight").read_text("utf-8").replace('.counter"', '.counterattack"')
+    )["journal"]
     assert json.loads(msgspec.json.encode(old.encounter.history.journal)) == list(stored.values())
 
 

@@ -33,7 +33,7 @@ def failing(number):
 
 def test_a_save_is_an_ordinary_tinydb_file(path):
     with TinyDB(path, access_mode="r", encoding="utf-8") as database:
-        assert database.table("header").get(doc_id=1)["format"] == 1
+        assert database.table("header").get(doc_id=1)["format"] == 2
         assert database.table("journal").all()[-1]["line"] == "damage Grak 1"
 
 
@@ -167,7 +167,7 @@ def test_an_open_fight_does_not_write_over_damage(fight, path, kind):
 
 
 def test_a_newer_save_is_left_alone(fight, path, home):
-    newer = path.read_bytes().replace(b'"format":1', b'"format":2')
+    newer = path.read_bytes().replace(b'"format":2', b'"format":3')
     path.write_bytes(newer)
     assert "from a newer Kampfrunde" in fight.refusal("next")
     assert "from a newer Kampfrunde" in str(home.fights()[0].header)

@@ -118,8 +118,8 @@ async def test_tank_mode_and_its_counter_are_one_undo_step(home):
 async def test_a_misread_die_is_amended(home):
     async with at_duel(home, "3w6") as gm:
         await gm.type("a2⏎9⏎5⏎e")
-        assert "amend roll=9 damage=5" in gm.screen
-        await gm.type("⌫⌫1⏎")
+        assert "1 Roll 9   2 Damage 5   3 Target Grak" in gm.screen
+        await gm.type("21⏎")
         assert gm["Grak"].lp == 19
         assert "[corrected]" in gm.screen
 

@@ -34,7 +34,7 @@ def open_demo(host: Host, workspace: Workspace, rules: str) -> None:
     if encounter.fight.phase == "ended":
         workspace.home.discard(name)
         encounter = workspace.encounter(name, rules, demo=True)
-    if encounter.history.last is None:
+    if not encounter.history.can_undo:
         encounter.run(demo_script(rules))
     _show(host, workspace, encounter)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from encounters.core.mechanics import conditions, turns
+from encounters.core.mechanics.counters import counters
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, msg, say, title, tr
@@ -43,8 +44,9 @@ def state(system: System, fight: Fight, who: Combatant) -> list[str]:
     if who.hidden:
         words.append(label("hidden"))
     words += [conditions.describe(held, who, fight) for held in who.conditions]
+    words += system.badges(who)
     if who.status == "active":
-        words += system.badges(who)
+        words += [f"{stock.name} {stock.value}" for stock in counters(system.layout, who)]
         if fight.board and not who.position:
             words.append(msg("grid.off_map"))
     return [*map(say, words), *([f"“{who.note}”"] if who.note else [])]

@@ -61,6 +61,8 @@ def odds_summary(odds: Odds) -> Line:
     hit = tr("odds.hit", chance=percent(odds.hit))
     if odds.futile:
         return (f"{hit} · ", ""), (tr("odds.futile", why=odds.futile), "warn")
+    if odds.expected < 0:
+        return plain(tr("odds.heals", chance=percent(odds.hit), points=decimal(-odds.expected)))
     if not odds.expected:
         return plain(hit)
     return plain(f"{hit} · {tr('odds.rest', points=decimal(odds.expected), out=percent(odds.out))}")

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from bestiary.entry import BEINGS, Entry
+from encounters.core.mechanics.counters import counters
 from encounters.core.model.fields import written
-from encounters.core.model.sheets import Gear, Record, own_fields
+from encounters.core.model.sheets import COUNTERS, Gear, Record, own_fields
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
@@ -57,10 +58,15 @@ def fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
     for track in system.tracks:
         now, most = track.of(who)
         values[track.key] = most if now == most else f"{now}/{most}"
-    own = [pair(key, values[key]) for key in layout.fields if key in values]
+    own = [
+        pair(key, values[key])
+        for key in layout.fields
+        if key in values and key not in layout.reserves
+    ]
+    own += [pair(each.name, f"{each.value}/{each.max}") for each in counters(layout, who)]
     lines = [*flow(own, width), *flow(worked_out(system, who), width)]
     main = layout.slot("weapon").main(who.sheet, who.wielded)
-    for _, piece in layout.gear(who.sheet):
+    for piece in (piece for slot, piece in layout.gear(who.sheet) if slot is not COUNTERS):
         lines += _piece(piece, system.gear_derived(who, piece), width, piece is main)
     return lines
 

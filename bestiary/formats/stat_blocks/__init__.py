@@ -208,7 +208,8 @@ class Variant:
         for key in ("aw", "vw"):
             if key in values:
                 self.remarks.append(Msg(f"assumed.printed_{key}"))
-                return replace(sheet, aw=self._number(values, key) or 0)
+                beast = replace(sheet, vw=self._number(values, "vw"))
+                return replace(beast, **{key: self._number(values, key) or 0})
         if values.keys() >= {"in", "ge"} and not sheet.armour:
             self.remarks.append(Msg("assumed.dodge_formula"))
             return sheet

@@ -3,13 +3,12 @@
 from typing_extensions import TypeVar
 
 from encounters.core.model.fields import fields, written
-from encounters.core.model.sheets import Gear, Record, edit
+from encounters.core.model.sheets import Filled, Gear, edit
 from encounters.core.model.state import F
 from encounters.core.play.scene import Scene
 from encounters.core.wording import label, msg
 
 G = TypeVar("G", bound=Gear)
-Filled = TypeVar("Filled", bound=Record)
 
 
 def complete_sheet(scene: Scene[F], who: F, *keys: str) -> F:

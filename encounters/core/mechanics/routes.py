@@ -43,6 +43,12 @@ def check_free(fight: Fight[F], cell: Cell, who: Combatant) -> None:
         raise Refusal("error.taken", cell=cell_name(cell), name=other.name)
 
 
+def turn_to(scene: Scene[F], who: F, facing: str) -> F:
+    """In one's own turn, that is the facing for its end."""
+    began = (who.turned_from or who.facing) if who.id in scene.fight.turn else None
+    return scene.change(who, facing=facing, turned_from=None if began == facing else began)
+
+
 class Movement(Generic[F]):
     """One move that is about to be made. A system with zones of control extends it."""
 
@@ -117,10 +123,10 @@ class Movement(Generic[F]):
                 raise Refusal("error.no_way", cell=goal)
         return Route(route.path, self.strikers(route.path))
 
-    def arrive(self, scene: Scene[F], path: Sequence[Cell]) -> F:
-        """Put the mover at the end of the part of the path that has been walked."""
-        mover = scene[self.mover.id]
-        return scene.change(mover, position=path[-1], trail=(*self.walked, *path))
+    def arrive(self, scene: Scene[F], path: Sequence[Cell], at: int | None = None) -> F:
+        """Put the mover at the end of the path, or `at` that field of the whole turn's way."""
+        way = (*self.walked, *path)[: None if at is None else at + 1]
+        return scene.change(scene[self.mover.id], position=way[-1], trail=way)
 
 
 def _danger(route: Route) -> tuple[int, int]:

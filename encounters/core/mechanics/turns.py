@@ -117,11 +117,32 @@ def running(scene: Scene[F]) -> Fight[F]:
 
 
 def waiting(fight: Fight[F]) -> list[F]:
-    return [who for who in fight.lineup if who.last_round < fight.round]
+    return _hurried([who for who in fight.lineup if who.last_round < fight.round])
+
+
+def _hurried(queue: list[F]) -> list[F]:
+    first = [who for who in queue if who.hurries]
+    return first + [who for who in queue if not who.hurries] if first else queue
+
+
+def hurry(scene: Scene[F], who: F) -> None:
+    """Act before all who have yet to. Whoever has the turn and has done nothing with it waits."""
+    fight = running(scene)
+    if who.id in fight.turn:
+        raise Refusal("error.has_turn", name=who.name)
+    scene.change(who, hurries=True)
+    acting = [scene[handle] for handle in fight.turn]
+    untouched = all(c.actions_left == c.sheet.actions and not c.trail for c in acting)
+    if untouched and who.last_round < fight.round:
+        for other in acting:
+            scene.change(other, last_round=0, delaying=True)
+        _advance(scene)
 
 
 def upcoming(fight: Fight[F]) -> F | None:
-    return next((c for c in (*waiting(fight), *fight.lineup) if c.status == "active"), None)
+    return next(
+        (c for c in (*waiting(fight), *_hurried(fight.lineup)) if c.status == "active"), None
+    )
 
 
 def _advance(scene: Scene[F]) -> None:
@@ -151,31 +172,31 @@ def _next_round(scene: Scene[F]) -> None:
 
 def _open_turn(scene: Scene[F], band: list[int], anchors: set[int | None]) -> tuple[int, ...]:
     """Who of a band gets its turn. For the others it goes by, and durations run on."""
-    began = []
+    # A delayed turn is taken up, and does not begin again.
+    timed = [handle for handle in band if handle in anchors and not scene[handle].delaying]
+    began = [handle for handle in band if _begin(scene, scene[handle])]
+    # After the hooks, so that an effect's last round still counts.
+    for handle in timed:
+        tick(scene, handle, at_end=False)
+    turn = tuple([handle for handle in began if scene[handle].status == "active"])
     for handle in band:
-        if _begin(scene, scene[handle], timed=handle in anchors):
-            began.append(handle)
-        else:
+        if handle not in turn:
             _pass_over(scene, handle, timed=handle in anchors)
-    fallen = [handle for handle in began if scene[handle].status != "active"]
-    for handle in fallen:
-        _pass_over(scene, handle, timed=handle in anchors)
-    return tuple([handle for handle in began if handle not in fallen])
+    return turn
 
 
-def _begin(scene: Scene[F], who: F, *, timed: bool) -> bool:
-    """Whether they came to their turn able to take it. A delayed turn does not begin again."""
-    able = who.status == "active" and not who.has(SURPRISED)
+def _begin(scene: Scene[F], who: F) -> bool:
+    """Whether they came to their turn able to take it."""
+    able = who.status == "active" and not (who.conditions and who.has(SURPRISED))
     if able:
         scene.tell("log.turn", who, tone="turn", public=True)
+    round_ = scene.fight.round
     if who.delaying:
-        scene.change(who, last_round=scene.fight.round, delaying=False)
+        scene.change(who, last_round=round_, delaying=False, hurries=False)
     else:
-        scene.change(who, last_round=scene.fight.round, actions_left=who.sheet.actions, trail=())
-        # Before the clocks tick, so that an effect's last round still counts.
-        scene.system.turn_starts(scene, scene[who.id])
-        if timed:
-            tick(scene, who.id, at_end=False)
+        actions = who.sheet.actions
+        who = scene.change(who, last_round=round_, actions_left=actions, trail=(), hurries=False)
+        scene.system.turn_starts(scene, who)
     return able
 
 
@@ -187,6 +208,8 @@ def _pass_over(scene: Scene[F], handle: int, *, timed: bool) -> None:
 
 
 def _close_turn(scene: Scene[F], handle: int, *, timed: bool) -> None:
+    if scene[handle].turned_from:
+        scene.change(scene[handle], turned_from=None)
     scene.system.turn_ends(scene, scene[handle])
     if timed:
         tick(scene, handle, at_end=True)
@@ -225,6 +248,8 @@ def end(scene: Scene[F]) -> None:
     scene.system.fight_ends(scene)
     for who in scene.fight.lineup:
         lift(scene, who, lambda held: held.clock in ("start", "end") or held.name == SURPRISED)
-        scene.change(who, actions_left=0, trail=(), initiative=None)
+        scene.change(
+            who, actions_left=0, trail=(), initiative=None, turned_from=None, hurries=False, lost=()
+        )
     unanchor(scene, lambda _: True)
     scene.change_fight(phase="ended", turn=())

@@ -49,6 +49,26 @@ class Board(Struct, frozen=True):
         across -= (other[1] - 1) // 2 - (one[1] - 1) // 2
         return (abs(across) + abs(down) + abs(across + down)) // 2
 
+    def reaches(self, one: Cell, other: Cell, fields: int) -> bool:
+        """Whether `other` is that near, with no wall on the straight line between the two."""
+        steps = self.distance(one, other)
+        if steps > fields or steps < 2 or not self.walls:
+            return steps <= fields
+        (x, y), (to_x, to_y) = self._centre(one), self._centre(other)
+        near = self.around(one, steps - 1)
+        for step in range(1, steps):
+            point = x + (to_x - x) * step / steps, y + (to_y - y) * step / steps
+            gaps = {cell: round(math.dist(point, self._centre(cell)), 6) for cell in near}
+            # A line along the edge of two fields is open if either of them is.
+            if all(cell in self.walls for cell in gaps if gaps[cell] == min(gaps.values())):
+                return False
+        return True
+
+    def _centre(self, cell: Cell) -> tuple[float, float]:
+        if self.shape == "square":
+            return cell
+        return cell[0] - cell[1] % 2 / 2, cell[1] * math.sqrt(3) / 2
+
     def around(self, centre: Cell, radius: int) -> list[Cell]:
         span = range(-radius, radius + 1)
         cells = ((centre[0] + across, centre[1] + down) for down in span for across in span)
@@ -56,12 +76,8 @@ class Board(Struct, frozen=True):
 
     def angle(self, origin: Cell, facing: str, other: Cell) -> float:
         """How far `other` lies off the facing, from 0 to 180 degrees."""
-        across: float = other[0] - origin[0]
-        down: float = other[1] - origin[1]
-        if self.shape == "hex":
-            across += (origin[1] % 2 - other[1] % 2) / 2
-            down *= math.sqrt(3) / 2
-        off = math.degrees(math.atan2(down, across)) - _HEADINGS[self.shape][facing]
+        (x, y), (to_x, to_y) = self._centre(origin), self._centre(other)
+        off = math.degrees(math.atan2(to_y - y, to_x - x)) - _HEADINGS[self.shape][facing]
         # Rounded, so that a field exactly on a boundary is not moved across it by float noise.
         return round(abs((off + 180) % 360 - 180), 6)
 

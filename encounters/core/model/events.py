@@ -43,6 +43,7 @@ class Walled(Fact, frozen=True):
 
 class Rolled(Fact, frozen=True, kw_only=True):
     name: Text
+    open_name: Text = ""
     dice: str
     faces: tuple[int, ...] = ()
     # The number that was held against `needed`.
@@ -63,6 +64,8 @@ class Reckoned(Fact, frozen=True, kw_only=True):
 
     text: Text
     terms: tuple[Term, ...] = ()
+    # Where the rule stops the sum, if it went below that.
+    floor: int | None = None
     public: bool = False
 
 
@@ -82,6 +85,8 @@ class Told(Fact, frozen=True, kw_only=True):
     tone: Tone = "info"
     actor: Role | None = None
     target: Role | None = None
+    # Further targets of the same deed.
+    others: tuple[Role, ...] = ()
     # A number about the target, or else the actor, that closes the sentence.
     figure: Msg | None = None
     harm: int = 0

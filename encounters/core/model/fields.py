@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Meta, Struct, inspect
 
 from encounters.core import limits
-from encounters.core.dice import parse_dice, plain_minus
+from encounters.core.dice import at_grade, parse_dice, plain_minus
 from encounters.core.spelling import clean, find, pick
 from encounters.core.wording import Msg, Refusal, msg
 
@@ -26,6 +26,10 @@ Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
 Word = Annotated[str, Meta(max_length=limits.NAME)]
 Prose = Annotated[str, Meta(extra={"form": "prose"})]
 DiceText = Annotated[str, Meta(extra={"form": "dice"})]
+# Dice or a number that may grow with the result of a check, as in 2W6+2QS.
+Graded = Annotated[str, Meta(extra={"form": "graded"})]
+# What `condition` takes after the name of whom.
+EffectText = Annotated[str, Meta(max_length=200)]
 # Initiative is written with its fixed part first, as in 12+1W6.
 Initiative = Annotated[str, Meta(extra={"form": "initiative"})]
 
@@ -123,6 +127,9 @@ def _scalar(kind: inspect.Type, value: str | float) -> object:
     match kind:
         case inspect.Metadata(extra={"form": "prose"}):
             return "\n".join(map(clean, text.strip().splitlines()))
+        case inspect.Metadata(extra={"form": "graded"}):
+            text = "".join(plain_minus(clean(text)).upper().split())
+            return text if _dice(at_grade(text, 1), fixed_first=False) else None
         case inspect.Metadata(extra={"form": form}):
             return _dice(text, fixed_first=form == "initiative")
         case inspect.StrType():
@@ -165,6 +172,8 @@ def allowed(kind: inspect.Type) -> Msg:
     match kind := _sole(kind):
         case inspect.Metadata(extra={"form": "dice" | "initiative"}):
             return msg("allowed.dice", most=limits.DICE)
+        case inspect.Metadata(extra={"form": "graded"}):
+            return msg("allowed.graded")
         case inspect.IntType():
             return msg("allowed.whole", least=kind.ge or 0, most=kind.le or 0)
         case inspect.FloatType():

@@ -12,8 +12,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
-from encounters.core.model.fields import Field, Name, Word, fields, is_blank
-from encounters.core.spelling import find, pick, unknown
+from encounters.core.model.fields import Count, Field, Name, Word, fields, is_blank
+from encounters.core.spelling import find, fold, pick, unknown
 from encounters.core.wording import Refusal, label, title
 
 
@@ -26,11 +26,20 @@ class Gear(Record, frozen=True, kw_only=True):
     name: Name
 
 
+class Reserve(Gear, frozen=True, kw_only=True):
+    """A counter as the sheet has it: AsP, arrows, potions. What is spent is the combatant's."""
+
+    max: Count = 0
+    # Whether a full rest refills it.
+    rests: bool = False
+
+
 class Sheet(Record, frozen=True, kw_only=True):
     actions: Annotated[int, Meta(ge=1, le=20)] = 1
+    counters: tuple[Reserve, ...] = ()
 
 
-R = TypeVar("R", bound=Record)
+Filled = TypeVar("Filled", bound=Record)
 S = TypeVar("S", bound=Sheet)
 
 # The gear list: for a kind of gear, every piece under each of its names.
@@ -44,7 +53,7 @@ def own_fields(record: type[Record]) -> dict[str, Field]:
     return {key: known[key] for key in keys if key not in ("name", "missing")}
 
 
-def edit(record: R, key: str, value: object, typed_key: str = "") -> R:
+def edit(record: Filled, key: str, value: object, typed_key: str = "") -> Filled:
     changed = fields(type(record))[key]
     missing = record.missing if is_blank(value) else tuple(k for k in record.missing if k != key)
     return replace(record, missing=missing, **{changed.attribute: changed.read(value, typed_key)})
@@ -63,6 +72,8 @@ class Slot:
     name_key: str = ""
     # The field that a number after the name stands for, as in "Gezielter Angriff 2".
     grade: str = ""
+    # Whether a name that is not on the gear list makes a piece even without numbers.
+    open: bool = False
 
     def on(self, sheet: Sheet) -> tuple[Gear, ...]:
         pieces: tuple[Gear, ...] = getattr(sheet, self.attribute)
@@ -82,8 +93,14 @@ class Slot:
         )
 
     def main(self, sheet: Sheet, held: str = "") -> Gear | None:
-        pieces = self.on(sheet)
+        pieces = [piece for piece in self.on(sheet) if getattr(piece, "worn", True)]
         return next((p for p in pieces if p.name == held), pieces[0] if pieces else None)
+
+    def take_off(self, sheet: S) -> S:
+        """What can be carried is carried. The rest is gone."""
+        carried = "worn" in fields(self.record)
+        pieces = tuple(edit(piece, "worn", False) for piece in self.on(sheet)) if carried else ()
+        return replace(sheet, **{self.attribute: pieces})
 
     def listed(self, typed: str, shelf: Shelf) -> Gear | None:
         stock = shelf(self.kind)
@@ -94,12 +111,17 @@ class Slot:
         return self.record(name=fields(self.record)["name"].read(name, self.kind))
 
 
+COUNTERS = Slot("counter", "counters", Reserve, grade="max")
+
+
 @dataclass(frozen=True)
 class Layout:
     """What a system's sheet holds. Commands, forms and spreadsheets derive from it."""
 
     sheet: type[Sheet]
     slots: tuple[Slot, ...]
+    # Counters that have a key of their own on the sheet, which holds their maximum.
+    reserves: Mapping[str, Reserve] = field(default_factory=dict)
 
     @cached_property
     def fields(self) -> dict[str, Field]:
@@ -114,13 +136,24 @@ class Layout:
     def slot(self, kind: str) -> Slot:
         return next(slot for slot in self.slots if slot.kind == kind)
 
+    def counters(self, sheet: Sheet) -> list[Reserve]:
+        keyed = ((reserve, getattr(sheet, key)) for key, reserve in self.reserves.items())
+        return [*(replace(reserve, max=most) for reserve, most in keyed if most), *sheet.counters]
+
+    def with_counter(self, sheet: S, counter: Reserve) -> S:
+        for key, reserve in self.reserves.items():
+            if fold(reserve.name) == fold(counter.name):
+                return edit(sheet, key, counter.max)
+        return COUNTERS.put(sheet, counter)
+
     def gear(self, sheet: Sheet) -> list[tuple[Slot, Gear]]:
         return [(slot, piece) for slot in self.slots for piece in slot.on(sheet)]
 
     def piece(self, sheet: Sheet, typed: str) -> tuple[Slot, Gear]:
         """The gear with that name, or the main piece of that kind."""
         named = {piece.name: (slot, piece) for slot, piece in self.gear(sheet)}
-        kinds = {slot.kind: (slot, main) for slot in self.slots if (main := slot.main(sheet))}
+        filled = [slot for slot in self.slots if slot.on(sheet)]
+        kinds = {slot.kind: (slot, slot.main(sheet) or slot.on(sheet)[0]) for slot in filled}
         return (kinds | named)[pick(typed, [*named, *kinds], "gear")]
 
     def flatten(self, sheet: Sheet, held: str = "") -> dict[str, object]:
@@ -141,16 +174,25 @@ class Layout:
         for key, value in values.items():
             if key not in self.keys:
                 name, _, typed = key.rpartition(".")
-                slot, piece = self.piece(sheet, name)
+                slot, piece = self.piece(sheet, self._as_carried(sheet, name, shelf))
                 known = pick(typed, ["name", *own_fields(slot.record)], "key")
                 sheet = slot.put(sheet, edit(piece, known, value, key), piece.name)
         return sheet
 
+    def _as_carried(self, sheet: Sheet, name: str, shelf: Shelf) -> str:
+        """Listed gear may be carried under its name in the other language."""
+        carried = [piece.name for _, piece in self.gear(sheet)]
+        listed = () if find(name, carried) else (slot.listed(name, shelf) for slot in self.slots)
+        return next((piece.name for piece in listed if piece and piece.name in carried), name)
+
     def _equip(self, sheet: S, slot: Slot, values: Mapping[str, Any], shelf: Shelf, held: str) -> S:
         numbers = {key: name for key, name in slot.keys.items() if key in values}
         typed = values.get(slot.name_key or slot.kind)
-        if not is_blank(typed):
-            pieces = _named(sheet, slot, str(typed), shelf, invent=bool(numbers))
+        if not is_blank(typed) and find(str(typed), ["none"]):
+            sheet = slot.take_off(sheet)
+        elif not is_blank(typed):
+            described = any(fold(key.rpartition(".")[0]) == fold(str(typed)) for key in values)
+            pieces = _named(sheet, slot, str(typed), shelf, invent=bool(numbers) or described)
             names = {piece.name for piece in pieces}
             rest = (piece for piece in slot.on(sheet) if piece.name not in names)
             sheet, held = replace(sheet, **{slot.attribute: (*pieces, *rest)}), pieces[0].name
@@ -172,10 +214,12 @@ def _named(sheet: Sheet, slot: Slot, typed: str, shelf: Shelf, *, invent: bool) 
         graded = re.fullmatch(r"(.+?)\s+(\d+)", part.strip()) if slot.grade else None
         name = graded[1] if graded else part.strip()
         piece = carried.get(find(name, carried) or "") or slot.listed(name, shelf)
-        if piece is None and not (invent or graded):
+        if piece is None and not (invent or graded or slot.open):
             known = [*carried, *shelf(slot.kind)]
             raise Refusal("error.gear", why=unknown(name, known, slot.kind).reason)
         piece = piece or slot.blank(name)
         piece = carried.get(piece.name, piece)
+        if not getattr(piece, "worn", True):
+            piece = edit(piece, "worn", True)
         pieces[piece.name] = edit(piece, slot.grade, graded[2]) if graded else piece
     return list(pieces.values())

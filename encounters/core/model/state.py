@@ -33,6 +33,11 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     # Whose turn makes the clock tick. With nobody, the change of round does.
     anchor: int | None = None
     left: int = 1
+    # 0 for one that has no levels. The modifiers count once for each.
+    level: int = 0
+    # Dice that are rolled when the owner's turn starts.
+    harm: str = ""
+    heal: str = ""
 
 
 class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -50,16 +55,25 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True):
     group: str = ""
     dice: Roller | None = None
     wielded: str = ""
+    # Weapons that were knocked out of its hand and still lie on the ground.
+    lost: tuple[str, ...] = ()
+    # A levelled one is listed once for each duration that it has.
     conditions: tuple[Condition, ...] = ()
+    # What has been taken from each counter.
+    spent: tuple[tuple[str, int], ...] = ()
 
     initiative: int | None = None
     # The last round in which the turn came to, or went past, this combatant.
     last_round: int = 0
     delaying: bool = False
+    # Whether its next turn comes before all others of that round.
+    hurries: bool = False
     actions_left: int = 0
 
     position: Cell | None = None
     facing: str | None = None
+    # The facing that the turn began with, once another has been chosen for its end.
+    turned_from: str | None = None
     # The fields stood on since the turn began, the first included. Empty before any move.
     trail: tuple[Cell, ...] = ()
 
@@ -74,6 +88,9 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def has(self, name: str) -> bool:
         return any(condition.name == name for condition in self.conditions)
+
+    def level(self, name: str) -> int:
+        return sum([condition.level for condition in self.conditions if condition.name == name])
 
     def opposes(self, other: "Combatant") -> bool:
         return hostile(self.side, other.side)

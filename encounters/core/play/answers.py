@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from encounters.core.dice import Faces
-from encounters.core.questions import VERDICTS, Answer, Blank, Choice, Question, Roll, V
+from encounters.core.questions import VERDICTS, Answer, Blank, Choice, Question, Roll, V, total
 from encounters.core.spelling import find, pick
 from encounters.core.wording import Refusal, label
 
@@ -16,12 +16,14 @@ from encounters.core.wording import Refusal, label
 class Unanswered(Exception):
     """The rule stopped at a question for the GM. It runs again from the top with the answer."""
 
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    def __init__(self, question: Question, suggestion: Answer | None = None) -> None:
+        self.question, self.suggestion = question, suggestion
 
 
 def typed_dice(kind: str, text: str) -> Answer:
-    """One roll as it is typed: `9`, `3/4/2`, or a verdict such as `hit`."""
+    """One roll as it is typed: `9`, `3/4/2`, `=12` for a sum, or a verdict such as `hit`."""
+    if re.fullmatch(r"= *\d{1,6}", text.strip()):
+        return Answer(kind, (int(text.strip(" =")),), table=True, summed=True)
     if re.fullmatch(r"\d{1,6}([/ ]+\d{1,6})*", text.strip()):
         return Answer(kind, tuple(map(int, re.findall(r"\d+", text))), table=True)
     word = find(text, VERDICTS)
@@ -38,6 +40,12 @@ def objection(roll: Roll[V], answer: Answer) -> Refusal | None:
     if answer.word:
         spoken = answer.word in roll.judge.spoken()
         return None if spoken else Refusal("error.needs_dice", dice=dice, word=label(answer.word))
+    if answer.summed:
+        if not roll.adds_up:
+            return Refusal("error.no_sum", dice=dice)
+        least, most = (shown + total(roll.terms) for shown in (number, number * sides))
+        fits = least <= faces[0] <= most
+        return None if fits else Refusal("error.sum", typed=typed, least=least, most=most)
     if len(faces) == 1 and roll.judge.by_sum:
         if number <= faces[0] <= number * sides:
             return None
@@ -83,6 +91,8 @@ class Answers:
         if answer is None:
             self._ask(roll)
             answer = Answer(roll.kind, self._throw(roll))
+        elif answer.summed:
+            answer = replace(answer, faces=(answer.faces[0] - total(roll.terms),), summed=False)
         return self._use(roll, answer)
 
     def choose(self, choice: Choice) -> str:
@@ -106,7 +116,10 @@ class Answers:
         who = question.who.id if question.who else 0
         for index, answer in enumerate(self.unused):
             if answer.kind == question.kind and answer.who in (None, who):
-                return self.unused.pop(index)
+                del self.unused[index]
+                if answer.reopened:
+                    raise Unanswered(question, replace(answer, reopened=False))
+                return answer
         return None
 
     def _ask(self, question: Question) -> None:

@@ -1,17 +1,19 @@
-"""The journal of a fight: every step, undo and redo in the order they happened.
+"""The journal of a fight: every step, correction, undo and redo in the order they happened.
 
 The journal only grows, so a second process or a follower catches up by reading its tail.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import NamedTuple
+from itertools import islice
+from typing import Literal, NamedTuple
 
 from encounters.core.model.events import Event, Fact, Told, after
 from encounters.core.model.state import Fight
 from encounters.core.questions import Answer
+from encounters.core.wording import Refusal
 
 # Keeping every state would cost steps × combatants in memory; replaying a few steps is instant.
 _CHECKPOINT = 64
@@ -23,8 +25,12 @@ class Step(Fact, frozen=True, kw_only=True):
     events: tuple[Event, ...]
     actor: int | None = None
     answers: tuple[Answer, ...] = ()
+    # Dice that it was given and did not need. A correction may find a use for them.
+    spare: tuple[Answer, ...] = ()
     forced: bool = False
-    # It stands in for the step before it.
+    # Whether the GM has corrected it, and whether players could tell.
+    corrected: Literal["", "secretly", "openly"] = ""
+    # In version 1, a corrected step stood in for the step before it.
     amends: bool = False
 
     @property
@@ -40,7 +46,21 @@ class Redo(Fact, frozen=True):
     pass
 
 
-JournalEntry = Step | Undo | Redo
+class Correction(Fact, frozen=True):
+    """The steps from number `first` on, as they now stand. A number is that step as it stood."""
+
+    first: int
+    steps: tuple[Step | int, ...]
+
+
+JournalEntry = Step | Correction | Undo | Redo
+
+
+class Revision(NamedTuple):
+    """The end of the story, from where it differs, before and after a correction."""
+
+    old: Sequence[Step]
+    new: Sequence[Step]
 
 
 class Turnover(NamedTuple):
@@ -48,11 +68,15 @@ class Turnover(NamedTuple):
 
     withdrawn: Step | None
     applied: Step | None
+    # The number of that step, or of the first that was revised.
+    number: int = 0
+    revision: Revision | None = None
 
 
 class _Node(NamedTuple):
-    step: Step
-    # Where undo leads, and which state the step builds on. They differ for an amendment.
+    # None marks the end of a correction, which undo takes back as a whole.
+    step: Step | None
+    # Where undo leads, and which state the step builds on. They differ for a correction.
     previous: int
     base: int
     depth: int
@@ -63,6 +87,8 @@ class History:
         self.journal: list[JournalEntry] = []
         self._nodes: list[_Node] = []
         self._head = _NOTHING
+        # How many steps and corrections there are, undone ones included.
+        self.size = 0
         self._undone: list[int] = []
         self._checkpoints: dict[int, Fight] = {_NOTHING: Fight()}
         self._latest = (_NOTHING, self._checkpoints[_NOTHING])
@@ -74,8 +100,9 @@ class History:
         return twin
 
     @property
-    def size(self) -> int:
-        return len(self._nodes)
+    def length(self) -> int:
+        """How many steps stand, which is the number of the last."""
+        return self._depth(self._head)
 
     @property
     def fight(self) -> Fight:
@@ -84,11 +111,20 @@ class History:
 
     @property
     def last(self) -> Step | None:
-        return None if self._head == _NOTHING else self._nodes[self._head].step
+        return next(self.backwards(), None)
+
+    def step(self, number: int) -> Step:
+        if not 1 <= number <= self.length:
+            raise Refusal("error.no_step", number=number, most=self.length)
+        return next(islice(self.backwards(), self.length - number, None))
+
+    def before(self, number: int) -> Fight:
+        """The fight as that step found it."""
+        return self._state(self._ancestor(self._head, number - 1))
 
     @property
-    def before_last(self) -> Fight:
-        return self._state(self._nodes[self._head].base)
+    def can_undo(self) -> bool:
+        return self._head != _NOTHING
 
     @property
     def can_redo(self) -> bool:
@@ -96,42 +132,78 @@ class History:
 
     def backwards(self) -> Iterator[Step]:
         """The steps that count, the newest first."""
-        index = self._head
-        while index != _NOTHING:
-            yield self._nodes[index].step
-            index = self._nodes[index].base
+        return self._from(self._head)
 
-    def steps(self) -> list[Step]:
-        return list(self.backwards())[::-1]
+    def _from(self, index: int) -> Iterator[Step]:
+        while index != _NOTHING:
+            step, _, index, _ = self._nodes[index]
+            if step:
+                yield step
+
+    def steps(self, first: int = 1) -> list[Step]:
+        return self._tail(self._head, first)
+
+    def _tail(self, index: int, first: int) -> list[Step]:
+        return list(islice(self._from(index), self._depth(index) - first + 1))[::-1]
 
     def since(self, other: History) -> list[Turnover]:
         """The way here from a history that this one does not continue."""
         old, new, shared = other.steps(), self.steps(), 0
         while shared < min(len(old), len(new)) and old[shared] == new[shared]:
             shared += 1
-        withdrawn = [Turnover(step, None) for step in reversed(old[shared:])]
-        return withdrawn + [Turnover(None, step) for step in new[shared:]]
+        withdrawn = [Turnover(old[n], None, n + 1) for n in reversed(range(shared, len(old)))]
+        return withdrawn + [Turnover(None, new[n], n + 1) for n in range(shared, len(new))]
 
     def add(self, entry: JournalEntry) -> Turnover:
-        before = self.last
+        old = self._head
         if isinstance(entry, Undo):
-            assert before is not None
-            self._undone.append(self._head)
-            self._head = self._nodes[self._head].previous
-            turnover = Turnover(before, self.last if before.amends else None)
+            assert self.can_undo
+            self._undone.append(old)
+            self._head = self._nodes[old].previous
+        elif isinstance(entry, Redo):
+            self._head = self._undone.pop()
         else:
-            self._head = self._undone.pop() if isinstance(entry, Redo) else self._grow(entry)
-            step = self._nodes[self._head].step
-            turnover = Turnover(before if step.amends else None, step)
+            self._head = self._revise(entry) if isinstance(entry, Correction) else self._grow(entry)
+            self._undone.clear()
+            self.size += 1
         self.journal.append(entry)
-        return turnover
+        return self._turnover(old, self._head)
+
+    def _turnover(self, old: int, new: int) -> Turnover:
+        if new != _NOTHING and (node := self._nodes[new]).base == old and node.step:
+            return Turnover(None, node.step, node.depth)
+        if old != _NOTHING and (node := self._nodes[old]).base == new and node.step:
+            return Turnover(node.step, None, node.depth)
+        # A node is younger than its base, so the larger of two cannot be where they meet.
+        one, other = old, new
+        while one != other:
+            one, other = self._nodes[max(one, other)].base, min(one, other)
+        first = self._depth(one) + 1
+        return Turnover(None, None, first, Revision(self._tail(old, first), self._tail(new, first)))
 
     def _grow(self, step: Step) -> int:
         base = self._nodes[self._head].base if step.amends else self._head
-        depth = 1 if base == _NOTHING else self._nodes[base].depth + 1
-        self._nodes.append(_Node(step, self._head, base, depth))
-        self._undone.clear()
+        return self._node(step, base)
+
+    def _revise(self, correction: Correction) -> int:
+        first = correction.first
+        assert 1 <= first <= self.length
+        old, base = dict(enumerate(self.steps(first), first)), self._ancestor(self._head, first - 1)
+        for step in correction.steps:
+            base = self._node(old[step] if isinstance(step, int) else step, base)
+        return self._node(None, base)
+
+    def _node(self, step: Step | None, base: int) -> int:
+        self._nodes.append(_Node(step, self._head, base, self._depth(base) + bool(step)))
         return len(self._nodes) - 1
+
+    def _depth(self, index: int) -> int:
+        return 0 if index == _NOTHING else self._nodes[index].depth
+
+    def _ancestor(self, index: int, depth: int) -> int:
+        while self._depth(index) > depth:
+            index = self._nodes[index].base
+        return index
 
     def _state(self, index: int) -> Fight:
         pending = []
@@ -141,8 +213,9 @@ class History:
         fight = self._checkpoints.get(index, self._latest[1])
         events: list[Event] = []
         for index in reversed(pending):
-            events += self._nodes[index].step.events
-            if self._nodes[index].depth % _CHECKPOINT == 0:
+            step, _, _, depth = self._nodes[index]
+            events += step.events if step else ()
+            if depth % _CHECKPOINT == 0:
                 fight = self._checkpoints[index] = after(fight, events)
                 events = []
         return after(fight, events) if events else fight

@@ -1,5 +1,6 @@
 """A scene that writes down what happens in it, and who may see each part."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from encounters.core.model.events import Changed, Event, Reckoned, Role, Rolled, Term, Told, Tone
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import R, Ruleset, Scene
-from encounters.core.questions import Answer, Answerer, Roll, V
+from encounters.core.questions import Answer, Answerer, Roll, V, total
 from encounters.core.wording import Arg, Msg, Text, label, msg
 
 
@@ -37,7 +38,7 @@ class RecordedScene(Scene[F, R]):
         answer = self._answerer.roll(roll)
         verdict = roll.judge.hear(answer)
         self.workings.append(_rolled(roll, answer, verdict))
-        return verdict
+        return self.roll(self.system.second_try(self, roll, answer)) if answer.rejected else verdict
 
     def append_workings(self) -> None:
         # What players may see must not vanish under a secret sentence: the gap would betray it.
@@ -49,13 +50,21 @@ class RecordedScene(Scene[F, R]):
                 self.workings.clear()
                 return
 
-    def forbid(self, reason: Msg) -> None:
-        super().forbid(reason)
+    def mark_override(self, reason: Msg) -> None:
         self.forced = True
         self.reckon(msg("log.override", reason=reason))
 
-    def reckon(self, text: Text, terms: tuple[Term, ...] = (), *, of: F | None = None) -> None:
-        self.workings.append(Reckoned(text=text, terms=_shown(terms), public=bool(of and of.known)))
+    def reckon(
+        self,
+        text: Text,
+        terms: tuple[Term, ...] = (),
+        *,
+        of: F | None = None,
+        floor: int | None = None,
+    ) -> None:
+        floor = floor if floor is not None and total(terms) < floor else None
+        public = bool(of and of.known)
+        self.workings.append(Reckoned(text=text, terms=_shown(terms), floor=floor, public=public))
 
     def tell(
         self,
@@ -68,6 +77,7 @@ class RecordedScene(Scene[F, R]):
         figure: Msg | None = None,
         harm: int = 0,
         why: Msg | None = None,
+        others: Sequence[F] = (),
         public: bool = False,
         **args: Arg,
     ) -> None:
@@ -76,8 +86,9 @@ class RecordedScene(Scene[F, R]):
         told = Told(
             text=msg(key, **args),
             tone=tone,
-            actor=_role(actor),
-            target=_role(target),
+            actor=_role(actor) if actor else None,
+            target=_role(target) if target else None,
+            others=tuple(map(_role, others)),
             figure=figure,
             harm=harm,
             workings=tuple(self.workings),
@@ -87,8 +98,8 @@ class RecordedScene(Scene[F, R]):
         self.apply(told)
 
 
-def _role(who: Combatant | None) -> Role | None:
-    return None if who is None else Role(who.id, who.name, who.side == "heroes", who.hidden)
+def _role(who: Combatant) -> Role:
+    return Role(who.id, who.name, who.side == "heroes", who.hidden)
 
 
 def _shown(terms: tuple[Term, ...]) -> tuple[Term, ...]:
@@ -107,11 +118,12 @@ def _rolled(roll: Roll[V], answer: Answer, verdict: V) -> Rolled:
             remark = Msg("log.always_succeeds" if succeeds else "log.always_fails")
     return Rolled(
         name=roll.name,
+        open_name=roll.open_name,
         dice=str(roll.dice.bare),
         faces=answer.faces,
         result=result,
         needed=roll.needed,
-        terms=_shown(roll.terms),
+        terms=() if roll.adds_up else _shown(roll.terms),
         verdict=remark,
         table=answer.table,
         players_see=players_see,

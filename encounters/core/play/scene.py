@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
+from encounters.core import limits
 from encounters.core.dice import Dice
 from encounters.core.model.events import (
     Changed,
@@ -21,7 +22,7 @@ from encounters.core.model.fields import Field
 from encounters.core.model.sheets import Layout
 from encounters.core.model.sides import Side, contested
 from encounters.core.model.state import Condition, F, Fight, Track
-from encounters.core.questions import Answerer, Blank, Choice, Option, Roll, V
+from encounters.core.questions import Answer, Answerer, Blank, Choice, Option, Roll, V
 from encounters.core.wording import Arg, Msg, Refusal, Text
 
 # A system's house rules. Code that leaves it out reads none of them.
@@ -55,6 +56,9 @@ class Ruleset(Generic[F, R]):
     # What a condition can modify.
     modifiers: ClassVar[tuple[str, ...]]
 
+    # Whether it matters which way someone looks.
+    has_facing: ClassVar[bool] = False
+
     def __init__(self, rules: R) -> None:
         self.rules = rules
 
@@ -65,8 +69,19 @@ class Ruleset(Generic[F, R]):
     @abstractmethod
     def initiative(self, fighter: F) -> Dice: ...
 
-    def hindrance(self, fighter: F) -> Msg | None:
-        """Why someone who is still standing cannot act."""
+    def top_level(self, name: str) -> int:
+        return limits.LEVELS
+
+    def levels(self, fighter: F) -> dict[str, int]:
+        """Every levelled condition, from whatever cause."""
+        return {held.name: fighter.level(held.name) for held in fighter.conditions if held.level}
+
+    def harm_of(self, fighter: F, condition: Condition) -> str:
+        """The dice that a condition deals each round."""
+        return condition.harm
+
+    def hindrance(self, fighter: F, *, moving: bool = False) -> Msg | None:
+        """Why someone who is still standing cannot act or, if `moving`, not even walk."""
         return None
 
     def can_act(self, fighter: F) -> bool:
@@ -91,11 +106,25 @@ class Ruleset(Generic[F, R]):
     def fight_ends(self, scene: Scene[F, Any]) -> None:
         """Settle what is due when the fight is over."""
 
+    def acts(self, scene: Scene[F, Any], fighter: F, verb: str) -> None:
+        """Whatever follows from spending an action on that."""
+
     def harmed(self, scene: Scene[F, Any], fighter: F, before: F, points: int) -> None:
         """Whatever follows from losing points, short of falling."""
 
-    def wielded(self, scene: Scene[F, Any], fighter: F) -> None:
-        """Whatever follows from taking another weapon in hand."""
+    def overflows(self, scene: Scene[F, Any], fighter: F, points: int) -> None:
+        """Harm beyond the last point of life."""
+
+    def pays_off(self, scene: Scene[F, Any], fighter: F, points: int) -> int:
+        """How much of a healing goes to what has overflowed."""
+        return 0
+
+    def changed(self, scene: Scene[F, Any], fighter: F) -> None:
+        """Whatever follows from a new status or condition, or from points set by hand."""
+
+    def second_try(self, scene: Scene[F, Any], roll: Roll[V], first: Answer) -> Roll[V]:
+        """Take the price for rolling again."""
+        raise Refusal("error.no_reroll")
 
     def rested(self, scene: Scene[F, Any], fighter: F) -> None:
         """Mend what a full rest mends besides the tracks."""
@@ -119,7 +148,10 @@ class Scene(NextMoment[F], Generic[F, R]):
         return self._combatants[handle]
 
     def roll(self, roll: Roll[V]) -> V:
-        return roll.judge.hear(self._answerer.roll(roll))
+        answer = self._answerer.roll(roll)
+        if answer.rejected:
+            return self.roll(self.system.second_try(self, roll, answer))
+        return roll.judge.hear(answer)
 
     def choose(self, choice: Choice) -> Option:
         value = self._answerer.choose(choice)
@@ -154,8 +186,19 @@ class Scene(NextMoment[F], Generic[F, R]):
     def forbid(self, reason: Msg) -> None:
         if not self._force:
             raise Forbidden(reason)
+        self.mark_override(reason)
 
-    def reckon(self, text: Text, terms: tuple[Term, ...] = (), *, of: F | None = None) -> None:
+    def mark_override(self, reason: Msg) -> None:
+        """Let the log show that a rule was passed over."""
+
+    def reckon(
+        self,
+        text: Text,
+        terms: tuple[Term, ...] = (),
+        *,
+        of: F | None = None,
+        floor: int | None = None,
+    ) -> None:
         """Add to the arithmetic under the next sentence. Players see it if they know `of`."""
 
     def append_workings(self) -> None:
@@ -172,6 +215,7 @@ class Scene(NextMoment[F], Generic[F, R]):
         figure: Msg | None = None,
         harm: int = 0,
         why: Msg | None = None,
+        others: Sequence[F] = (),
         public: bool = False,
         **args: Arg,
     ) -> None:

@@ -1,45 +1,147 @@
-"""The attacks that the GM calls for: the ordinary one, and a Passierschlag by hand."""
+"""The attacks that the GM calls for, with their manoeuvres, and a Passierschlag by hand."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
 
 from encounters.core.actions import Action
-from encounters.core.model.events import Term
-from encounters.core.params import Flag
+from encounters.core.dice import round_half_up
+from encounters.core.mechanics.conditions import with_level
+from encounters.core.mechanics.counters import pay
+from encounters.core.mechanics.hands import take_in_hand
+from encounters.core.params import Flag, Number, Several, Someone, Toggles
+from encounters.core.questions import Option
 from encounters.core.targets import EXTRA, MOD, TARGET, WEAPON, check_target
-from encounters.core.wording import Msg, label, msg
-from encounters.systems.dsa import values
-from encounters.systems.dsa.blow import Blow, strike
-from encounters.systems.dsa.sheet import Fighter, Scene, Weapon
-from encounters.systems.dsa.shooting import RANGE, range_terms, set_loaded, try_loading
-from encounters.systems.dsa.zones import ZONE, distance, zone_of
+from encounters.core.wording import Refusal, label, msg
+from encounters.systems.dsa import hampering, manoeuvres, values
+from encounters.systems.dsa.blow import Blow, out_of_reach, pass_by, strike
+from encounters.systems.dsa.rules import Manoeuvre, Rules
+from encounters.systems.dsa.sheet import Context, Fighter, Scene, Weapon
+from encounters.systems.dsa.shooting import RANGE, range_terms, ready_to_shoot
+from encounters.systems.dsa.zones import ZONE, beyond_reach, distance, zone_of
+
+# The keys that switch the book's manoeuvres on inside an attack, and those left for the GM's own.
+_TOGGLE_KEYS = {"mighty": "m", "feint": "i", "precise": "p"}
+_SPARE_KEYS = "gnosuvyz"
 
 
 def attack(
     scene: Scene,
     attacker: Fighter,
-    target: int,
+    target: int | tuple[int, ...],
     weapon: str = "",
     zone: str = "",
     range: str = "",
     mod: int = 0,
     extra: int = 0,
+    **more: tuple[tuple[str, int], ...],
 ) -> None:
-    defender, board = scene[target], scene.fight.board
-    check_target(scene, attacker, defender)
-    if weapon:
-        attacker = scene.change(attacker, wielded=weapon)
-    held = values.in_hand(attacker)
-    to_hit: tuple[Term, ...] = ()
-    damage: tuple[Term, ...] = ()
+    """`more` holds `with`, which Python does not take as a parameter's name."""
+    board, targets = scene.fight.board, (target,) if isinstance(target, int) else target
+    attacker = take_in_hand(scene, attacker, weapon)
+    held = values.in_hand(attacker, weapon)
+    blow = Blow(zone, ((label("mod"), -mod),), ((label("extra"), extra),), weapon=held.name)
+    sweep: tuple[int, ...] = (0,)
+    if more:
+        blow, sweep = _modified(scene, attacker, held, blow, dict(more["with"]))
+    if len(targets) > len(sweep):
+        raise Refusal("dsa.target_count", most=len(sweep))
+    for handle in targets:
+        check_target(scene, attacker, scene[handle])
+        reach = values.reach(scene.rules, held)
+        if not held.ranged and (reason := beyond_reach(board, attacker, scene[handle], reach)):
+            scene.forbid(reason)
     if held.ranged:
-        to_hit, damage = range_terms(scene, held, range, distance(board, attacker, defender))
-        if held.name not in attacker.loaded and not try_loading(scene, attacker, held):
+        to_hit, damage = range_terms(
+            scene, held, range, distance(board, attacker, scene[targets[0]])
+        )
+        blow = replace(blow, to_hit=(*to_hit, *blow.to_hit), damage=(*damage, *blow.damage))
+        if not ready_to_shoot(scene, attacker, held):
             return
-        set_loaded(scene, attacker, held.name, loaded=False)
-        attacker = scene[attacker.id]
-    else:
-        _check_reach(scene, attacker, defender, held)
-    zone = zone or zone_of(scene.rules, board, defender, attacker)
-    blow = Blow(zone, (*to_hit, (label("mod"), -mod)), (*damage, (label("extra"), extra)))
-    strike(scene, attacker, defender, blow)
+    elif held.ammo:
+        pay(scene, attacker, held.ammo, 1)
+    _swing(scene, attacker.id, targets, blow, sweep)
+
+
+def _swing(
+    scene: Scene, striker: int, targets: tuple[int, ...], blow: Blow, sweep: tuple[int, ...]
+) -> None:
+    """At the first target and then, once that is settled, at the others."""
+    attacker, target = scene[striker], scene[targets[0]]
+    zone = blow.zone or zone_of(scene.rules, scene.fight.board, target, attacker)
+    to_hit = (*blow.to_hit, (label("sweep"), sweep[0])) if sweep[0] else blow.to_hit
+    strike(scene, attacker, target, replace(blow, zone=zone, to_hit=to_hit))
+    if targets[1:]:
+        scene.then(_swing_on, striker, targets[1:], blow, sweep[1:])
+
+
+def _swing_on(scene: Scene, striker: int, *swing: Any) -> None:
+    if scene.sequels:
+        # A counter that the last blow drew comes first.
+        scene.then(_swing_on, striker, *swing)
+    elif scene.system.can_act(scene[striker]):
+        _swing(scene, striker, *swing)
+
+
+def _modified(
+    scene: Scene, attacker: Fighter, weapon: Weapon, blow: Blow, levels: dict[str, int]
+) -> tuple[Blow, tuple[int, ...]]:
+    known = manoeuvres.known(scene.rules)
+    sweep: tuple[int, ...] = (0,)
+    if len(basic := tuple(label(key) for key in levels if known[key].levels > 1)) > 1:
+        scene.forbid(msg("dsa.one_basic", names=basic))
+    for key, level in levels.items():
+        manoeuvre, name = known[key], with_level(key, level if known[key].levels > 1 else 0)
+        if manoeuvre.attack == ("melee" if weapon.ranged else "ranged"):
+            scene.forbid(
+                msg(f"dsa.needs_{manoeuvre.attack}", manoeuvre=label(key), weapon=weapon.name)
+            )
+        tp = manoeuvre.tp * level
+        if manoeuvre.gs_divisor:
+            tp += round_half_up(hampering.gs(scene.rules, attacker), manoeuvre.gs_divisor)
+        blow = replace(
+            blow,
+            to_hit=((label(key), manoeuvre.at * level), *blow.to_hit),
+            damage=((label(key), min(tp, manoeuvre.tp_most or tp)), *blow.damage),
+            feint=(*blow.feint, (label(key), manoeuvre.defence * level)),
+            manner=(*blow.manner, name),
+            risky=blow.risky or manoeuvre.risky,
+            riders=(*blow.riders, *manoeuvres.riders(key, manoeuvre)),
+        )
+        sweep = manoeuvre.sweep or sweep
+        manoeuvres.take_stand(scene, attacker, manoeuvre)
+    return blow, sweep
+
+
+def _toggles(context: Context) -> list[Option]:
+    spare, ranged = (
+        iter(_SPARE_KEYS),
+        values.in_hand(context.actor, context.args.get("weapon", "")).ranged,
+    )
+    rules, options = context.system.rules, []
+    for key, manoeuvre in manoeuvres.known(rules).items():
+        own = key in rules.manoeuvres
+        if own or manoeuvre.attack != "none":
+            letter = (
+                (next(spare, "") if manoeuvre.attack != "none" else "")
+                if own
+                else _TOGGLE_KEYS.get(key, "")
+            )
+            fits = manoeuvre.attack != ("melee" if ranged else "ranged")
+            group = "basic" if manoeuvre.levels > 1 else ""
+            options.append(
+                Option(
+                    key, label(key), letter if fits else "", levels=manoeuvre.levels, group=group
+                )
+            )
+    return options
+
+
+def _with(key: str, scene: Scene, attacker: Fighter, level: int = 1, **args: Any) -> None:
+    args["with"] = ((key, level), *args.get("with", ()))
+    attack(scene, attacker, **args)
 
 
 def passing(
@@ -50,40 +152,39 @@ def passing(
     undefended: bool = False,
     mod: int = 0,
 ) -> None:
-    """A Passierschlag. It takes no action."""
-    defender, rules = scene[target], scene.rules
-    check_target(scene, attacker, defender)
-    zone = zone or zone_of(rules, scene.fight.board, defender, attacker)
-    to_hit = (label("passing"), rules.moving.passing_at), (label("mod"), -mod)
-    blow = Blow(zone, to_hit, kind="passing", defendable=not undefended)
-    strike(scene, attacker, defender, blow)
+    check_target(scene, attacker, scene[target])
+    if reason := out_of_reach(scene, attacker, scene[target]):
+        scene.forbid(reason)
+    pass_by(scene, attacker, scene[target], zone, mod, undefended=undefended)
 
 
-def _check_reach(scene: Scene, attacker: Fighter, target: Fighter, weapon: Weapon) -> None:
-    fields, reach = distance(scene.fight.board, attacker, target), values.reach(scene.rules, weapon)
-    if fields is not None and fields > reach:
-        scene.forbid(msg("dsa.out_of_reach", name=target.name, fields=fields, reach=reach))
-
-
-def _no_melee(fighter: Fighter) -> Msg | None:
-    weapon = values.in_hand(fighter)
-    return msg("dsa.no_melee", weapon=weapon.name) if weapon.ranged else None
-
-
-ATTACK = Action(
-    "attack",
-    attack,
-    (TARGET, WEAPON, ZONE, RANGE, EXTRA, MOD),
-    key="a",
-    hotkey="a",
-    cost=1,
-    strikes=True,
-)
+_MODIFIERS = (WEAPON, ZONE, RANGE, Toggles("with", _toggles), EXTRA, MOD)
+ATTACK = Action("attack", attack, (TARGET, *_MODIFIERS), key="a", hotkey="a", cost=1, strikes=True)
 PASSING = Action(
-    "passing",
-    passing,
-    (TARGET, ZONE, Flag("undefended", key="u"), MOD),
-    key="p",
-    blocked=_no_melee,
-    strikes=True,
+    "passing", passing, (TARGET, ZONE, Flag("undefended", key="u"), MOD), key="p", strikes=True
 )
+
+
+def kept_actions(rules: Rules) -> Iterator[Action]:
+    """The book's manoeuvres and the GM's own, each as a command."""
+    for key, manoeuvre in manoeuvres.known(rules).items():
+        own = key in rules.manoeuvres
+        action = partial(Action, key, name=key if own else "", cost=manoeuvre.cost, yields=not own)
+        if manoeuvre.attack == "none":
+            needs_target = (
+                manoeuvre != Manoeuvre(cost=manoeuvre.cost, on_self=manoeuvre.on_self)
+                or not manoeuvre.on_self
+            )
+            target = Someone("target", positional=True, enemy=True, asked=True)
+            yield action(
+                partial(manoeuvres.perform, key, manoeuvre), (target, MOD) if needs_target else ()
+            )
+        else:
+            several = Several("target", positional=True, required=True, enemy=True)
+            levels = (
+                [Number("level", least=1, most=manoeuvre.levels, key="l")]
+                if manoeuvre.levels > 1
+                else []
+            )
+            params = (several if manoeuvre.sweep else TARGET, *levels, *_MODIFIERS)
+            yield action(partial(_with, key), params, strikes=True)

@@ -11,13 +11,16 @@ from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.missing_numbers import complete_gear
 from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, Total, total
-from encounters.core.wording import label, msg
+from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, passes, with_means
 from encounters.systems.dsa.defence import Defence, defend
 from encounters.systems.dsa.quality import wear
 from encounters.systems.dsa.sheet import LEP, Fighter, Scene
-from encounters.systems.dsa.zones import distance, zone_damage, zone_of
+from encounters.systems.dsa.values import Terms
+from encounters.systems.dsa.zones import beyond_reach, distance, zone_damage, zone_of
+
+_KINDS = {"passing": "passing", "counter": "counterattack"}
 
 
 class Blow(Struct, frozen=True):
@@ -27,6 +30,16 @@ class Blow(Struct, frozen=True):
     # "attack", "passing" for a Passierschlag, or "counter".
     kind: str = "attack"
     defendable: bool = True
+    # The weapon, if it is not the one in hand.
+    weapon: str = ""
+    # Added to the defence against it.
+    feint: tuple[Term, ...] = ()
+    # The manoeuvres that it is struck with, for the log.
+    manner: tuple[Text, ...] = ()
+    # Whether a miss gives the target a Passierschlag.
+    risky: bool = False
+    # What follows a hit, called with the scene and the handles of attacker and target.
+    riders: tuple[Callable[[Scene, int, int], None], ...] = ()
 
 
 class Outcome(IntEnum):
@@ -49,6 +62,9 @@ class AttackRoll(Judge[Outcome], frozen=True):
     def succeeds(self, verdict: Outcome) -> bool:
         return verdict >= Outcome.HIT
 
+    def botched(self, faces: Faces) -> bool:
+        return self.verdict(faces) is Outcome.FUMBLE
+
     def spoken(self) -> Mapping[str, Outcome]:
         plain = {"success": Outcome.HIT, "failure": Outcome.MISS}
         return plain | {"critical": Outcome.CRITICAL} if self.extremes else plain
@@ -57,22 +73,28 @@ class AttackRoll(Judge[Outcome], frozen=True):
 def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
     rules = scene.rules
     weapon = complete_gear(
-        scene, attacker, "weapon", values.in_hand(attacker), "at", "at_mod", "fk"
+        scene, attacker, "weapon", values.in_hand(attacker, blow.weapon), "at", "at_mod", "fk"
     )
     if weapon.name not in attacker.used:
         scene.change(attacker, used=(*attacker.used, weapon.name))
     terms = values.attack(rules, attacker, weapon) + blow.to_hit
-    name = weapon.name if blow.kind == "attack" else with_means(blow.kind, weapon.name)
+    if attacker.conditions:
+        terms = values.unseeing(rules, attacker, terms, halves=not weapon.ranged)
+    name = weapon.name if blow.kind == "attack" else with_means(_KINDS[blow.kind], weapon.name)
+    if blow.manner:
+        name = msg("log.with", what=blow.manner, means=weapon.name)
     needed = total(terms)
     judge = AttackRoll(needed, blow.kind != "passing")
     outcome = scene.roll(Roll("roll", attacker, name, W20, judge, terms, needed))
-    confirmed = outcome in (Outcome.CRITICAL, Outcome.FUMBLE) and scene.roll(
-        check("confirm", attacker, label("confirm"), ((terms[0][0], needed),))
+    confirmed = outcome in (Outcome.CRITICAL, Outcome.FUMBLE) and bool(
+        scene.roll(check("confirm", attacker, label("confirm"), ((terms[0][0], needed),)))
     )
     if outcome < Outcome.HIT:
         scene.tell(f"dsa.{blow.kind}_misses", attacker, target, tone="miss", public=True)
         if outcome is Outcome.FUMBLE and not confirmed:
-            _fumble(scene, attacker, final=blow.kind != "counter")
+            _fumble(scene, attacker, final=blow.kind != "counter" and not blow.risky)
+        if blow.risky:
+            _go_on(scene, blow, _opening, target.id, attacker.id)
         return
 
     way, defence = "none", Defence()
@@ -82,7 +104,7 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
             rules.zones.c_divisor if blow.zone == "C" else 1,
             rules.original.critical_divisor if outcome is Outcome.CRITICAL else 1,
         )
-        way, defence = defend(scene, target, attacker, weapon, divisor)
+        way, defence = defend(scene, target, attacker, weapon, divisor, blow.feint)
     _go_on(scene, blow, _land, attacker.id, target.id, blow, way, defence, confirmed)
 
 
@@ -104,27 +126,32 @@ def _land(
         scene.tell(f"dsa.{held}_holds", attacker, target, tone="miss", public=True)
     else:
         _wound(scene, attacker, target, blow, critical=critical)
+        for rider in blow.riders:
+            rider(scene, striker, struck)
     if way == "shield" and (defence.holds or scene.rules.quality.shield_wears == "every_attempt"):
         shield = values.shield_of(scene[struck])
         assert shield is not None
         wear(scene, target, "shield", shield, final=blow.kind != "passing")
+    if defence.extreme and not defence.holds:
+        _fumble(scene, scene[struck], final=False)
+    elif (
+        defence.extreme
+        and blow.kind == "attack"
+        and not values.in_hand(attacker, blow.weapon).ranged
+    ):
+        _go_on(scene, blow, _opening, struck, striker)
     if defence.doubles and blow.kind != "counter":
-        _go_on(scene, blow, counter, struck, striker)
+        _go_on(scene, blow, counter, struck, striker, values.in_hand(attacker, blow.weapon).ranged)
 
 
 def _wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, critical: bool) -> None:
     rules = scene.rules
-    weapon = complete_gear(scene, attacker, "weapon", values.in_hand(attacker), "tp")
+    weapon = complete_gear(scene, attacker, "weapon", values.in_hand(attacker, blow.weapon), "tp")
     flank = zone_damage(rules, blow.zone)
     early, late = (flank, ()) if rules.zones.before_armour else ((), flank)
+    added = ((label("qs"), weapon.qs or 0), *early, *blow.damage, *modifiers(attacker, "tp"))
     # Odds are about the tank, to whom the damage of its own counterattack is all the same.
-    tp = (
-        *thrown(scene, attacker, weapon.tp, final=blow.kind == "counter"),
-        (label("qs"), weapon.qs or 0),
-        *early,
-        *blow.damage,
-        *modifiers(attacker, "tp"),
-    )
+    tp = thrown(scene, attacker, weapon.tp, added, final=blow.kind == "counter")
     if critical:
         tp = (*tp, (label("critical"), total(tp) * (rules.original.critical_factor - 1)))
     scene.reckon(label("tp"), tp, of=attacker)
@@ -132,13 +159,16 @@ def _wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, crit
     hurt(scene, sentence, attacker, target, total(tp), late, final=blow.kind != "passing")
 
 
-def thrown(scene: Scene, who: Fighter, notation: str, *, final: bool = False) -> tuple[Term, ...]:
+def thrown(
+    scene: Scene, who: Fighter, notation: str, added: Terms = (), *, final: bool = False
+) -> Terms:
     """Roll damage such as 1W6+2."""
     dice = parse_dice(notation)
     if not dice.number:
-        return ((label("tp"), dice.bonus),)
-    shown = scene.roll(Roll("damage", who, label("damage"), dice, Total(), final=final))
-    return ("", shown), ("", dice.bonus)
+        return (label("tp"), dice.bonus), *added
+    added = (("", dice.bonus), *added)
+    roll = Roll("damage", who, label("damage"), dice, Total(), added, final=final, adds_up=True)
+    return ("", scene.roll(roll)), *added
 
 
 def hurt(
@@ -150,16 +180,17 @@ def hurt(
     past_armour: tuple[Term, ...] = (),
     *,
     final: bool = True,
+    pierces: bool = False,
 ) -> None:
     """Take the armour off the TP, and the rest off the target's LeP."""
-    for piece in values.worn(target.sheet):
+    for piece in () if pierces else values.worn(target.sheet):
         complete_gear(scene, target, "armour", piece, "rs")
     target = scene[target.id]
-    rs = values.rs(target)
+    rs = 0 if pierces else values.rs(target)
     # What counts after the armour is not eaten by RS that the TP left over.
-    stopped = max(0, min(tp, rs)) if total(past_armour) else rs
+    stopped = min(tp, rs) if total(past_armour) else rs
     terms = ((label("tp"), tp), (label("rs"), -stopped), *past_armour)
-    scene.reckon(label("damage"), terms)
+    scene.reckon(label("damage"), terms, floor=0)
     points = total(terms)
     if points > 0:
         harm(scene, sentence, attacker, target, LEP, points)
@@ -172,7 +203,7 @@ def hurt(
             why=msg("dsa.soaks", rs=rs),
             public=True,
         )
-    if points > 0 or scene.rules.quality.armour_wears == "every_hit":
+    if not pierces and (points > 0 or scene.rules.quality.armour_wears == "every_hit"):
         for piece in values.worn(target.sheet):
             wear(scene, target, "armour", piece, final=final)
 
@@ -183,16 +214,52 @@ def _fumble(scene: Scene, attacker: Fighter, *, final: bool) -> None:
     harm(scene, "dsa.fumbles", None, attacker, LEP, max(0, total(terms)))
 
 
-def counter(scene: Scene, tank_id: int, foe_id: int) -> None:
-    tank, foe, rules = scene[tank_id], scene[foe_id], scene.rules
-    weapon, board = values.in_hand(tank), scene.fight.board
-    fields = distance(board, tank, foe)
+def pass_by(
+    scene: Scene,
+    attacker: Fighter,
+    target: Fighter,
+    zone: str = "",
+    mod: int = 0,
+    *,
+    undefended: bool = False,
+) -> None:
+    """A Passierschlag. It takes no action."""
+    rules = scene.rules
+    zone = zone or zone_of(rules, scene.fight.board, target, attacker, mid_turn=True)
+    to_hit = (label("passing"), rules.moving.passing_at), (label("mod"), -mod)
+    weapon = values.at_close_quarters(attacker).name
+    strike(
+        scene,
+        attacker,
+        target,
+        Blow(zone, to_hit, kind="passing", defendable=not undefended, weapon=weapon),
+    )
+
+
+def out_of_reach(scene: Scene, attacker: Fighter, target: Fighter) -> Msg | None:
+    reach = values.reach(scene.rules, values.at_close_quarters(attacker))
+    return beyond_reach(scene.fight.board, attacker, target, reach)
+
+
+def _opening(scene: Scene, striker: int, struck: int) -> None:
+    attacker, target = scene[striker], scene[struck]
+    if (
+        scene.system.can_act(attacker)
+        and target.status == "active"
+        and not out_of_reach(scene, attacker, target)
+    ):
+        pass_by(scene, attacker, target)
+
+
+def counter(scene: Scene, tank_id: int, foe_id: int, was_shot: bool) -> None:
+    tank, foe, rules, board = scene[tank_id], scene[foe_id], scene.rules, scene.fight.board
     # Without a map, whoever struck is taken to be in reach, and whoever shot is not.
-    if fields is None:
-        in_reach = not values.in_hand(foe).ranged
+    too_far = was_shot if distance(board, tank, foe) is None else out_of_reach(scene, tank, foe)
+    if not scene.system.can_act(tank):
+        scene.tell("dsa.no_counter_out", tank, public=True)
+    elif too_far:
+        scene.tell("dsa.no_counter_reach", tank, public=True)
     else:
-        in_reach = fields <= values.reach(rules, weapon)
-    if scene.system.can_act(tank) and in_reach and not weapon.ranged:
-        zone = zone_of(rules, board, foe, tank)
-        defendable = rules.defending.counter_defendable
-        strike(scene, tank, foe, Blow(zone, kind="counter", defendable=defendable))
+        zone = zone_of(rules, board, foe, tank, mid_turn=True)
+        weapon, defendable = values.at_close_quarters(tank).name, rules.defending.counter_defendable
+        strike(scene, tank, foe, Blow(zone, kind="counter", defendable=defendable, weapon=weapon))

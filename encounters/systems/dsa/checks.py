@@ -1,62 +1,97 @@
 """The dice of DSA: the 1W20 check, and the 3W20 talent check."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import ClassVar
+
+from msgspec.structs import replace
 
 from encounters.core.dice import W20, Dice, Faces, plain_minus
 from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, total
-from encounters.core.spelling import pick
-from encounters.core.wording import Refusal, Text, label, msg
-from encounters.systems.dsa import values
+from encounters.core.spelling import find, fitting, pick, spellings
+from encounters.core.wording import Msg, Refusal, Text, label, msg, say, title
+from encounters.systems.dsa import hampering, original, values
+from encounters.systems.dsa.hampering import COMBAT_VALUES, Subject, hampered
 from encounters.systems.dsa.rules import Rules
-from encounters.systems.dsa.sheet import ATTRIBUTES, Fighter, Talent
+from encounters.systems.dsa.sheet import ATTRIBUTES, Fighter, Scene, Talent
 
-_COMBAT_VALUES = ("at", "fk", "pa", "aw")
 _SPOKEN = {"success": True, "failure": False}
+SELF_CONTROL = "self_control"
+# The talents that fights call for. Someone whose sheet lacks one has it with no points.
+USUAL_TALENTS = {
+    "body_control": "GE/GE/KO",
+    "feat_of_strength": "KO/KK/KK",
+    "riding": "CH/GE/KK",
+    SELF_CONTROL: "MU/MU/KO",
+    "perception": "KL/IN/IN",
+    "stealth": "MU/IN/GE",
+    "intimidation": "MU/IN/CH",
+    "willpower": "MU/IN/CH",
+    "treat_wounds": "KL/FF/FF",
+}
+_UNENCUMBERED = (SELF_CONTROL, "intimidation", "willpower")
+_BODILY = {"ff", "ge", "ko", "kk"}
 
 
 def passes(face: int, needed: int) -> bool:
     return face == 1 or (face != 20 and face <= needed)
 
 
-class Check(Judge[bool], frozen=True):
+class Check(Judge[int], frozen=True):
     needed: int
 
     def verdict(self, faces: Faces) -> bool:
         return passes(faces[0], self.needed)
 
+    def botched(self, faces: Faces) -> bool:
+        return faces == (20,)
+
     def spoken(self) -> Mapping[str, bool]:
         return _SPOKEN
 
 
-class TalentCheck(Judge[bool], frozen=True):
-    by_sum: ClassVar[bool] = False
+class TalentCheck(Judge[int], frozen=True):
+    """Its verdict is the QS or, with no `points_per_qs`, the points left. A failure is 0."""
 
+    by_sum: ClassVar[bool] = False
     attributes: tuple[int, ...]
     points: int
+    points_per_qs: int = 0
+    best_qs: int = 0
 
-    def verdict(self, faces: Faces) -> bool:
-        if faces.count(1) > 1 or faces.count(20) > 1:
-            return faces.count(1) > 1
-        over = (max(0, face - value) for face, value in zip(faces, self.attributes, strict=True))
-        return sum(over) <= self.points
+    def verdict(self, faces: Faces) -> int:
+        left = self.points - sum(self.over(faces))
+        if self.botched(faces) or (left < 0 and faces.count(1) < 2):
+            return 0
+        return max(
+            1, min(self.best_qs, -(-left // self.points_per_qs)) if self.points_per_qs else left
+        )
+
+    def over(self, faces: Faces) -> list[int]:
+        return [max(0, face - value) for face, value in zip(faces, self.attributes, strict=True)]
+
+    def botched(self, faces: Faces) -> bool:
+        return faces.count(20) > 1
 
     def result(self, faces: Faces) -> None:
         return None
 
-    def remark(self, verdict: bool) -> Text:
-        return label("success" if verdict else "failure")
+    def remark(self, verdict: int) -> Text:
+        return self.figure(verdict) or label("failure")
 
-    def spoken(self) -> Mapping[str, bool]:
+    def figure(self, verdict: int) -> Msg | None:
+        name = label("qs" if self.points_per_qs else "points_left")
+        return msg("log.named", name=name, value=verdict) if verdict else None
+
+    def spoken(self) -> Mapping[str, int]:
         return _SPOKEN
 
 
 def check(
     kind: str, who: Fighter, name: Text, terms: tuple[Term, ...], against: Fighter | None = None
-) -> Roll[bool]:
+) -> Roll[int]:
     needed = total(terms)
     return Roll(kind, who, name, W20, Check(needed), terms, needed, against)
 
@@ -67,20 +102,69 @@ def with_means(what: str, gear: str) -> Text:
     return msg("log.with", what=label(what), means=gear)
 
 
-def talent_check(rules: Rules, kind: str, who: Fighter, talent: Talent, shift: int) -> Roll[bool]:
-    """`shift` is added, so a negative one is harder."""
-    keys = [pick(part, ATTRIBUTES, "attribute") for part in talent.attributes.split("/")]
+def attributes_of(typed: str) -> list[str]:
+    keys = [pick(part.strip(), ATTRIBUTES, "attribute") for part in typed.split("/")]
     if len(keys) != 3:
-        raise Refusal("dsa.bad_check", typed=talent.attributes)
-    shift += total(values.hampered(rules, who))
-    points = talent.points
+        raise Refusal("dsa.bad_check", typed=typed)
+    return keys
+
+
+def talent_check(
+    rules: Rules,
+    kind: str,
+    who: Fighter,
+    talent: Talent,
+    shift: int,
+    subject: Subject | None = None,
+) -> Roll[int]:
+    """`shift` is added, so a negative one is harder."""
+    keys = attributes_of(talent.attributes)
+    subject = subject or _subject(talent, keys)
+    be = original.be(who.sheet) if subject == "body" and rules.edition == "5" else 0
+    shift += total(hampered(rules, who, subject, be))
+    points, steps = talent.points, (rules.spellwork.points_per_qs, rules.spellwork.best_qs)
     if rules.edition == "4.1":
         # The modifier goes on the points, and what they cannot cover on each attribute.
-        points, shift = max(0, points + shift), min(0, points + shift)
-    attributes = tuple(who.sheet.attribute(key) + shift for key in keys)
-    shown = "/".join(map(str, attributes))
+        points, shift, steps = max(0, points + shift), min(0, points + shift), (0, 0)
+    attributes = tuple(hampering.attribute(rules, who, key) + shift for key in keys)
+    shown = "/".join(map(say, attributes))
     name = msg("dsa.talent_check", name=talent.name, attributes=shown, points=points)
-    return Roll(kind, who, name, Dice(3, 20), TalentCheck(attributes, points))
+    return Roll(kind, who, name, Dice(3, 20), TalentCheck(attributes, points, *steps))
+
+
+def _subject(talent: Talent, keys: list[str]) -> Subject:
+    """Bodily talents and crafts are told by their attributes, since sheets give no group."""
+    usual = find(talent.name, USUAL_TALENTS)
+    bodily = usual == "stealth" or sum(key in _BODILY for key in keys) > 1
+    return "body" if bodily and usual not in _UNENCUMBERED else "talent"
+
+
+def is_hopeless(roll: Roll[int]) -> bool:
+    """There is no check with an attribute at 0 or less."""
+    return isinstance(roll.judge, TalentCheck) and min(roll.judge.attributes) <= 0
+
+
+def attempt(scene: Scene, roll: Roll[int]) -> int:
+    if is_hopeless(roll):
+        scene.reckon(
+            msg("dsa.hopeless", check=roll.name), of=scene[roll.who.id] if roll.who else None
+        )
+        return 0
+    return scene.roll(roll)
+
+
+def talents_of(who: Fighter, company: Iterable[Fighter] = ()) -> dict[str, Talent]:
+    """Those on the sheet and, with no points, the usual ones and those that others there have."""
+    talents = {talent.name: talent for talent in who.sheet.talents}
+    for key, attributes in USUAL_TALENTS.items():
+        own = next((talents[name] for name in talents if find(name, [key])), None)
+        if own and own.attributes == Talent(name=own.name).attributes:
+            own = talents[own.name] = replace(own, attributes=attributes)
+        talents[key] = own or Talent(name=title(label(key)), attributes=attributes)
+    for talent in (talent for other in company for talent in other.sheet.talents):
+        if not find(talent.name, talents):
+            talents[talent.name] = replace(talent, points=0)
+    return talents
 
 
 def _parts(typed: str) -> tuple[str, int]:
@@ -90,28 +174,40 @@ def _parts(typed: str) -> tuple[str, int]:
     return parts[1], int((parts[2] or "0").replace(" ", ""))
 
 
-def written_check(rules: Rules, kind: str, who: Fighter, typed: str, mod: int = 0) -> Roll[bool]:
+def named_check(
+    scene: Scene, kind: str, who: Fighter, typed: str, mod: int = 0
+) -> tuple[Text, Roll[int]]:
     """A check as the GM writes it: `12`, `at-2`, `GE+1`, `MU/GE/KK:7-2`, or a talent's name."""
-    subject, shift = _parts(typed)
+    rules, (subject, shift) = scene.rules, _parts(typed)
     shift -= mod
-    talents = {talent.name: talent for talent in who.sheet.talents}
     if spelt := re.fullmatch(r"(\w+/\w+/\w+)(?::(\d{1,2}))?", subject):
         talent = Talent(name=spelt[1].upper(), attributes=spelt[1], points=int(spelt[2] or 0))
-        return talent_check(rules, kind, who, talent, shift)
+        return talent.name, talent_check(rules, kind, who, talent, shift)
     if re.fullmatch(r"[0-9]{1,2}", subject):
-        terms = ((label("check"), int(subject)), *values.hampered(rules, who))
+        key, terms = subject, ((label("check"), int(subject)), *hampered(rules, who, "attribute"))
     else:
-        key = pick(subject, [*ATTRIBUTES, *_COMBAT_VALUES, *talents], "check")
+        talents = talents_of(who, scene.fight.lineup)
+        forms = {form: key for key in talents for form in spellings(key)}
+        key = find(subject, [*ATTRIBUTES, *COMBAT_VALUES, *talents]) or ""
+        if not key and len({talents[forms[form]] for form in fitting(subject, forms)}) == 1:
+            key = forms[fitting(subject, forms)[0]]
+        key = key or pick(subject, [*ATTRIBUTES, *COMBAT_VALUES, *talents], "check")
         if key in talents:
-            return talent_check(rules, kind, who, talents[key], shift)
+            return talents[key].name, talent_check(rules, kind, who, talents[key], shift)
         terms = value_terms(rules, who, key)
     name = label("resist" if kind == "defence" else "check")
-    return check(kind, who, name, (*terms, (label("mod"), shift)))
+    return label(key), check(kind, who, name, (*terms, (label("mod"), shift)))
+
+
+def written_check(scene: Scene, kind: str, who: Fighter, typed: str, mod: int = 0) -> Roll[int]:
+    return named_check(scene, kind, who, typed, mod)[1]
 
 
 def value_terms(rules: Rules, who: Fighter, key: str) -> tuple[Term, ...]:
     if key in ATTRIBUTES:
-        return (label(key), who.sheet.attribute(key)), *values.hampered(rules, who)
+        return (label(key), hampering.attribute(rules, who, key)), *hampered(
+            rules, who, "attribute"
+        )
     if key == "aw":
         return values.dodge(rules, who)
     if key == "pa":

@@ -12,18 +12,26 @@ from encounters.core.model.state import Condition
 from encounters.core.questions import Choice, Judge, Option, Roll, total
 from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.dsa import values
-from encounters.systems.dsa.checks import passes
+from encounters.systems.dsa.checks import check, passes
+from encounters.systems.dsa.concentration import break_off
+from encounters.systems.dsa.hampering import BLINDED, WIDE_OPEN, is_blind
+from encounters.systems.dsa.rules import Rules
+from encounters.systems.dsa.schips import LUCKY, has_schip, schip
 from encounters.systems.dsa.sheet import Fighter, Scene, Weapon
+from encounters.systems.dsa.values import Terms
 
 TANK = "tank"
 
 _KEYS = {"parry": "p", "shield": "s", "dodge": "d"}
 _NO_DEFENCE = Option("none", label("no_defence"), "n")
+_SCHIP = Option("schip", msg("dsa.schip_option"), "*")
 
 
 class Defence(NamedTuple):
     holds: bool = False
     doubles: bool = False
+    # Whether it was a 1 or a 20, where that matters.
+    extreme: bool = False
 
 
 class DefenceRoll(Judge[Defence], frozen=True):
@@ -32,9 +40,14 @@ class DefenceRoll(Judge[Defence], frozen=True):
     by_sum: ClassVar[bool] = False
 
     needed: int
+    extremes: bool = False
 
     def verdict(self, faces: Faces) -> Defence:
-        return Defence(passes(min(faces), self.needed), len(set(faces)) < len(faces))
+        extreme = self.extremes and min(faces) in (1, 20)
+        return Defence(passes(min(faces), self.needed), len(set(faces)) < len(faces), extreme)
+
+    def botched(self, faces: Faces) -> bool:
+        return self.extremes and min(faces) == 20
 
     def result(self, faces: Faces) -> int:
         return min(faces)
@@ -50,20 +63,46 @@ class DefenceRoll(Judge[Defence], frozen=True):
 
 
 def defend(
-    scene: Scene, defender: Fighter, attacker: Fighter, weapon: Weapon, divisor: int
+    scene: Scene,
+    defender: Fighter,
+    attacker: Fighter,
+    weapon: Weapon,
+    divisor: int,
+    feint: Terms = (),
 ) -> tuple[str, Defence]:
     """Let the defender choose and roll. Returns the way chosen, and how it went."""
-    rules = scene.rules
-    if not scene.system.can_act(defender) or (rules.edition == "4.1" and defender.defences):
+    if not scene.system.can_act(defender):
+        return "none", Defence()
+    if reason := _defenceless(scene.rules, defender, weapon):
+        scene.reckon(reason, of=defender)
         return "none", Defence()
     defender = _complete(scene, defender, weapon)
-    options = _options(scene, defender, attacker, weapon, divisor)
-    if all(option.blocked or not option.roll for option in options):
-        return "none", Defence()
-    chosen = scene.choose(Choice("defend", defender, label("defence"), (*options, _NO_DEFENCE)))
+    options = _options(scene, defender, attacker, weapon, divisor, feint)
+    luck = (_SCHIP,) if has_schip(defender) and not defender.has(LUCKY) else ()
+    chosen = next(option for option in reversed(options) if not option.blocked)
+    if luck or any(option.roll and not option.blocked for option in options):
+        chosen = scene.choose(
+            Choice("defend", defender, label("defence"), (*options, _NO_DEFENCE, *luck))
+        )
+    if chosen is _SCHIP:
+        schip(scene, defender.id, "guard")
+        return defend(scene, scene[defender.id], attacker, weapon, divisor, feint)
     if chosen.roll is None:
+        if chosen is not _NO_DEFENCE:
+            scene.reckon(msg("dsa.sunk"), of=defender)
         return "none", Defence()
+    if defender.casting:
+        break_off(scene, defender)
     defence: Defence = scene.roll(chosen.roll)
+    if defence.extreme:
+        again = check(
+            "confirm",
+            defender,
+            label("confirm"),
+            ((chosen.name, total(chosen.roll.terms)),),
+            attacker,
+        )
+        defence = defence._replace(extreme=bool(scene.roll(again)) == defence.holds)
     parried_with = values.in_hand(defender).name
     used = defender.used
     if chosen.value == "parry" and parried_with not in used:
@@ -72,28 +111,39 @@ def defend(
     return chosen.value, defence
 
 
+def _defenceless(rules: Rules, defender: Fighter, against: Weapon) -> Msg | None:
+    if rules.edition == "4.1" and defender.defences:
+        return msg("dsa.one_defence")
+    if defender.conditions and defender.has(WIDE_OPEN):
+        return msg("dsa.no_defence_for", condition=label(WIDE_OPEN))
+    if defender.conditions and against.ranged and is_blind(defender):
+        return msg("dsa.no_defence_for", condition=label(BLINDED))
+    return None
+
+
 def _complete(scene: Scene, defender: Fighter, against: Weapon) -> Fighter:
     if not against.ranged:
         complete_gear(scene, defender, "weapon", values.in_hand(defender), "pa", "pa_mod")
     if shield := values.shield_of(defender):
         complete_gear(scene, defender, "shield", shield, "pa", "bonus")
-    if defender.sheet.aw is None:
+    if defender.sheet.aw is None and defender.sheet.vw is None:
         for piece in values.worn(defender.sheet):
             complete_gear(scene, defender, "armour", piece, "stein")
     return complete_sheet(scene, defender, "aw")
 
 
 def _options(
-    scene: Scene, defender: Fighter, attacker: Fighter, weapon: Weapon, divisor: int
+    scene: Scene, defender: Fighter, attacker: Fighter, weapon: Weapon, divisor: int, feint: Terms
 ) -> list[Option]:
     rules = scene.rules
     own, shield = values.in_hand(defender), values.shield_of(defender)
     vs_parry, vs_dodge = values.shifts(rules, weapon)
-    spent = (label("further_defence"), -defender.defences * rules.defending.further_harder)
+    further = defender.defences if defender.sheet.vw is None else 0
+    spent = (label("further_defence"), -further * rules.defending.further_harder)
     parry_dice = Dice(rules.defending.tank_dice, 20) if shield and defender.has(TANK) else W20
 
     def option(way: str, terms: tuple[Term, ...], blocked: Msg | None = None) -> Option:
-        terms = (*terms, (weapon.name, vs_dodge if way == "dodge" else vs_parry), spent)
+        terms = (*terms, (weapon.name, vs_dodge if way == "dodge" else vs_parry), spent, *feint)
         needed = total(terms)
         if divisor > 1 and needed > 0:
             whole, needed = needed, -(-needed // divisor)
@@ -102,7 +152,10 @@ def _options(
             # Choosing it is the same as choosing no defence.
             return Option(way, msg("dsa.nothing_left", way=label(way)), _KEYS[way], None, blocked)
         dice = W20 if way == "dodge" else parry_dice
-        judge = DefenceRoll(needed)
+        if defender.conditions:
+            terms = values.unseeing(rules, defender, terms)
+            needed = total(terms)
+        judge = DefenceRoll(needed, rules.defending.extremes)
         roll = Roll("defence", defender, label(way), dice, judge, terms, needed, attacker)
         return Option(way, label(way), _KEYS[way], roll, blocked)
 

@@ -1,25 +1,62 @@
 """Manoeuvres that the GM makes up on the spot, and those kept from earlier."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable
 from typing import Any, get_args
 
 import msgspec
+from msgspec.structs import replace
 
 from encounters.core.actions import Action
-from encounters.core.mechanics.conditions import for_rounds, impose
+from encounters.core.effects import afflict, read_effect
+from encounters.core.mechanics.conditions import lift
+from encounters.core.mechanics.hands import nothing_lost, pick_up
 from encounters.core.model.fields import build
-from encounters.core.model.state import Condition
 from encounters.core.params import Flag, Number, Someone, Values, Words
 from encounters.core.play.scene import Keepsake
-from encounters.core.questions import total
+from encounters.core.questions import Roll, total
 from encounters.core.spelling import find
 from encounters.core.targets import MOD
-from encounters.core.wording import Refusal, label
+from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa.blow import hurt, thrown
-from encounters.systems.dsa.checks import written_check
+from encounters.systems.dsa.checks import TalentCheck, attempt, written_check
+from encounters.systems.dsa.hampering import PRONE
 from encounters.systems.dsa.rules import Manoeuvre, Modifier, Rules
 from encounters.systems.dsa.sheet import ATTRIBUTES, Context, Fighter, Scene
+
+
+def known(rules: Rules) -> dict[str, Manoeuvre]:
+    """The book's and the GM's own. One of theirs takes the place of the book's of that name."""
+    replaced = {find(name, rules.book) for name in rules.manoeuvres}
+    return {key: each for key, each in rules.book.items() if key not in replaced} | rules.manoeuvres
+
+
+def take_stand(scene: Scene, actor: Fighter, manoeuvre: Manoeuvre) -> None:
+    if manoeuvre.on_self:
+        effect = read_effect(scene.system, manoeuvre.on_self)
+        now = afflict(scene, actor, effect._replace(until_start=f"#{actor.id}"))
+        scene.tell("log.condition", scene[actor.id], public=True, condition=now)
+
+
+def riders(name: str, manoeuvre: Manoeuvre) -> list[Callable[[Scene, int, int], None]]:
+    """What follows a hit that was struck with a manoeuvre."""
+
+    def follow(scene: Scene, actor: int, target: int) -> None:
+        if scene[target].status == "active":
+            perform(name, replace(manoeuvre, on_self=""), scene, scene[actor], target)
+
+    return [follow] if _has_outcome(manoeuvre) else []
+
+
+def _has_outcome(manoeuvre: Manoeuvre) -> bool:
+    return any(
+        (
+            manoeuvre.check,
+            manoeuvre.resist,
+            manoeuvre.harm,
+            manoeuvre.condition,
+            manoeuvre.modifiers,
+        )
+    )
 
 
 def perform(
@@ -30,17 +67,28 @@ def perform(
     target: int | None = None,
     mod: int = 0,
 ) -> None:
-    rules, other = scene.rules, scene[target or actor.id]
+    take_stand(scene, actor, manoeuvre)
+    if manoeuvre.on_self and not _has_outcome(manoeuvre):
+        return
+    other = scene[target or actor.id]
     aimed_at = None if other.id == actor.id else other
     if manoeuvre.resist and aimed_at is None:
         raise Refusal("dsa.needs_target")
-    checks = [written_check(rules, "roll", actor, typed, mod) for typed in manoeuvre.check]
-    resists = [written_check(rules, "defence", other, typed) for typed in manoeuvre.resist]
+    checks = [written_check(scene, "roll", actor, typed, mod) for typed in manoeuvre.check]
+    resists = [written_check(scene, "defence", other, typed) for typed in manoeuvre.resist]
     against = "_on" if aimed_at else ""
-    if not all(map(scene.roll, checks)):
+    if not (grade := _worst(scene, checks)):
         scene.tell(f"dsa.fails{against}", actor, aimed_at, tone="miss", public=True, manoeuvre=name)
         return
-    if resists and scene.system.can_act(other) and all(map(scene.roll, resists)):
+    # Between two talent checks the higher QS wins, and a tie goes to the passive side.
+    opposed = bool(checks) and all(
+        isinstance(each.judge, TalentCheck) for each in (*checks, *resists)
+    )
+    if (
+        resists
+        and scene.system.can_act(other)
+        and _worst(scene, resists) >= (grade if opposed else 1)
+    ):
         scene.tell("dsa.resisted", actor, aimed_at, tone="miss", public=True, manoeuvre=name)
         return
     scene.tell(f"dsa.succeeds{against}", actor, aimed_at, tone="hit", public=True, manoeuvre=name)
@@ -51,13 +99,42 @@ def perform(
         _afflict(scene, other, manoeuvre.condition or name, manoeuvre)
 
 
+def _worst(scene: Scene, checks: list[Roll[int]]) -> int:
+    """The lowest grade. Nothing more is rolled after a failure."""
+    grades: list[int] = []
+    for each in checks:
+        grades.append(attempt(scene, each))
+        if not grades[-1]:
+            break
+    return min(grades, default=1)
+
+
 def _afflict(scene: Scene, who: Fighter, typed: str, manoeuvre: Manoeuvre) -> None:
-    name = find(typed, scene.rules.conditions) or typed
-    modifiers = scene.rules.conditions.get(name, {}) | manoeuvre.modifiers
-    condition = Condition(name, tuple(modifiers.items()))
-    if manoeuvre.rounds:
-        condition = for_rounds(condition, scene.fight, manoeuvre.rounds)
-    scene.tell("log.condition", impose(scene, who, condition), public=True, condition=label(name))
+    numbers = {str(key): str(by) for key, by in manoeuvre.modifiers.items()}
+    effect = read_effect(scene.system, typed, numbers)
+    now = afflict(scene, who, effect._replace(rounds=manoeuvre.rounds or effect.rounds))
+    scene.tell("log.condition", scene[who.id], public=True, condition=now)
+    scene.system.changed(scene, scene[who.id])
+
+
+def stand(scene: Scene, actor: Fighter) -> None:
+    scene.tell("dsa.stands", lift(scene, actor, lambda held: held.name == PRONE), public=True)
+
+
+def rearm(scene: Scene, actor: Fighter) -> None:
+    scene.tell("dsa.rearms", pick_up(scene, actor), public=True)
+
+
+def _upright(fighter: Fighter) -> Msg | None:
+    return (
+        None
+        if fighter.has(PRONE)
+        else msg("error.not_held", name=fighter.name, condition=label(PRONE))
+    )
+
+
+STAND = Action("stand", stand, key="u", cost=1, blocked=_upright, yields=True)
+REARM = Action("rearm", rearm, key="e", cost=1, blocked=nothing_lost, yields=True)
 
 
 def improvise(
@@ -101,10 +178,3 @@ IMPROVISE = Action(
     key="i",
     cost=1,
 )
-
-
-def kept(rules: Rules) -> Iterator[Action]:
-    target = Someone("target", positional=True, enemy=True, asked=True)
-    for name, manoeuvre in rules.manoeuvres.items():
-        rule = partial(perform, name, manoeuvre)
-        yield Action(name, rule, (target, MOD), name=name, cost=manoeuvre.cost)

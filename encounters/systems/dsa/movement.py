@@ -9,8 +9,8 @@ from encounters.core.mechanics.routes import Movement
 from encounters.core.model.board import Board, Cell, cell_name
 from encounters.core.params import Cells
 from encounters.core.wording import label, msg
-from encounters.systems.dsa import values
-from encounters.systems.dsa.attack import passing
+from encounters.systems.dsa import hampering, values
+from encounters.systems.dsa.blow import pass_by
 from encounters.systems.dsa.sheet import Context, Fighter, Scene
 
 _NOBODY: frozenset[int] = frozenset()
@@ -18,7 +18,8 @@ _NOBODY: frozenset[int] = frozenset()
 
 @lru_cache(maxsize=4096)
 def _sphere(board: Board, centre: Cell, reach: int) -> frozenset[Cell]:
-    return frozenset([centre, *board.around(centre, reach)])
+    near = board.around(centre, reach)
+    return frozenset([centre, *(cell for cell in near if board.reaches(centre, cell, reach))])
 
 
 class Advance(Movement[Fighter]):
@@ -29,15 +30,17 @@ class Advance(Movement[Fighter]):
         self.rules = system.rules.moving
         self.sprint = sprint or (mover.sprinting and mover.id in fight.turn)
         self.struck_by = frozenset(mover.struck_by if mover.id in fight.turn else ())
-        allowance = values.gs(system.rules, mover) if self.sprint else self.rules.fields
-        super().__init__(fight, mover, allowance)
-        # Everyone has an SOI, but only those who can strike a melee blow make it felt.
+        self.outran = frozenset(mover.outran if mover.id in fight.turn else ())
+        gs = hampering.gs(system.rules, mover)
+        super().__init__(fight, mover, gs if self.sprint else min(gs, self.rules.fields))
         self.spheres = {
-            enemy.id: _sphere(self.board, enemy.position, values.reach(system.rules, weapon))
+            enemy.id: _sphere(
+                self.board,
+                enemy.position,
+                values.reach(system.rules, values.at_close_quarters(enemy)),
+            )
             for enemy in fight.enemies(mover)
-            if enemy.position
-            and system.can_act(enemy)
-            and not (weapon := values.in_hand(enemy)).ranged
+            if enemy.position and system.can_act(enemy)
         }
         self._threats: dict[Cell, frozenset[int]] = {}
 
@@ -49,8 +52,9 @@ class Advance(Movement[Fighter]):
 
     def strikers(self, path: Sequence[Cell]) -> frozenset[int]:
         if self.sprint:
-            # Entering a field of an SOI is free. Leaving one is not.
-            return _NOBODY.union(*map(self.threats, path[:-1])) - self.struck_by
+            # Entering a field of an SOI is free. Leaving one is not, earlier in the turn either.
+            earlier = _NOBODY.union(*map(self.threats, self.walked)) - self.struck_by
+            return earlier.union(*map(self.threats, path[:-1])) - self.outran
         whole = [self.threats(cell) for cell in (*self.walked, *path)]
         if len(whole) - 1 <= self.rules.free_in_soi or len(path) == 1:
             return _NOBODY
@@ -60,47 +64,52 @@ class Advance(Movement[Fighter]):
         return touched - self.struck_by
 
     def moment(self, enemy: int, path: Sequence[Cell]) -> int:
-        """On which field of the path the enemy's blow falls."""
-        in_reach = [n for n, cell in enumerate(path) if enemy in self.threats(cell)]
-        if self.sprint:
-            return in_reach[0]
+        """On which field of the whole turn's way the enemy's blow falls."""
+        way = (*self.walked, *path)
+        in_reach = [n for n, cell in enumerate(way) if enemy in self.threats(cell)]
         # As the first step that is not free begins, or as near to that as the reach allows.
-        unfree = self.rules.free_in_soi - len(self.walked)
-        return next((n for n in in_reach if n >= unfree), in_reach[-1] if in_reach else 0)
+        unfree = len(self.walked) if self.sprint else max(len(self.walked), self.rules.free_in_soi)
+        left = [n for n in in_reach if n < len(way) - 1] if self.sprint else in_reach
+        return next((n for n in left if n >= unfree), left[-1])
 
 
 def go(scene: Scene, mover: Fighter, to: tuple[Cell, ...] = (), *, sprint: bool) -> None:
     if not to:
         scene.change(mover, sprinting=True)
-        scene.reckon(
-            msg("log.named", name=label("gs"), value=values.gs(scene.rules, mover)), of=mover
-        )
+        gs = hampering.gs(scene.rules, mover)
+        scene.reckon(msg("log.named", name=label("gs"), value=gs), of=mover)
         scene.tell("dsa.sprints_on", mover, public=True)
-        return
+        if not mover.trail or mover.id not in scene.fight.turn:
+            return
     advance = Advance(Context(scene.system, scene.fight, mover, {}), sprint=sprint)
-    path, strikers = advance.plan(scene, to)
-    blows = defaultdict(list)
-    for enemy in scene.fight.order:
+    path = advance.plan(scene, to).path if to else (advance.start,)
+    if to:
+        key = "dsa.sprints" if advance.sprint else "log.moves"
+        scene.tell(key, mover, public=True, cell=cell_name(path[-1]))
+    _run_the_gauntlet(scene, advance, path)
+
+
+def _run_the_gauntlet(scene: Scene, advance: Advance, path: tuple[Cell, ...]) -> None:
+    strikers, blows = advance.strikers(path), defaultdict(list)
+    for enemy in scene.fight.order if strikers else ():
         if enemy in strikers:
             blows[advance.moment(enemy, path)].append(enemy)
-    scene.change(
-        mover, sprinting=advance.sprint, struck_by=tuple(sorted(advance.struck_by | strikers))
-    )
-    scene.tell(
-        "dsa.sprints" if advance.sprint else "log.moves",
-        mover,
-        public=True,
-        cell=cell_name(path[-1]),
+    mover = scene.change(
+        advance.mover,
+        sprinting=advance.sprint,
+        struck_by=tuple(sorted(advance.struck_by | strikers)),
+        outran=tuple(sorted(advance.outran | strikers)) if advance.sprint else (),
     )
     for moment in sorted(blows):
-        mover = advance.arrive(scene, path[: moment + 1])
+        here = advance.arrive(scene, path, moment).position
+        assert here is not None
         for enemy in blows[moment]:
             if scene.system.can_act(scene[enemy]):
-                passing(scene, scene[enemy], mover.id, undefended=advance.sprint)
-            if not scene.system.can_act(scene[mover.id]):
-                scene.tell(
-                    "dsa.stopped", scene[mover.id], public=True, cell=cell_name(path[moment])
-                )
+                pass_by(scene, scene[enemy], scene[mover.id], undefended=advance.sprint)
+            if scene[mover.id].status != "active" or scene.system.hindrance(
+                scene[mover.id], moving=True
+            ):
+                scene.tell("dsa.stopped", scene[mover.id], public=True, cell=cell_name(here))
                 return
     advance.arrive(scene, path)
 
@@ -124,6 +133,7 @@ MOVE = Action(
     key="v",
     hotkey="v",
     needs_map=True,
+    moves=True,
 )
 SPRINT = Action(
     "sprint", partial(go, sprint=True), (_way(sprint=True),), key="s", hotkey="g", cost=1

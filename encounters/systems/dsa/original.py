@@ -112,4 +112,21 @@ def _levels(left: int, most: int, at_lep: int, at_percent: tuple[int, ...]) -> i
 def wounds_from(rules: Rules, sheet: Sheet, damage: int) -> int:
     if rules.edition == "5" or sheet.painless:
         return 0
-    return sum(100 * damage > percent * sheet.ko for percent in rules.original.wound_at_percent)
+    shift = rules.hampering.wound_shift * (sheet.iron - sheet.brittle)
+    marks = (round_half_up(percent * sheet.ko, 100) for percent in rules.original.wound_at_percent)
+    return sum(damage > mark + shift for mark in marks)
+
+
+def resistance(rules: Rules, sheet: Sheet, key: str) -> int:
+    """SK or ZK. DSA 4.1 has MR for both."""
+    if rules.edition == "4.1" or key == "mr":
+        stated = (each for each in (sheet.mr, getattr(sheet, key)) if each is not None)
+        return next(stated, _base(rules, sheet.mu, sheet.kl, sheet.ko))
+    species = rules.species[sheet.species]
+    if key == "sk":
+        return (
+            round_half_up(sheet.mu + sheet.kl + sheet.in_, 6) + species.sk
+            if sheet.sk is None
+            else sheet.sk
+        )
+    return round_half_up(2 * sheet.ko + sheet.kk, 6) + species.zk if sheet.zk is None else sheet.zk

@@ -6,9 +6,10 @@ from encounters.core.actions import Action
 from encounters.core.dice import W20, Faces
 from encounters.core.params import Pick, Someone, Words
 from encounters.core.questions import Judge, Option, Roll
+from encounters.core.spelling import find
 from encounters.core.targets import MOD
 from encounters.core.wording import Refusal, label, msg
-from encounters.systems.dsa.checks import with_means, written_check
+from encounters.systems.dsa.checks import USUAL_TALENTS, attempt, with_means, written_check
 from encounters.systems.dsa.sheet import LAYOUT, Context, Crafted, Fighter, Scene
 
 # For someone with no craft on the sheet: the attributes of metalwork, and no points.
@@ -65,9 +66,9 @@ def repair(
     if piece.qs >= max(quality.best, original):
         scene.forbid(msg("dsa.best_qs", gear=piece.name, qs=piece.qs))
     mod += quality.improve_harder * max(0, piece.qs + 1 - original)
-    crafts = crafter.sheet.talents
+    crafts = [each for each in crafter.sheet.talents if not find(each.name, USUAL_TALENTS)]
     check = check or (crafts[0].name if crafts else _UNSKILLED)
-    if scene.roll(written_check(scene.rules, "roll", crafter, check, mod)):
+    if attempt(scene, written_check(scene, "roll", crafter, check, mod)):
         sentence = "dsa.repaired" if piece.qs < original else "dsa.improved"
         _set_qs(scene, scene[owner], slot.kind, piece, piece.qs + 1, sentence)
     else:

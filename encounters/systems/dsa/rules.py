@@ -14,7 +14,10 @@ Angle = Annotated[float, Meta(ge=0, le=180)]
 
 
 class Manoeuvre(Struct, frozen=True, omit_defaults=True):
-    """It works if the actor passes every `check` and the target does not pass every `resist`."""
+    """It works if the actor passes every `check` and the target does not pass every `resist`.
+
+    One with an `attack` changes that attack, and whatever else it has follows on a hit.
+    """
 
     cost: Fields = 1
     check: tuple[Name, ...] = ()
@@ -23,6 +26,22 @@ class Manoeuvre(Struct, frozen=True, omit_defaults=True):
     condition: Word = ""
     modifiers: dict[Modifier, Shift] = {}
     rounds: Count = 0
+    attack: Literal["none", "melee", "ranged", "any"] = "none"
+    # For each level: added to the attack, to its TP, and to the defence against it.
+    at: Shift = 0
+    tp: Shift = 0
+    defence: Shift = 0
+    # Of the manoeuvres with more than one level, an attack takes only one.
+    levels: Annotated[int, Meta(ge=1, le=9)] = 1
+    # The GS divided by this is added to the TP, up to `tp_most` in all.
+    gs_divisor: Fields = 0
+    tp_most: Count = 0
+    # Whether a miss gives the target a Passierschlag.
+    risky: bool = False
+    # One blow at each of several foes, and what is added to each.
+    sweep: tuple[Shift, ...] = ()
+    # A condition on whoever uses it, until their next turn.
+    on_self: Word = ""
 
 
 class Moving(Struct, frozen=True):
@@ -40,6 +59,7 @@ class Defending(Struct, frozen=True):
     further_harder: Count
     tank_dice: Annotated[int, Meta(ge=2, le=3)]
     counter_defendable: bool
+    extremes: bool
 
 
 class Shifts(Struct, frozen=True):
@@ -86,9 +106,36 @@ class Original(Struct, frozen=True):
     wound_penalty: Count
 
 
+class Hampering(Struct, frozen=True):
+    most: Count
+    incapacitating_sum: Positive
+    confusion_stops_casting: Positive
+    paralysis_gs_percent: tuple[Annotated[int, Meta(ge=0, le=100)], ...]
+    bleeding: DiceText
+    burning: tuple[DiceText, ...]
+    prone_gs: Count
+    blind_divisor: Positive
+    helpless_at_lep: Count
+    wound_shift: Count
+
+
+class Spellwork(Struct, frozen=True):
+    points_per_qs: Positive
+    best_qs: Positive
+    concentration_divisor: Positive
+    night: DiceText
+
+
+class Dying(Struct, frozen=True):
+    heroes: bool
+    dice_dsa41: DiceText
+
+
 class SpeciesRule(Struct, frozen=True):
     lep_dsa5: Shift
     lep_dsa41: Shift
+    sk: Shift
+    zk: Shift
     gs: Count
 
 
@@ -101,6 +148,11 @@ class Rules(Struct, frozen=True):
     shooting: Shooting
     quality: Quality
     original: Original
+    hampering: Hampering
+    spellwork: Spellwork
+    dying: Dying
     species: dict[Species, SpeciesRule]
     conditions: dict[Name, dict[Modifier, Shift]]
+    # Apart from the GM's own, so that one of theirs with the same name takes nothing from it.
+    book: dict[Name, Manoeuvre]
     manoeuvres: dict[Name, Manoeuvre]

@@ -2,14 +2,15 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, field
+from msgspec import Meta, Struct, field
 
 from encounters.core import params
 from encounters.core.model import sheets
-from encounters.core.model.fields import Count, DiceText, Initiative, Positive, Shift, Word
-from encounters.core.model.sheets import Gear, Layout, Slot
+from encounters.core.model.fields import Count, DiceText, Graded, Initiative, Positive, Shift, Word
+from encounters.core.model.sheets import COUNTERS, Gear, Layout, Reserve, Slot
 from encounters.core.model.state import Combatant, Track
 from encounters.core.play import scene
+from encounters.core.spells import Magic
 from encounters.systems.dsa.rules import Rules, Species, WeaponType
 
 ATTRIBUTES = ("mu", "kl", "in", "ch", "ff", "ge", "ko", "kk")
@@ -48,6 +49,8 @@ class Weapon(Crafted, frozen=True, kw_only=True):
     ranges: tuple[Count, ...] = ()
     load_with: Literal["fk", "mu", "kl", "in", "ch", "ff", "ge", "ko", "kk"] = "fk"
     load_mod: Shift = 0
+    # The counter that each attack takes one from.
+    ammo: Word = ""
 
     @property
     def ranged(self) -> bool:
@@ -59,6 +62,8 @@ class Armour(Crafted, frozen=True, kw_only=True):
     stein: Annotated[float, Meta(ge=0, le=999)] = 0.0
     be: Qs = 0
     worn: bool = True
+    # A helmet or a hide, which stays on when the suit is changed.
+    adds: bool = False
 
 
 class Shield(Crafted, frozen=True, kw_only=True):
@@ -74,10 +79,26 @@ class Talent(Gear, frozen=True, kw_only=True):
     attributes: Word = "FF/KO/KK"
 
 
+class Spell(Magic, frozen=True, kw_only=True):
+    """A spell or a liturgy."""
+
+    attributes: Word = "KL/IN/CH"
+    fw: Shift = 0
+    # In actions.
+    time: Annotated[int, Meta(ge=1, le=99)] = 1
+    against: Literal["none", "sk", "zk", "mr"] = "none"
+    harm: Graded | None = None
+    heal: Graded | None = None
+    rounds: Graded | None = None
+    pierces: bool = False
+
+
 class Sheet(sheets.Sheet, frozen=True, kw_only=True):
     ini: Initiative | None = None
     lep: Positive | None = None
     aw: Shift | None = None
+    # A beast's one value for every defence, which does not sink with use.
+    vw: Shift | None = None
     gs: Qs | None = None
     mu: Count = 10
     kl: Count = 10
@@ -87,37 +108,65 @@ class Sheet(sheets.Sheet, frozen=True, kw_only=True):
     ge: Count = 10
     ko: Count = 10
     kk: Count = 10
+    asp: Count | None = None
+    kap: Count | None = None
+    schips: Count | None = None
+    sk: Shift | None = None
+    zk: Shift | None = None
+    mr: Shift | None = None
     species: Species = "human"
     lep_bonus: Shift = 0
     painless: bool = False
+    # Zäher Hund, Eisern and Glasknochen.
+    tough: bool = False
+    iron: bool = False
+    brittle: bool = False
     weapons: tuple[Weapon, ...] = ()
     armour: tuple[Armour, ...] = ()
     shields: tuple[Shield, ...] = ()
+    spells: tuple[Spell, ...] = ()
     talents: tuple[Talent, ...] = ()
 
     def attribute(self, key: str) -> int:
         return int(getattr(self, "in_" if key == "in" else key))
 
 
+class Casting(Struct, frozen=True):
+    """A spell that takes several actions, and how many it has had."""
+
+    spell: str
+    targets: tuple[int, ...]
+    mod: int
+    done: int
+
+
 class Fighter(Combatant, frozen=True, kw_only=True):
     sheet: Sheet
     lep: int
     lep_max: int
+    # What a dying hero has lost beyond the last LeP, and the rounds until death is due.
+    below_zero: int = 0
+    rounds_to_live: int | None = None
     wounds: int = 0
+    casting: Casting | None = None
     # Parries and dodges in this round.
     defences: int = 0
-    # Weapons, by name. Each failed try at loading one is listed once.
+    # Weapons, by name. Each round with a failed try at loading one is listed once.
     loaded: tuple[str, ...] = ()
     failed_loads: tuple[str, ...] = ()
+    last_failed_load: Literal["this_round", "last_round"] | None = None
     used: tuple[str, ...] = ()
     # In this turn.
     sprinting: bool = False
     struck_by: tuple[int, ...] = ()
+    # Those of them whose blow was for the sprint.
+    outran: tuple[int, ...] = ()
 
 
 Scene = scene.Scene[Fighter, Rules]
 Context = params.Context[Fighter, Rules]
 
+SCHIPS = "Schips"
 LEP = Track("lep", "down")
 
 _WEAPON_KEYS = {key: key for key in sheets.own_fields(Weapon) if key != "qs_original"}
@@ -130,6 +179,13 @@ LAYOUT = Layout(
         Slot("weapon", "weapons", Weapon, _WEAPON_KEYS),
         Slot("armour", "armour", Armour, _ARMOUR_KEYS),
         Slot("shield", "shields", Shield, _SHIELD_KEYS, name_key="shield_name"),
+        Slot("spell", "spells", Spell, open=True),
         Slot("talent", "talents", Talent, grade="points"),
+        COUNTERS,
     ),
+    {
+        "asp": Reserve(name="AsP", rests=True),
+        "kap": Reserve(name="KaP", rests=True),
+        "schips": Reserve(name=SCHIPS),
+    },
 )

@@ -1,6 +1,10 @@
 """Loading as a check, and range."""
 
+from msgspec.structs import replace
+
 from encounters.core.actions import Action, spend, unaffordable
+from encounters.core.mechanics.counters import shift_counter, shortfall
+from encounters.core.mechanics.hands import take_in_hand
 from encounters.core.mechanics.missing_numbers import complete_gear
 from encounters.core.model.events import Term
 from encounters.core.params import Pick
@@ -10,7 +14,7 @@ from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, value_terms, with_means
 from encounters.systems.dsa.rules import Rules
-from encounters.systems.dsa.sheet import Context, Fighter, Scene, Weapon
+from encounters.systems.dsa.sheet import LAYOUT, Context, Fighter, Scene, Weapon
 
 _BANDS = {"5": ("near", "medium", "far"), "4.1": ("very_near", "near", "medium", "far", "extreme")}
 # In both editions the second band changes nothing.
@@ -18,6 +22,7 @@ _USUAL_BAND = 1
 
 
 def load_bonus(rules: Rules, fighter: Fighter, weapon: Weapon) -> int:
+    """For the next round's try."""
     tries = fighter.failed_loads.count(weapon.name)
     return rules.shooting.load_easier * (tries if rules.shooting.load_adds_up else min(1, tries))
 
@@ -29,14 +34,40 @@ def try_loading(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
         value = values.attack(rules, archer, weapon)
     else:
         value = value_terms(rules, archer, weapon.load_with)
-    bonus = (label("failed_loads"), load_bonus(rules, archer, weapon))
+    # A failure eases the next round's try, and not a second one in its own.
+    failed = [name for name in archer.failed_loads if name == weapon.name]
+    earlier = tuple(failed[1:] if archer.last_failed_load == "this_round" else failed)
+    bonus = (
+        label("failed_loads"),
+        load_bonus(rules, replace(archer, failed_loads=earlier), weapon),
+    )
     name = with_means("load", weapon.name)
     if scene.roll(check("load", archer, name, (*value, (weapon.name, weapon.load_mod), bonus))):
         set_loaded(scene, archer, weapon.name, loaded=True)
         return True
-    scene.change(archer, failed_loads=(*archer.failed_loads, weapon.name))
+    scene.change(archer, failed_loads=(*earlier, weapon.name), last_failed_load="this_round")
     scene.tell("dsa.not_loaded", archer, tone="miss", public=True)
     return False
+
+
+def forget_tries(scene: Scene, archer: Fighter) -> None:
+    """At the change of round: the bonus lasts only while each round has a try."""
+    if archer.last_failed_load == "last_round":
+        scene.change(archer, failed_loads=(), last_failed_load=None)
+    else:
+        scene.change(archer, last_failed_load="last_round")
+
+
+def ready_to_shoot(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
+    """Load if need be. If that works, the shot is as good as gone."""
+    if weapon.ammo and (reason := shortfall(LAYOUT, archer, weapon.ammo, 1)):
+        scene.forbid(reason)
+    if weapon.name not in archer.loaded and not try_loading(scene, archer, weapon):
+        return False
+    set_loaded(scene, archer, weapon.name, loaded=False)
+    if weapon.ammo:
+        shift_counter(scene, archer, weapon.ammo, -1)
+    return True
 
 
 def set_loaded(scene: Scene, archer: Fighter, name: str, *, loaded: bool) -> None:
@@ -57,7 +88,8 @@ def load(scene: Scene, archer: Fighter, weapon: str = "") -> None:
         raise Refusal("dsa.is_loaded", weapon=chosen.name)
     if reason := unaffordable(scene.fight, archer, 1):
         scene.forbid(reason)
-    if try_loading(scene, scene.change(archer, wielded=chosen.name), chosen):
+    scene.system.acts(scene, archer, "load")
+    if try_loading(scene, take_in_hand(scene, archer, chosen.name), chosen):
         scene.tell("dsa.loads", archer, public=True)
     else:
         spend(scene, archer, 1)
@@ -69,11 +101,12 @@ def range_terms(
     """What the range adds to the attack, and to the damage."""
     rules, bands = scene.rules.shooting, _BANDS[scene.rules.edition]
     band = bands.index(named) if named else _USUAL_BAND
-    if not named and fields is not None and weapon.ranges:
+    if fields is not None and weapon.ranges:
         schritt = fields * rules.schritt_per_field
         if schritt > weapon.ranges[-1]:
             scene.forbid(msg("dsa.out_of_range", weapon=weapon.name, schritt=weapon.ranges[-1]))
-        band = min(sum([schritt > end for end in weapon.ranges[:-1]]), len(bands) - 1)
+        if not named:
+            band = min(sum([schritt > end for end in weapon.ranges[:-1]]), len(bands) - 1)
     name = label(bands[band])
     if scene.rules.edition == "5":
         return ((name, rules.attack_dsa5[band]),), ((name, rules.damage_dsa5[band]),)

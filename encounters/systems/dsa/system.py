@@ -2,25 +2,55 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, get_args
 
 from msgspec import inspect
+from msgspec.structs import replace
 
+from encounters.core import limits
 from encounters.core.actions import Action, Plan
 from encounters.core.dice import Dice
-from encounters.core.model.fields import read
-from encounters.core.model.sheets import Gear
+from encounters.core.mechanics.conditions import lift
+from encounters.core.mechanics.hands import DISARMED
+from encounters.core.model.fields import is_blank, read
+from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.model.state import Condition
-from encounters.core.questions import total
-from encounters.core.system import System
+from encounters.core.questions import Answer, Roll, V, total
+from encounters.core.system import Result, System
 from encounters.core.wording import Msg, Refusal, Text, label, msg
-from encounters.systems.dsa import manoeuvres, original, shooting, tactics, values
-from encounters.systems.dsa.attack import ATTACK, PASSING
+from encounters.systems.dsa import (
+    armoury,
+    checks,
+    concentration,
+    dying,
+    hampering,
+    manoeuvres,
+    original,
+    schips,
+    shooting,
+    tactics,
+    values,
+)
+from encounters.systems.dsa.attack import ATTACK, PASSING, kept_actions
 from encounters.systems.dsa.defence import TANK_MODE
+from encounters.systems.dsa.magic import casting_action
 from encounters.systems.dsa.movement import MOVE, SPRINT
 from encounters.systems.dsa.quality import REPAIR, wear_weapons
 from encounters.systems.dsa.rules import Modifier, Rules
-from encounters.systems.dsa.sheet import LAYOUT, LEP, Fighter, Scene, Sheet, Shield, Weapon
+from encounters.systems.dsa.sheet import (
+    ATTRIBUTES,
+    LAYOUT,
+    LEP,
+    SCHIPS,
+    Fighter,
+    Scene,
+    Sheet,
+    Shield,
+    Weapon,
+)
+
+_RESISTANCES = {"5": ("sk", "zk"), "4.1": ("mr",)}
 
 
 class Dsa(System[Fighter, Rules]):
@@ -32,22 +62,66 @@ class Dsa(System[Fighter, Rules]):
     dice_kinds = ("roll", "confirm", "defence", "damage", "wear", "load")
     choice_kinds = ("defend",)
     columns = (("pa_aw", 5), ("rs", 2))
-    play_keys = ("loaded", "wounds", "defences")
+    play_keys = ("loaded", "wounds", "defences", "below_zero")
+    has_facing = True
+    luck = SCHIPS
+    second_chances = ("roll", "defence", "damage", "load")
     fighter = Fighter
     rules_record = Rules
 
     def list_actions(self) -> Iterator[Action]:
-        yield from (ATTACK, TANK_MODE, shooting.LOAD, SPRINT, PASSING, manoeuvres.IMPROVISE)
-        yield from manoeuvres.kept(self.rules)
+        # A manoeuvre of the GM's own takes the place of any that comes before it.
+        yield from (ATTACK, casting_action(self.rules), TANK_MODE, shooting.LOAD, SPRINT, PASSING)
+        yield from (manoeuvres.IMPROVISE, manoeuvres.STAND, manoeuvres.REARM, schips.SCHIP)
+        yield from kept_actions(self.rules)
         yield from (MOVE, REPAIR)
 
     def conditions(self) -> Mapping[str, Condition]:
+        return self._conditions
+
+    @cached_property
+    def _conditions(self) -> dict[str, Condition]:
         rules = self.rules.conditions
-        return {name: Condition(name, tuple(rules[name].items())) for name in rules}
+        return {
+            **{name: Condition(name, level=1) for name in (*hampering.LEVELLED, hampering.BURNING)},
+            hampering.BLEEDING: Condition(hampering.BLEEDING, harm=self.rules.hampering.bleeding),
+            **{name: Condition(name) for name in (DISARMED, hampering.WIDE_OPEN)},
+            **{name: Condition(name, tuple(rules[name].items())) for name in rules},
+        }
+
+    def top_level(self, name: str) -> int:
+        return len(self.rules.hampering.burning) if name == hampering.BURNING else limits.LEVELS
+
+    def levels(self, fighter: Fighter) -> dict[str, int]:
+        return hampering.levels(self.rules, fighter)
+
+    def harm_of(self, fighter: Fighter, condition: Condition) -> str:
+        if condition.name == hampering.BURNING and condition.level and not condition.harm:
+            dice = self.rules.hampering.burning
+            return dice[min(fighter.level(condition.name), len(dice)) - 1]
+        return condition.harm
+
+    def check(self, scene: Scene, fighter: Fighter, what: str, mod: int, *, secret: bool) -> Result:
+        name, roll = checks.named_check(scene, "roll", fighter, what, mod)
+        grade = int(checks.attempt(scene, replace(roll, chore=secret)))
+        return Result(
+            name,
+            grade,
+            roll.judge.figure(grade) if isinstance(roll.judge, checks.TalentCheck) else None,
+        )
+
+    def checkable(self, fighter: Fighter) -> list[str]:
+        return [*(talent.name for talent in checks.talents_of(fighter).values()), *ATTRIBUTES]
+
+    def night_dice(self) -> str:
+        return self.rules.spellwork.night
+
+    def second_try(self, scene: Scene, roll: Roll[V], first: Answer) -> Roll[V]:
+        return schips.second_try(scene, roll, first)
 
     def check_rules(self) -> None:
         lengths = {"zones.hex_angles": 3, "zones.square_angles": 3, "shooting.attack_dsa41": 5}
-        lengths |= {"shooting.attack_dsa5": 3, "shooting.damage_dsa5": 3}
+        lengths |= {"shooting.attack_dsa5": 3, "shooting.damage_dsa5": 3, "hampering.burning": 3}
         for key, length in lengths.items():
             table, name = key.split(".")
             if len(getattr(getattr(self.rules, table), name)) != length:
@@ -62,7 +136,26 @@ class Dsa(System[Fighter, Rules]):
         # `shield` is a parry value, but whoever types a word there means a shield's name.
         if re.search(r"[^\W\d]", str(values.get("shield") or "")):
             values["shield_name"] = values.pop("shield")
+        if not is_blank(values.get("vw")):
+            values.setdefault("aw", None)
         return values
+
+    def assign(
+        self, sheet: Sheet, values: Mapping[str, Any], shelf: Shelf, held: str = ""
+    ) -> Sheet:
+        changed: Sheet = super().assign(sheet, values, shelf, held)
+        for spell in set(changed.spells) - set(sheet.spells):
+            checks.attributes_of(spell.attributes)
+        return changed
+
+    def refit(self, before: Sheet, after: Sheet, typed: Mapping[str, str], shelf: Shelf) -> Sheet:
+        return armoury.refit(self.rules, before, after, typed, shelf)
+
+    def doubts(self, sheet: Sheet) -> list[Msg]:
+        return armoury.doubts(sheet)
+
+    def rs(self, fighter: Fighter) -> int:
+        return values.rs(fighter)
 
     def adjust(self, scene: Scene, fighter: Fighter, key: str, typed: str) -> None:
         if key == "loaded":
@@ -73,7 +166,7 @@ class Dsa(System[Fighter, Rules]):
 
     def initiative(self, fighter: Fighter) -> Dice:
         dice = original.ini(self.rules, fighter.sheet)
-        return dice._replace(bonus=dice.bonus - original.be(fighter.sheet))
+        return dice._replace(bonus=dice.bonus - hampering.initiative_lost(self.rules, fighter))
 
     def derived(self, fighter: Fighter) -> dict[str, int | str]:
         rules, sheet, weapon = self.rules, fighter.sheet, values.in_hand(fighter)
@@ -83,18 +176,28 @@ class Dsa(System[Fighter, Rules]):
             **{k: v for k, v in self.gear_derived(fighter, weapon).items() if k != "loaded"},
             "aw": total(values.dodge_base(rules, sheet)),
             "gs": original.gs(rules, sheet),
-            "attack_now": total(values.attack(rules, fighter, weapon)),
+            **{key: original.resistance(rules, sheet, key) for key in _RESISTANCES[rules.edition]},
+            "attack_now": total(
+                values.unseeing(
+                    rules, fighter, values.attack(rules, fighter, weapon), halves=not weapon.ranged
+                )
+            ),
         }
         if values.can_parry(weapon):
-            shown["parry_now"] = total(values.parry(rules, fighter, weapon))
+            shown["parry_now"] = total(
+                values.unseeing(rules, fighter, values.parry(rules, fighter, weapon))
+            )
         if shield := values.shield_of(fighter):
             shown["shield"] = original.shield_pa(rules, sheet, shield)
-            shown["shield_now"] = total(values.shield_parry(rules, fighter, shield))
+            shown["shield_now"] = total(
+                values.unseeing(rules, fighter, values.shield_parry(rules, fighter, shield))
+            )
         return shown | {
-            "dodge_now": total(values.dodge(rules, fighter)),
+            "dodge_now": total(values.unseeing(rules, fighter, values.dodge(rules, fighter))),
             "rs_now": values.rs(fighter),
-            "gs_now": values.gs(rules, fighter),
-            "pain": original.pain(rules, fighter),
+            "gs_now": hampering.gs(rules, fighter),
+            "pain": self.levels(fighter).get(hampering.PAIN, 0),
+            "below_zero": fighter.below_zero,
             "wounds": fighter.wounds,
             "defences": fighter.defences,
         }
@@ -123,7 +226,15 @@ class Dsa(System[Fighter, Rules]):
         return f"{max(parries, default='–')}/{now['dodge_now']}", rs
 
     def badges(self, fighter: Fighter) -> list[Text]:
+        if fighter.status != "active":
+            return dying.badges(fighter)
         rules, badges = self.rules, list[Text]()
+        if fighter.casting and (spell := concentration.spell_under_way(fighter)):
+            badges.append(
+                msg("dsa.casting", spell=spell.name, done=fighter.casting.done, time=spell.time)
+            )
+        if hampering.is_helpless(rules, fighter):
+            badges.append(label("helpless"))
         if fighter.defences:
             badges.append(msg("dsa.defended", times=fighter.defences))
         if levels := original.pain(rules, fighter):
@@ -139,38 +250,69 @@ class Dsa(System[Fighter, Rules]):
             badges.append(label("unloaded"))
         return badges
 
-    def hindrance(self, fighter: Fighter) -> Msg | None:
-        if original.pain(self.rules, fighter) >= self.rules.original.pain_incapacitates:
-            return msg("dsa.incapacitated", name=fighter.name)
+    def hindrance(self, fighter: Fighter, *, moving: bool = False) -> Msg | None:
+        if cause := hampering.overcome_by(self.rules, fighter):
+            key = "dsa.incapacitated" if cause == hampering.PAIN else "dsa.overcome"
+            return msg(key, name=fighter.name, condition=label(cause))
+        if not moving and hampering.is_helpless(self.rules, fighter):
+            return msg("dsa.helpless", name=fighter.name)
         return None
 
     def can_act(self, fighter: Fighter) -> bool:
         # Asked several times for every blow, so the reason is not put into words here.
-        most = self.rules.original.pain_incapacitates
-        return fighter.status == "active" and original.pain(self.rules, fighter) < most
+        rules = self.rules
+        return fighter.status == "active" and not (
+            hampering.overcome_by(rules, fighter)
+            or (rules.edition == "4.1" and hampering.is_helpless(rules, fighter))
+        )
 
     def round_starts(self, scene: Scene) -> None:
-        for fighter in [each for each in scene.fight.combatants.values() if each.defences]:
+        for fighter in [c for c in scene.fight.combatants.values() if c.defences or c.failed_loads]:
             scene.change(fighter, defences=0)
+            if fighter.failed_loads:
+                shooting.forget_tries(scene, fighter)
 
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
         if fighter.sprinting or fighter.struck_by:
-            scene.change(fighter, sprinting=False, struck_by=())
+            scene.change(fighter, sprinting=False, struck_by=(), outran=())
+        dying.count_down(scene, fighter)
+        super().turn_starts(scene, fighter)
 
     def fight_ends(self, scene: Scene) -> None:
         wear_weapons(scene)
         for fighter in scene.fight.lineup:
             scene.change(
-                fighter, defences=0, used=(), failed_loads=(), sprinting=False, struck_by=()
+                fighter, defences=0, used=(), failed_loads=(), last_failed_load=None, casting=None
             )
+            scene.change(fighter, sprinting=False, struck_by=(), outran=())
+            lift(scene, fighter, lambda held: held.name in (schips.LUCKY, hampering.UNFAZED))
+
+    def acts(self, scene: Scene, fighter: Fighter, verb: str) -> None:
+        if fighter.casting and verb != "cast":
+            concentration.break_off(scene, fighter)
 
     def harmed(self, scene: Scene, fighter: Fighter, before: Fighter, points: int) -> None:
         if wounds := original.wounds_from(self.rules, fighter.sheet, points):
             scene.change(fighter, wounds=fighter.wounds + wounds)
             figure = msg("log.named", name=label("wounds"), value=fighter.wounds + wounds)
             scene.tell("dsa.wounded", fighter, figure=figure, public=fighter.known)
-        if self.hindrance(fighter) and not self.hindrance(before):
-            scene.tell("dsa.collapses", fighter, tone="fall", public=True)
+        if not self.can_act(fighter):
+            if self.can_act(before):
+                scene.tell("dsa.collapses", fighter, tone="fall", public=True)
+            self.changed(scene, fighter)
+        elif fighter.casting and points:
+            concentration.keep_composure(scene, scene[fighter.id], points)
+
+    def overflows(self, scene: Scene, fighter: Fighter, points: int) -> None:
+        dying.sink(scene, fighter, points)
+
+    def pays_off(self, scene: Scene, fighter: Fighter, points: int) -> int:
+        return dying.pay_off(scene, fighter, points)
+
+    def changed(self, scene: Scene, fighter: Fighter) -> None:
+        if fighter.casting and not self.can_act(fighter):
+            concentration.break_off(scene, fighter)
+        dying.take_stock(scene, scene[fighter.id])
 
     def rested(self, scene: Scene, fighter: Fighter) -> None:
         scene.change(fighter, wounds=0)

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from encounters.core.actions import Plan
+from encounters.core.mechanics.hands import DISARMED
+from encounters.core.mechanics.routes import turn_to
 from encounters.core.model.board import Board, Cell, neighbours
 from encounters.systems.dsa import values
 from encounters.systems.dsa.attack import ATTACK
 from encounters.systems.dsa.defence import TANK_MODE
 from encounters.systems.dsa.movement import MOVE, SPRINT, Advance
-from encounters.systems.dsa.sheet import Context, Fighter, Scene
+from encounters.systems.dsa.sheet import Context, Fighter, Scene, Weapon
 
 # Walls are walked around within this many steps of the target. Farther off, the way is straight.
 _HORIZON = 40
@@ -17,7 +19,8 @@ _HORIZON = 40
 
 def attacks(fighter: Fighter, target: Fighter) -> Iterator[Plan]:
     held = values.in_hand(fighter)
-    spares = [each for each in fighter.sheet.weapons if each != held and not each.missing]
+    armed = () if fighter.lost or fighter.has(DISARMED) else fighter.sheet.weapons
+    spares = [each for each in armed if each != held and not each.missing]
     # Named even if in hand now, since another target may have called for another by then.
     for weapon in (held, *spares):
         yield Plan(ATTACK, fighter.id, {"target": target.id, "weapon": weapon.name})
@@ -33,17 +36,24 @@ def close_in(scene: Scene, plan: Plan, target: Fighter, *, plain: bool) -> Plan 
     reach = values.reach(rules, weapon)
     if weapon.ranged:
         reach = weapon.ranges[-1] // rules.shooting.schritt_per_field if weapon.ranges else 999
-    if board.distance(fighter.position, target.position) > reach:
-        _approach(scene, fighter, target.position, reach)
+    if not _in_range(board, fighter.position, target.position, weapon, reach):
+        walled = board.distance(fighter.position, target.position) <= reach
+        _approach(scene, fighter, target.position, 1 if walled else reach)
         fighter = scene[fighter.id]
     if not scene.system.can_act(fighter) or fighter.position is None:
         return None
-    fighter = scene.change(fighter, facing=_facing(board, fighter.position, target.position))
+    fighter = turn_to(scene, fighter, _facing(board, fighter.position, target.position))
     if not fighter.actions_left or target.status != scene[target.id].status:
         return None
-    if board.distance(fighter.position or target.position, target.position) <= reach:
+    if _in_range(board, fighter.position or target.position, target.position, weapon, reach):
         return plan
     return None if plain or not values.shield_of(fighter) else Plan(TANK_MODE, fighter.id, {})
+
+
+def _in_range(board: Board, here: Cell, there: Cell, weapon: Weapon, reach: int) -> bool:
+    return (
+        board.distance(here, there) <= reach if weapon.ranged else board.reaches(here, there, reach)
+    )
 
 
 def _approach(scene: Scene, fighter: Fighter, goal: Cell, reach: int) -> None:

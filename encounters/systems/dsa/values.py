@@ -4,10 +4,12 @@ import math
 
 from encounters.core.dice import round_half_up
 from encounters.core.mechanics.conditions import modifiers
+from encounters.core.mechanics.hands import DISARMED, UNARMED, is_bare
 from encounters.core.model.events import Term
 from encounters.core.questions import total
 from encounters.core.wording import label, title
 from encounters.systems.dsa import original
+from encounters.systems.dsa.hampering import BLINDED, hampered, is_blind
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import Armour, Fighter, Sheet, Shield, Weapon
 
@@ -15,13 +17,23 @@ Terms = tuple[Term, ...]
 
 
 def in_hand(fighter: Fighter, name: str = "") -> Weapon:
+    """The named weapon, the wielded one, or bare hands."""
+    weapons = fighter.sheet.weapons
+    bare = is_bare(name) if name else bool(fighter.conditions) and fighter.has(DISARMED)
+    if bare or not weapons:
+        listed = (each for each in weapons if is_bare(each.name))
+        return next(listed, None) or Weapon(name=title(label(UNARMED)))
     name = name or fighter.wielded
-    for weapon in fighter.sheet.weapons:
+    for weapon in weapons:
         if weapon.name == name:
             return weapon
-    return (
-        fighter.sheet.weapons[0] if fighter.sheet.weapons else Weapon(name=title(label("unarmed")))
-    )
+    return weapons[0]
+
+
+def at_close_quarters(fighter: Fighter) -> Weapon:
+    """What a Passierschlag or a counter is struck with. An archer uses bare hands."""
+    weapon = in_hand(fighter)
+    return in_hand(fighter, UNARMED) if weapon.ranged else weapon
 
 
 def shield_of(fighter: Fighter) -> Shield | None:
@@ -40,27 +52,20 @@ def reach(rules: Rules, weapon: Weapon) -> int:
     return rules.moving.soi_long_weapon if weapon.reach > 1 else rules.moving.soi
 
 
-def hampered(rules: Rules, fighter: Fighter, key: str = "") -> Terms:
-    """Injury and conditions, on checks in general or on one combat value."""
-    terms: Terms = ()
-    if levels := original.pain(rules, fighter):
-        terms = ((label("pain"), -levels),)
-    if fighter.wounds and key:
-        terms += ((label("wounds"), -fighter.wounds * rules.original.wound_penalty),)
-    if fighter.conditions:
-        terms += modifiers(fighter, key) + modifiers(fighter, "checks")
-    return terms
-
-
 def attack(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
     sheet = fighter.sheet
     if weapon.ranged:
         return (label("fk"), original.fk(rules, sheet, weapon)), *hampered(rules, fighter, "fk")
-    return (
-        (label("at"), original.at(rules, sheet, weapon)),
-        (label("be"), -original.encumbrance(rules, sheet, weapon.ebe)[0]),
-        *hampered(rules, fighter, "at"),
-    )
+    be = original.encumbrance(rules, sheet, weapon.ebe)[0]
+    return (label("at"), original.at(rules, sheet, weapon)), *hampered(rules, fighter, "at", be)
+
+
+def unseeing(rules: Rules, fighter: Fighter, terms: Terms, *, halves: bool = False) -> Terms:
+    """The finished sum, for one who is blind: halved, or else good only on a 1."""
+    if not (fighter.conditions and is_blind(fighter)) or (whole := total(terms)) <= 1:
+        return terms
+    left = round_half_up(whole, rules.hampering.blind_divisor) if halves else 1
+    return (*terms, (label(BLINDED), left - whole))
 
 
 def can_parry(weapon: Weapon) -> bool:
@@ -69,11 +74,13 @@ def can_parry(weapon: Weapon) -> bool:
 
 def parry(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
     shield = shield_of(fighter)
+    vw = fighter.sheet.vw if weapon.pa is None else None
     return (
-        (label("pa"), original.pa(rules, fighter.sheet, weapon)),
+        (label("pa"), original.pa(rules, fighter.sheet, weapon))
+        if vw is None
+        else (label("vw"), vw),
         (label("shield"), shield.bonus if shield and rules.edition == "5" else 0),
-        (label("be"), -original.encumbrance(rules, fighter.sheet, weapon.ebe)[1]),
-        *hampered(rules, fighter, "pa"),
+        *hampered(rules, fighter, "pa", original.encumbrance(rules, fighter.sheet, weapon.ebe)[1]),
     )
 
 
@@ -81,19 +88,25 @@ def shield_parry(rules: Rules, fighter: Fighter, shield: Shield) -> Terms:
     return (
         (label("pa"), original.shield_pa(rules, fighter.sheet, shield)),
         (label("qs"), shield.qs or 0),
-        (label("be"), -original.encumbrance(rules, fighter.sheet)[1]),
-        *hampered(rules, fighter, "pa"),
+        *hampered(rules, fighter, "pa", original.encumbrance(rules, fighter.sheet)[1]),
     )
 
 
 def dodge_base(rules: Rules, sheet: Sheet) -> Terms:
     if sheet.aw is not None:
         return ((label("aw"), sheet.aw),)
-    stein = round(sum([piece.stein for piece in worn(sheet)]), 6)
+    if sheet.vw is not None:
+        return ((label("vw"), sheet.vw),)
     return (
         (label("aw"), round_half_up(sheet.in_ + 2 * sheet.ge, rules.defending.dodge_divisor)),
-        (label("armour"), -math.floor(stein / rules.defending.stein_per_point + 0.5)),
+        (label("armour"), -weighed_down(rules, sheet)),
     )
+
+
+def weighed_down(rules: Rules, sheet: Sheet) -> int:
+    """What the worn armour's weight takes off the dodge."""
+    stein = round(sum([piece.stein for piece in worn(sheet)]), 6)
+    return math.floor(stein / rules.defending.stein_per_point + 0.5)
 
 
 def dodge(rules: Rules, fighter: Fighter) -> Terms:
@@ -114,8 +127,3 @@ def rs(fighter: Fighter) -> int:
     for piece in worn(fighter.sheet):
         armour += piece.rs + (piece.qs or 0)
     return max(0, armour)
-
-
-def gs(rules: Rules, fighter: Fighter) -> int:
-    slowed = original.be(fighter.sheet) + original.pain(rules, fighter) + fighter.wounds
-    return max(0, original.gs(rules, fighter.sheet) - slowed + total(modifiers(fighter, "gs")))

@@ -5,7 +5,7 @@ from encounters.core.model.events import Term
 from encounters.core.model.state import Combatant
 from encounters.core.params import Pick
 from encounters.core.questions import Option
-from encounters.core.wording import msg
+from encounters.core.wording import Msg, msg
 from encounters.systems.dsa.rules import Rules
 
 ZONES = ("A", "B", "C", "D")
@@ -13,10 +13,19 @@ ZONES = ("A", "B", "C", "D")
 ZONE = Pick("zone", lambda _: [Option(zone, zone, zone.lower()) for zone in ZONES])
 
 
-def zone_of(rules: Rules, board: Board | None, defender: Combatant, attacker: Combatant) -> str:
+def zone_of(
+    rules: Rules,
+    board: Board | None,
+    defender: Combatant,
+    attacker: Combatant,
+    *,
+    mid_turn: bool = False,
+) -> str:
+    """A blow in the middle of the defender's turn meets the facing that the turn began with."""
     if not (board and defender.position and defender.facing and attacker.position):
         return "A"
-    angle = board.angle(defender.position, defender.facing, attacker.position)
+    facing = (mid_turn and defender.turned_from) or defender.facing
+    angle = board.angle(defender.position, facing, attacker.position)
     limits = rules.zones.hex_angles if board.shape == "hex" else rules.zones.square_angles
     # A field on a boundary counts for the zone that is better for the defender.
     return ZONES[sum([angle > limit for limit in limits])]
@@ -34,3 +43,15 @@ def distance(board: Board | None, one: Combatant, other: Combatant) -> int | Non
     if board and one.position and other.position:
         return board.distance(one.position, other.position)
     return None
+
+
+def beyond_reach(
+    board: Board | None, attacker: Combatant, target: Combatant, reach: int
+) -> Msg | None:
+    """Why a melee blow cannot get there, if both are on a map."""
+    here, there = attacker.position, target.position
+    if not (board and here and there) or board.reaches(here, there, reach):
+        return None
+    if (fields := board.distance(here, there)) > reach:
+        return msg("dsa.out_of_reach", name=target.name, fields=fields, reach=reach)
+    return msg("dsa.behind_wall", name=target.name)

@@ -1,17 +1,24 @@
 """One blow, by weapon or spell: value against SG, RD against RS, Treffer, PR and TV."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
 
 from encounters.core.dice import W6, Dice, Faces
-from encounters.core.health import harm
-from encounters.core.mechanics.conditions import for_rounds, impose, modifiers
+from encounters.core.health import amount, harm
+from encounters.core.mechanics.conditions import modifiers
+from encounters.core.mechanics.counters import pay
 from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, total
+from encounters.core.spells import mend
 from encounters.core.wording import Text, label, msg
-from encounters.systems.three_d6.defence import Reach, condition_named, defence, take_on, use_up
+from encounters.systems.three_d6.defence import (
+    Reach,
+    defence,
+    take_effect,
+    use_up,
+)
 from encounters.systems.three_d6.rules import Rules
 from encounters.systems.three_d6.sheet import LP, ZAEH, Fighter, Scene
 from encounters.systems.three_d6.situation import exposure
@@ -36,6 +43,14 @@ class Blow(Struct, frozen=True):
     harms: bool = True
     effect: str = ""
     rounds: int = 0
+    heal: str = ""
+    # Whether a friend lets it happen.
+    welcome: bool = False
+    # The counter that each attack takes one from.
+    ammo: str = ""
+
+    def helps(self, attacker: Fighter, target: Fighter) -> bool:
+        return self.welcome and not attacker.opposes(target)
 
 
 class Outcome(IntEnum):
@@ -68,31 +83,83 @@ class HitsRoll(Judge[int], frozen=True):
         return sum([faces[0] >= least for least in self.hits_from])
 
 
+class SharedRoll(Judge[tuple[Outcome, ...]], frozen=True):
+    """One roll that each target meets with its own SG."""
+
+    each: tuple[AttackRoll, ...]
+
+    def verdict(self, faces: Faces) -> tuple[Outcome, ...]:
+        return tuple([judge.verdict(faces) for judge in self.each])
+
+    def succeeds(self, verdict: tuple[Outcome, ...]) -> bool:
+        return any(verdict)
+
+    def remark(self, verdict: tuple[Outcome, ...]) -> Text:
+        return self.each[0].remark(max(verdict))
+
+    def spoken(self) -> Mapping[str, tuple[Outcome, ...]]:
+        return {word: (said,) * len(self.each) for word, said in self.each[0].spoken().items()}
+
+
+# The dice that the targets of one roll share, once they have been thrown.
+Thrown = dict[str, int]
+
+
 def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
+    if blow.ammo:
+        pay(scene, attacker, blow.ammo, 1)
     outcome = scene.roll(attack_roll(scene.rules, attacker, target, blow))
-    target = use_up(scene, target, "any_attack", blow.reach)
+    _land(scene, attacker, target, blow, outcome, {})
+
+
+def strike_all(scene: Scene, attacker: Fighter, targets: Sequence[Fighter], blow: Blow) -> None:
+    """One roll, and one die of damage or healing, for all the targets."""
+    rolls = [attack_roll(scene.rules, attacker, target, blow) for target in targets]
+    needs = [total(roll.terms) for roll in rolls]
+    easiest = rolls[needs.index(max(needs))]
+    judge = SharedRoll(tuple([AttackRoll(needed, scene.rules.critical_up_to) for needed in needs]))
+    # The number needed is shown only if it gives nobody's secret away.
+    against = next((target for target in targets if not target.known), easiest.against)
+    outcomes = scene.roll(
+        Roll("roll", attacker, blow.name, THREE_W6, judge, easiest.terms, max(needs), against)
+    )
+    scene.append_workings()
+    thrown: Thrown = {}
+    for target, roll, outcome in zip(targets, rolls, outcomes, strict=True):
+        if roll.terms != easiest.terms:
+            scene.reckon(label("needed"), roll.terms, of=target if attacker.known else None)
+        _land(scene, attacker, scene[target.id], blow, outcome, thrown)
+
+
+def _land(
+    scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, outcome: Outcome, thrown: Thrown
+) -> None:
+    helps = blow.welcome and blow.helps(attacker, target)
+    if not helps:
+        target = use_up(scene, target, "any_attack", blow.reach)
     if outcome is Outcome.MISS:
-        scene.tell("3w6.miss", attacker, target, tone="miss", public=True)
+        scene.tell(
+            "3w6.fizzles" if helps else "3w6.miss", attacker, target, tone="miss", public=True
+        )
         return
     if blow.harms:
-        wound(scene, attacker, target, blow, critical=outcome is Outcome.CRITICAL)
-    if blow.effect and blow.rounds:
-        effect = condition_named(scene.rules, blow.effect)
-        impose(scene, target, for_rounds(effect, scene.fight, blow.rounds))
-    elif blow.effect:
-        take_on(scene, target, blow.effect)
+        wound(scene, attacker, target, blow, thrown, critical=outcome is Outcome.CRITICAL)
+    if blow.heal:
+        if "heal" not in thrown:
+            thrown["heal"] = amount(scene, attacker, label("healing"), blow.heal)
+        mend(scene, attacker, target, thrown["heal"])
     if blow.effect:
-        scene.tell(
-            "3w6.effect", attacker, target, tone="hit", public=True, effect=label(blow.effect)
-        )
-    elif not blow.harms:
+        now = take_effect(scene, target, blow.effect, blow.rounds)
+        scene.tell("3w6.effect", attacker, target, tone="hit", public=True, effect=now)
+    elif not (blow.harms or blow.heal):
         scene.tell("3w6.works", attacker, target, tone="hit", public=True)
 
 
 def attack_roll(rules: Rules, attacker: Fighter, target: Fighter, blow: Blow) -> Roll[Outcome]:
-    guard = () if blow.ignores_defence else defence(rules, target, blow.reach)
+    willing = blow.welcome and blow.helps(attacker, target)
+    guard = () if blow.ignores_defence or willing else defence(rules, target, blow.reach)
     sg = guard + blow.penalties
-    if target.conditions:
+    if target.conditions and not willing:
         sg += exposure(target, melee=blow.melee)
         sg += blow.at_runner if target.has("sprinting") else ()
     terms = (*blow.value, *[(name, -amount) for name, amount in sg])
@@ -101,23 +168,28 @@ def attack_roll(rules: Rules, attacker: Fighter, target: Fighter, blow: Blow) ->
     return Roll("roll", attacker, blow.name, THREE_W6, judge, terms, needed, target)
 
 
-def wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, critical: bool) -> None:
+def wound(
+    scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, thrown: Thrown, *, critical: bool
+) -> None:
     rules = scene.rules
     rd, rs = max(rules.rd_least, total(blow.rd)), armour_rs(target)
     if any(amount for _, amount in blow.rd[1:]):
-        scene.reckon(label("rd"), blow.rd, of=attacker)
+        scene.reckon(label("rd"), blow.rd, of=attacker, floor=rules.rd_least)
     pierced = msg("3w6.rd_rs", rd=rd, sign="<" if rd < rs else ">" if rd > rs else "=", rs=rs)
     if rd < rs:
         scene.tell("3w6.bounces", attacker, target, tone="glance", why=pierced, public=True)
         return
     scene.reckon(pierced)
 
-    hits = scene.roll(Roll("damage", attacker, label("damage"), W6, HitsRoll(rules.hits_from)))
+    if "hits" not in thrown:
+        judge = HitsRoll(rules.hits_from)
+        thrown["hits"] = scene.roll(Roll("damage", attacker, label("damage"), W6, judge))
+    hits = thrown["hits"]
     extra = rules.critical_hits if critical else 0
     raw = ((label("hits"), hits), (label("critical"), extra), *blow.damage)
     scene.reckon(label("raw_damage"), raw, of=attacker)
     reduced = ((label("raw_damage"), total(raw)), *reductions(rules, target))
-    scene.reckon(label("damage"), reduced)
+    scene.reckon(label("damage"), reduced, floor=0)
     points = total(reduced)
     if points <= 0:
         why = msg("3w6.soaks", reduction=total(raw) - points)
@@ -130,7 +202,8 @@ def wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, criti
 
 
 def armour_rs(fighter: Fighter) -> int:
-    worn = sum([piece.rs for piece in fighter.sheet.armour])
+    # Only one armour is worn, however many a sheet lists.
+    worn = fighter.sheet.armour[0].rs if fighter.sheet.armour else 0
     return max(0, worn + total(modifiers(fighter, "rs")))
 
 
@@ -142,7 +215,7 @@ def pr(rules: Rules, fighter: Fighter) -> int:
 def tv(fighter: Fighter) -> tuple[int, int]:
     """From armour, and from magic."""
     magic = fighter.sheet.tv_magie + total(modifiers(fighter, "tv_magie"))
-    return sum([piece.tv for piece in fighter.sheet.armour]), max(0, magic)
+    return fighter.sheet.armour[0].tv if fighter.sheet.armour else 0, max(0, magic)
 
 
 def reductions(rules: Rules, target: Fighter) -> tuple[Term, ...]:

@@ -1,16 +1,21 @@
-"""Magical attacks: MANW or a Zauberwert against the mind, or against mind and body (8.1.3)."""
+"""Spells: MANW or a Zauberwert against the mind, or against mind and body (8.1.3)."""
 
 from typing import Any
 
 from encounters.core.actions import Action
+from encounters.core.effects import read_effect, worth
 from encounters.core.mechanics.conditions import modifiers
+from encounters.core.mechanics.counters import pay, purse
 from encounters.core.model.events import Term
-from encounters.core.params import Flag, Pick, Several
-from encounters.core.targets import carried, check_target
+from encounters.core.params import Flag, Several
+from encounters.core.play.scene import Ruleset
+from encounters.core.spells import announce, spell_param
+from encounters.core.targets import check_target
 from encounters.core.wording import Msg, label, msg, title
-from encounters.systems.three_d6.blow import Blow, strike
-from encounters.systems.three_d6.pools import shares
-from encounters.systems.three_d6.sheet import Fighter, Scene, Spell
+from encounters.systems.three_d6.blow import Blow, strike, strike_all
+from encounters.systems.three_d6.pools import draw_on
+from encounters.systems.three_d6.rules import Rules
+from encounters.systems.three_d6.sheet import LAYOUT, Context, Fighter, Scene, Spell
 from encounters.systems.three_d6.situation import PARAMS, Situation, penalties
 
 
@@ -20,19 +25,42 @@ def cast(
     target: tuple[int, ...],
     spell: str = "",
     internal: bool = False,
+    once: bool = False,
     **announced: Any,
 ) -> None:
-    known = caster.sheet.spells or (Spell(name=title(label("spell"))),)
-    chosen = next((each for each in known if each.name == spell), known[0])
+    chosen = _chosen(caster, spell)
     if chosen.max_targets and len(target) > chosen.max_targets:
         scene.forbid(msg("3w6.too_many_targets", spell=chosen.name, most=chosen.max_targets))
     if chosen.zauberwert is None and caster.sheet.manw is None and caster.sheet.spells:
         scene.forbid(msg("3w6.no_magic", name=caster.name))
     blow = _spell_blow(scene, caster, chosen, Situation(**announced), internal=internal)
-    for handle in target:
-        if chosen.harms:
-            check_target(scene, caster, scene[handle])
-        scene.then(_reach, caster.id, handle, blow)
+    targets = [scene[handle] for handle in target]
+    for each in targets if chosen.wounds else ():
+        check_target(scene, caster, each)
+    if chosen.cost:
+        pay(scene, caster, purse(LAYOUT, caster, chosen.pays), chosen.cost)
+    announce(scene, "log.casts", caster, targets, chosen.name)
+    if once and len(targets) > 1:
+        strike_all(scene, scene[caster.id], targets, blow)
+    else:
+        for handle in target:
+            scene.then(_reach, caster.id, handle, blow)
+
+
+def _chosen(caster: Fighter, name: str) -> Spell:
+    known = caster.sheet.spells or (Spell(name=title(label("spell"))),)
+    return next((each for each in known if each.name == name), known[0])
+
+
+def _worth(system: Ruleset[Fighter, Rules], spell: Spell) -> int:
+    """Above 0 if a spell is good for its target, below 0 if it is bad, and 0 if nothing says."""
+    if spell.wounds or spell.heal or not spell.effect:
+        return -1 if spell.wounds else int(bool(spell.heal))
+    return worth(read_effect(system, spell.effect).condition, bad=("own_sg",))
+
+
+def _for_friends(context: Context) -> bool:
+    return _worth(context.system, _chosen(context.actor, context.args.get("spell", ""))) > 0
 
 
 def _reach(scene: Scene, caster: int, target: int, blow: Blow) -> None:
@@ -47,7 +75,7 @@ def _spell_blow(
     if spell.zauberwert is None:
         value = (
             (label("manw"), sheet.manw or 0),
-            (label("bg"), shares(scene.rules, caster, "bg")[0]),
+            (label("bg"), draw_on(scene, caster, "bg")),
         )
     else:
         value = ((label("zauberwert"), spell.zauberwert),)
@@ -75,7 +103,9 @@ def _spell_blow(
         ),
         lethal=situation.kills(spell.lethal),
         ignores_defence=spell.ignores_defence,
-        harms=spell.harms,
+        harms=spell.wounds,
+        heal=spell.heal or "",
+        welcome=_worth(scene.system, spell) >= 0,
         effect=spell.effect,
         rounds=spell.rounds,
     )
@@ -90,8 +120,9 @@ CAST = Action(
     "cast",
     cast,
     (
-        Several("target", positional=True, required=True, enemy=True),
-        Pick("spell", carried("spell"), key="w"),
+        spell_param(),
+        Several("target", positional=True, required=True, enemy=True, friend=_for_friends),
+        Flag("once", key="e", preset="yes"),
         Flag("internal", key="i"),
         *PARAMS,
     ),

@@ -6,6 +6,7 @@ from typing import Any
 
 from encounters.core.actions import Action, spend
 from encounters.core.mechanics.conditions import lift, modifiers
+from encounters.core.mechanics.hands import DISARMED, nothing_lost, pick_up, take_in_hand
 from encounters.core.mechanics.routes import Movement
 from encounters.core.model.board import Cell, cell_name
 from encounters.core.params import Cells, Param, Pick, Several
@@ -17,7 +18,7 @@ from encounters.systems.three_d6.defence import take_on
 from encounters.systems.three_d6.rules import Manoeuvre, Rules
 from encounters.systems.three_d6.sheet import Context, Fighter, Scene
 from encounters.systems.three_d6.situation import PARAMS, Situation
-from encounters.systems.three_d6.weapons import draw, weapon_blow
+from encounters.systems.three_d6.weapons import in_hand, weapon_blow
 
 ATTACK = Manoeuvre(attack="physical")
 MOVE = Manoeuvre(cost=0, moves=1)
@@ -43,7 +44,9 @@ def perform(
         movement = _movement(manoeuvre, Context(scene.system, scene.fight, actor, {}))
         actor = movement.arrive(scene, movement.plan(scene, to).path)
         scene.tell("log.moves", actor, public=True, cell=cell_name(to[-1]))
-    if manoeuvre.ends:
+    if manoeuvre.ends == DISARMED:
+        actor = pick_up(scene, actor)
+    elif manoeuvre.ends:
         actor = lift(scene, actor, lambda held: held.name == manoeuvre.ends)
     if manoeuvre.attack != "none":
         targets = (target,) if isinstance(target, int) else target
@@ -67,7 +70,8 @@ def _attack(
 ) -> None:
     if len(targets) > manoeuvre.attacks:
         raise Refusal("3w6.attack_count", most=manoeuvre.attacks)
-    weapon = draw(scene, attacker, weapon_name)
+    attacker = take_in_hand(scene, attacker, weapon_name)
+    weapon = in_hand(attacker, weapon_name)
     if manoeuvre.attack not in ("physical", "ranged" if weapon.ranged else "melee"):
         scene.forbid(msg(f"3w6.needs_{manoeuvre.attack}", weapon=weapon.name))
     for handle in dict.fromkeys(targets):
@@ -129,6 +133,8 @@ def _movement(manoeuvre: Manoeuvre, context: Context) -> Movement[Fighter]:
 
 
 def _lacks(condition: str, fighter: Fighter) -> Msg | None:
+    if condition == DISARMED:
+        return nothing_lost(fighter)
     lacking = not fighter.has(condition)
     return msg("error.not_held", name=fighter.name, condition=label(condition)) if lacking else None
 

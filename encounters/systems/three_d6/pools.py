@@ -27,13 +27,45 @@ def split(scene: Scene, fighter: Fighter, **attack_shares: int) -> None:
         size = getattr(fighter.sheet, pool)
         if attack > size:
             raise Refusal("3w6.pool_size", name=fighter.name, pool=label(pool), size=size)
-        changed = attack != shares(scene.rules, fighter, pool)[0]
-        if changed and pool in fighter.has_split:
-            scene.forbid(msg("3w6.split_once", name=fighter.name, pool=label(pool)))
-        has_split = (*fighter.has_split, pool) if changed else fighter.has_split
-        fighter = scene.change(fighter, has_split=has_split, **{f"{pool}_attack": attack})
-        figure = msg("3w6.shares", attack=attack, defence=size - attack)
-        scene.tell("3w6.splits", fighter, figure=figure, public=fighter.known, pool=label(pool))
+        waiting = dict(fighter.next_split)
+        if attack != waiting.pop(pool, shares(scene.rules, fighter, pool)[0]):
+            if pool in fighter.has_split:
+                scene.forbid(msg("3w6.split_once", name=fighter.name, pool=label(pool)))
+            scene.change(fighter, has_split=(*fighter.has_split, pool))
+        # No point counts twice.
+        waits = pool in fighter.has_used and attack != shares(scene.rules, fighter, pool)[0]
+        scene.change(
+            fighter, next_split=tuple((waiting | {pool: attack} if waits else waiting).items())
+        )
+        if waits:
+            _tell(scene, "3w6.split_waits", fighter, pool, attack)
+        else:
+            _divide(scene, fighter, pool, attack)
+        fighter = scene[fighter.id]
+
+
+def _divide(scene: Scene, fighter: Fighter, pool: str, attack: int) -> None:
+    _tell(scene, "3w6.splits", scene.change(fighter, **{f"{pool}_attack": attack}), pool, attack)
+
+
+def _tell(scene: Scene, key: str, fighter: Fighter, pool: str, attack: int) -> None:
+    figure = msg("3w6.shares", attack=attack, defence=max(0, getattr(fighter.sheet, pool) - attack))
+    scene.tell(key, fighter, figure=figure, public=fighter.known, pool=label(pool))
+
+
+def draw_on(scene: Scene, fighter: Fighter, pool: str) -> int:
+    """The attack share, which is bound from now until its owner's next turn starts."""
+    attack = shares(scene.rules, fighter, pool)[0]
+    if attack and pool not in fighter.has_used and scene.fight.phase == "running":
+        scene.change(fighter, has_used=(*fighter.has_used, pool))
+    return attack
+
+
+def renew(scene: Scene, fighter: Fighter) -> None:
+    if fighter.has_used:
+        scene.change(fighter, has_used=(), next_split=())
+        for pool, attack in fighter.next_split:
+            _divide(scene, fighter, pool, attack)
 
 
 def _share(pool: str) -> Pick:

@@ -6,10 +6,11 @@ from msgspec import Meta
 
 from encounters.core import params
 from encounters.core.model import sheets
-from encounters.core.model.fields import Count, Initiative, Positive, Shift, Word
-from encounters.core.model.sheets import Gear, Layout, Slot
+from encounters.core.model.fields import Count, DiceText, Initiative, Positive, Shift, Word
+from encounters.core.model.sheets import COUNTERS, Gear, Layout, Slot
 from encounters.core.model.state import Combatant, Track
 from encounters.core.play import scene
+from encounters.core.spells import Magic
 from encounters.systems.three_d6.rules import Rules
 
 Small = Annotated[int, Meta(ge=0, le=99)]
@@ -25,9 +26,11 @@ class Weapon(Gear, frozen=True, kw_only=True):
     rd_bonus: Shift = 0
     # Whether the ST-Mod counts. Unless stated, it does in melee only.
     uses_st: bool | None = None
+    # The counter that each attack takes one from.
+    ammo: Word = ""
 
 
-class Spell(Gear, frozen=True, kw_only=True):
+class Spell(Magic, frozen=True, kw_only=True):
     rd: Small = 0
     sb: Shift = 0
     zauberwert: Count | None = None
@@ -37,8 +40,13 @@ class Spell(Gear, frozen=True, kw_only=True):
     harms: bool = True
     lethal: bool = True
     max_targets: Annotated[int, Meta(ge=1, le=99)] | None = None
-    effect: Word = ""
     rounds: Small = 0
+    # A spell that heals does no harm.
+    heal: DiceText | None = None
+
+    @property
+    def wounds(self) -> bool:
+        return self.harms and not self.heal
 
 
 class Armour(Gear, frozen=True, kw_only=True):
@@ -89,6 +97,9 @@ class Fighter(Combatant, frozen=True, kw_only=True):
     bg_attack: int | None = None
     # The pools that were split in this round.
     has_split: tuple[str, ...] = ()
+    # The pools whose attack share has been used since the turn began, and splits that wait for it.
+    has_used: tuple[str, ...] = ()
+    next_split: tuple[tuple[str, int], ...] = ()
 
 
 Scene = scene.Scene[Fighter, Rules]
@@ -104,8 +115,9 @@ LAYOUT = Layout(
     Sheet,
     (
         Slot("weapon", "weapons", Weapon, _WEAPON_KEYS),
-        Slot("spell", "spells", Spell, _SPELL_KEYS),
+        Slot("spell", "spells", Spell, _SPELL_KEYS, open=True),
         Slot("armour", "armour", Armour, {"rs": "rs", "tv": "tv"}),
         Slot("talent", "talents", Talent, grade="level"),
+        COUNTERS,
     ),
 )

@@ -3,20 +3,27 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
+from msgspec.structs import replace
+
 from encounters.core.actions import Action, Plan
 from encounters.core.dice import Dice, parse_dice
-from encounters.core.mechanics.conditions import lift
 from encounters.core.model.fields import is_blank
-from encounters.core.model.sheets import Gear
+from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.model.state import Condition
 from encounters.core.questions import total
 from encounters.core.spelling import find, spellings
-from encounters.core.system import System
-from encounters.core.wording import Refusal, Text, label, msg, title
-from encounters.systems.three_d6 import blow, manoeuvres, tactics
-from encounters.systems.three_d6.defence import condition_named, defence, use_up
+from encounters.core.system import Result, System
+from encounters.core.wording import Msg, Refusal, Text, label, msg, title
+from encounters.systems.three_d6 import blow, checks, manoeuvres, tactics
+from encounters.systems.three_d6.defence import (
+    condition_named,
+    defence,
+    in_own_terms,
+    rivals,
+    use_up,
+)
 from encounters.systems.three_d6.magic import CAST
-from encounters.systems.three_d6.pools import POOLS, SPLIT, shares
+from encounters.systems.three_d6.pools import POOLS, SPLIT, renew, shares
 from encounters.systems.three_d6.rules import Modifier, Rules
 from encounters.systems.three_d6.sheet import (
     LAYOUT,
@@ -29,7 +36,7 @@ from encounters.systems.three_d6.sheet import (
     Talent,
 )
 from encounters.systems.three_d6.situation import TABLES
-from encounters.systems.three_d6.weapons import DISARMED, in_hand, st_mod
+from encounters.systems.three_d6.weapons import in_hand, st_mod
 
 
 class ThreeD6(System[Fighter, Rules]):
@@ -71,11 +78,34 @@ class ThreeD6(System[Fighter, Rules]):
         values = dict(values)
         if str(values.get("sg")).count("/") == 2:
             values["sg"], values["sg_mental"], values["sg_widerstand"] = values["sg"].split("/")
+        values = in_own_terms(sheet, values)
         if not is_blank(values.get("manw")) and not sheet.spells and is_blank(values.get("spell")):
             values = {"spell_rd": values.get("rd") or 0, "spell_sb": values.get("sb") or 0} | values
         if not is_blank(values.get("anw")) and not sheet.weapons and is_blank(values.get("weapon")):
             values = {"ranged": False} | values
         return values
+
+    def refit(self, before: Sheet, after: Sheet, typed: Mapping[str, str], shelf: Shelf) -> Sheet:
+        if "armour" not in typed:
+            return after
+        if len(after.armour) > len(before.armour) + 1:
+            raise Refusal("3w6.one_armour")
+        return replace(after, armour=after.armour[:1])
+
+    def doubts(self, sheet: Sheet) -> list[Msg]:
+        armours = (
+            [msg("3w6.several_armours", worn=sheet.armour[0].name)] if sheet.armour[1:] else []
+        )
+        return [*rivals(sheet), *armours]
+
+    def rs(self, fighter: Fighter) -> int:
+        return blow.armour_rs(fighter)
+
+    def check(self, scene: Scene, fighter: Fighter, what: str, mod: int, *, secret: bool) -> Result:
+        return checks.check(scene, fighter, what, mod, secret=secret)
+
+    def checkable(self, fighter: Fighter) -> list[str]:
+        return [key for key in checks.VALUES if getattr(fighter.sheet, key) is not None]
 
     def stock(self) -> Sequence[tuple[Sequence[str], Gear]]:
         gear: list[tuple[str, Gear]] = [
@@ -111,11 +141,18 @@ class ThreeD6(System[Fighter, Rules]):
         return msg("log.named", name=guard[0][0], value=total(guard)), armour
 
     def badges(self, fighter: Fighter) -> list[Text]:
-        splits = ((pool, shares(self.rules, fighter, pool)) for pool in POOLS)
-        return [f"{pool.upper()} {a}/{d}" for pool, (a, d) in splits if a or d]
+        badges: list[Text] = []
+        for pool in POOLS if fighter.status == "active" else ():
+            attack, defence = shares(self.rules, fighter, pool)
+            later = dict(fighter.next_split).get(pool)
+            then = "" if later is None else f"→{later}/{attack + defence - later}"
+            if attack or defence:
+                badges.append(f"{pool.upper()} {attack}/{defence}{then}")
+        return badges
 
-    def wielded(self, scene: Scene, fighter: Fighter) -> None:
-        lift(scene, fighter, lambda held: held.name == DISARMED)
+    def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
+        renew(scene, fighter)
+        super().turn_starts(scene, fighter)
 
     def round_starts(self, scene: Scene) -> None:
         for fighter in [each for each in scene.fight.combatants.values() if each.has_split]:
@@ -124,6 +161,7 @@ class ThreeD6(System[Fighter, Rules]):
     def fight_ends(self, scene: Scene) -> None:
         self.round_starts(scene)
         for fighter in scene.fight.lineup:
+            renew(scene, fighter)
             use_up(scene, fighter, "any_attack", "physical", "internal")
 
     def attacks(self, fighter: Fighter, target: Fighter) -> Iterator[Plan]:

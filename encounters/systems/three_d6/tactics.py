@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from encounters.core.actions import Action, Plan
+from encounters.core.mechanics.hands import DISARMED
 from encounters.systems.three_d6.pools import POOLS, SPLIT, shares
 from encounters.systems.three_d6.sheet import Fighter, Scene
-from encounters.systems.three_d6.weapons import DISARMED
 
 
 def attacks(actions: Mapping[str, Action], fighter: Fighter, target: Fighter) -> Iterator[Plan]:
-    spares = () if fighter.has(DISARMED) else fighter.sheet.weapons
+    spares = () if fighter.has(DISARMED) or fighter.lost else fighter.sheet.weapons
     # Named even if in hand now, since another target may have called for another by then.
     names = sorted((each.name for each in spares), key=lambda name: name != fighter.wielded)
     for weapon in [{"weapon": name} for name in names] if len(names) > 1 else [{}]:
@@ -18,7 +18,7 @@ def attacks(actions: Mapping[str, Action], fighter: Fighter, target: Fighter) ->
             args = {"target": (target.id,), "count": str(count), **weapon}
             yield Plan(actions["multiattack"], fighter.id, args)
     for spell in fighter.sheet.spells:
-        if spell.harms and (spell.zauberwert is not None or fighter.sheet.manw is not None):
+        if spell.wounds and (spell.zauberwert is not None or fighter.sheet.manw is not None):
             yield Plan(actions["cast"], fighter.id, {"target": (target.id,), "spell": spell.name})
 
 

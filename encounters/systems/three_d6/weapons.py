@@ -4,14 +4,13 @@ from msgspec.structs import replace
 
 from encounters.core.dice import round_half_up
 from encounters.core.mechanics.conditions import modifiers
+from encounters.core.mechanics.hands import DISARMED, UNARMED, is_bare
 from encounters.core.wording import label, msg, title
 from encounters.systems.three_d6.blow import Blow
-from encounters.systems.three_d6.pools import shares
+from encounters.systems.three_d6.pools import draw_on
 from encounters.systems.three_d6.rules import Manoeuvre, Rules
 from encounters.systems.three_d6.sheet import Fighter, Scene, Weapon
 from encounters.systems.three_d6.situation import Situation, penalties, penalty
-
-DISARMED = "disarmed"
 
 
 def st_mod(rules: Rules, fighter: Fighter) -> int:
@@ -21,19 +20,12 @@ def st_mod(rules: Rules, fighter: Fighter) -> int:
 def in_hand(fighter: Fighter, name: str = "") -> Weapon:
     """The named weapon, the wielded one, or bare hands."""
     weapons = fighter.sheet.weapons
-    if not weapons or (not name and fighter.conditions and fighter.has(DISARMED)):
-        return Weapon(name=title(label("unarmed")), lethal=False)
-    return next((w for w in weapons if w.name == (name or fighter.wielded)), weapons[0])
-
-
-def draw(scene: Scene, fighter: Fighter, name: str) -> Weapon:
-    weapon = in_hand(fighter, name)
-    if name and not fighter.has(DISARMED):
-        scene.change(fighter, wielded=name)
-    elif name and name == (fighter.wielded or fighter.sheet.weapons[0].name):
-        # While disarmed, `wielded` remembers which weapon lies on the ground.
-        scene.forbid(msg("3w6.lost_weapon", name=fighter.name, weapon=name))
-    return weapon
+    bare = is_bare(name) if name else bool(fighter.conditions) and fighter.has(DISARMED)
+    if bare or not weapons:
+        listed = (each for each in weapons if is_bare(each.name))
+        return next(listed, None) or Weapon(name=title(label(UNARMED)), lethal=False)
+    name = name or fighter.wielded
+    return next((w for w in weapons if w.name == name), weapons[0]) if name else weapons[0]
 
 
 def weapon_blow(
@@ -54,7 +46,7 @@ def weapon_blow(
         reach="physical",
         value=(
             (label("anw"), attacker.sheet.anw),
-            (label("bk"), shares(rules, attacker, "bk")[0]),
+            (label("bk"), draw_on(scene, attacker, "bk")),
             (label("weapon"), weapon.bonus),
             (label("specialisation"), weapon.specialisation),
             (label("situation"), situation.bonus),
@@ -85,4 +77,5 @@ def weapon_blow(
         at_runner=tuple(penalty(rules, attacker, "moving", running)),
         harms=manoeuvre.harms,
         effect=manoeuvre.on_target,
+        ammo=weapon.ammo,
     )

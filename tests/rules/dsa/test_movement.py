@@ -86,8 +86,8 @@ def test_each_enemy_strikes_once(fight):
     assert blows(fight) == 2
 
 
-@pytest.mark.parametrize("harmless", ["set Rauk fk=12", "damage Rauk 96", "side Rauk heroes"])
-def test_archers_the_incapacitated_and_friends_do_not_strike(fight, harmless):
+@pytest.mark.parametrize("harmless", ["damage Rauk 96", "side Rauk heroes"])
+def test_the_incapacitated_and_friends_do_not_strike(fight, harmless):
     assert blows(fight.run(f"{harmless}\nplace Gero 4,5\nmove 2,5")) == 0
 
 

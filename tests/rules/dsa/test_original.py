@@ -101,7 +101,7 @@ def test_four_levels_incapacitate(fight):
 
 @pytest.mark.parametrize(("damage", "wounds"), [(6, 0), (7, 1), (12, 1), (13, 2), (18, 2), (19, 3)])
 def test_wounds_in_dsa_41_with_ko_12(fight, damage, wounds):
-    fight.house_rules(OLD).run(f"set Gero tp={damage}\nset Rauk ko=12 gs=8 lep_max=24")
+    fight.house_rules(OLD).run(f"set Gero tp={damage}\nset Rauk ko=12 gs=8 lep_max=25")
     values = fight.run("attack Rauk roll=5 defend=none").values("Rauk")
     now = [values[key] for key in ("attack_now", "parry_now", "dodge_now", "gs_now")]
     assert now == [12 - 2 * wounds, 8 - 2 * wounds, 6 - 2 * wounds, 8 - wounds]

@@ -78,9 +78,10 @@ class Draft:
         return list(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else []
 
     def is_words(self, place: Place) -> bool:
-        return not self.choices(place) and (
-            place.part == "entry" or isinstance(self._kind(place), inspect.StrType)
-        )
+        kind = self._kind(place)
+        is_graded = isinstance(kind, inspect.Metadata) and kind.extra == {"form": "graded"}
+        is_text = place.part == "entry" or is_graded or isinstance(kind, inspect.StrType)
+        return is_text and not self.choices(place)
 
     def text(self, place: Place) -> str:
         if place in self.wrong:

@@ -4,18 +4,23 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from encounters.commands.amendment import as_words
-from encounters.commands.language import AMEND, REDO, UNDO, Command
+from encounters.commands.amendment import SecondTry, second_tries, tried_again
+from encounters.commands.language import REDO, UNDO, Command
+from encounters.core.mechanics.counters import shortfall
 from encounters.core.model.state import Combatant
-from encounters.core.wording import Refusal, tr
-from encounters.log.entries import gm_entries, headline
+from encounters.core.questions import REROLL
+from encounters.core.wording import Refusal, label, title, tr
 from tui.kit.keys import Intent
+from tui.kit.prompts import Item, ListPrompt
 from tui.kit.reading import ReadingPage
 from tui.pages.fight.intents import Ask, Leave, Open, Run, Select, Start
 from tui.pages.fight.prompts.command_line import CommandLine
 from tui.pages.fight.prompts.log_reader import LogReader
+from tui.pages.fight.prompts.stage import as_typed
+from tui.pages.fight.prompts.step import StepPrompt, nearest_deed
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import last_attack
+from tui.views.grid import brief
 from tui.views.sheet import detail_lines
 
 
@@ -51,12 +56,36 @@ def _repeat(session: Session) -> Intent:
 
 
 def _amend(session: Session) -> Intent:
-    last, system = session.encounter.history.last, session.system
-    if last is None:
+    history = session.encounter.history
+    if not history.length:
         raise Refusal("error.nothing_to_amend")
-    dice = as_words(last.answers, (*system.dice_kinds, *system.choice_kinds))
-    prompt = CommandLine(session, f"{AMEND} {dice}".strip() + " ")
-    return Ask(prompt, warning=tr("fight.amending", what=headline(gm_entries(last))))
+    return Ask(StepPrompt(session, nearest_deed(history, history.length, -1) or history.length))
+
+
+def rerolls(session: Session) -> list[SecondTry]:
+    """The rolls of the last step that their owners can still pay to have again."""
+    system = session.system
+    tries = second_tries(system, session.encounter.history)
+    return [
+        t
+        for t in tries
+        if not (t.answer.rejected or shortfall(system.layout, t.who, system.luck, 1))
+    ][::-1]
+
+
+def _reroll(session: Session) -> Intent:
+    def again(roll: SecondTry) -> Intent:
+        return Run(tried_again(session.language, session.encounter.history, roll))
+
+    def name(roll: SecondTry) -> str:
+        kind = tr("fight.a_roll") if roll.answer.kind == "roll" else title(label(roll.answer.kind))
+        return f"{brief(roll.who)}: {kind} {as_typed(roll.answer)}"
+
+    tries = rerolls(session)
+    if not tries:
+        raise Refusal("fight.no_reroll", counter=session.system.luck)
+    items = [Item(name(roll), partial(again, roll)) for roll in tries]
+    return again(tries[0]) if len(tries) == 1 else Ask(ListPrompt(title(label(REROLL)), items))
 
 
 def _details(session: Session) -> Intent | None:
@@ -89,6 +118,7 @@ ACTIONS = {
     "undo": ScreenAction("name.undo", lambda _: Run(Command(UNDO)), offered=True),
     "redo": ScreenAction("name.redo", lambda _: Run(Command(REDO))),
     "amend": ScreenAction("name.amend", _amend),
+    "reroll": ScreenAction("name.reroll", _reroll),
     "out_of_turn": ScreenAction("key.out_of_turn", lambda s: Select(s.selection.lent())),
     "command": ScreenAction("key.command", lambda s: Ask(CommandLine(s)), offered=True),
     "details": ScreenAction("key.details", _details),

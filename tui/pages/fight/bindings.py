@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from encounters.core.questions import REROLL
 from encounters.core.wording import say, tr
 from tui.kit.keys import Binding, bind
 from tui.pages.fight import actions, keymap
@@ -14,7 +15,11 @@ from tui.pages.fight.session import Session
 def bindings(session: Session) -> list[Binding]:
     fight = session.fight
     offered = keymap.OFFERED.get(fight.phase, ())
-    own = {name: _binding(session, name) for name in actions.ACTIONS}
+    own = {
+        name: _binding(session, name)
+        for name in actions.ACTIONS
+        if name != REROLL or session.system.luck
+    }
     listed = [key for name, key in own.items() if actions.ACTIONS[name].listed]
     shifts = {key: partial(actions.shift, session, step) for key, step in keymap.SHIFTS.items()}
     keys = [
@@ -40,4 +45,6 @@ def _binding(session: Session, name: str) -> Binding:
     run, actor = partial(action.intent, session), session.actor
     if name == "repeat" and actor and actor.actions_left and (again := actions.repeatable(session)):
         return bind(key, tr("key.again_at", name=again[1].name), run)
+    if name == REROLL and actions.rerolls(session):
+        return bind(key, tr("key.reroll", counter=session.system.luck), run)
     return bind(key, tr(action.what), run, quiet=not action.offered)

@@ -6,6 +6,7 @@ KEYS = {
     "undo": "u",
     "redo": "r",
     "amend": "e",
+    "reroll": "*",
     "out_of_turn": "o",
     "command": ":",
     "details": "i",

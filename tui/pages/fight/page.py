@@ -8,6 +8,7 @@ from encounters.core.params import Param
 from encounters.core.play.history import Turnover
 from encounters.core.wording import Refusal, tr
 from encounters.encounter import Encounter
+from encounters.log import feed
 from encounters.log.entries import gm_entries, headline
 from tui.kit.keys import Binding, Intent
 from tui.kit.page import Host, Page
@@ -112,7 +113,10 @@ class FightPage(Page):
         session.request, self._asking = request, self.prompt
 
     def _confirm(self, verb: str, turnover: Turnover) -> None:
-        """Undo and redo leave no line in the log, so they say what they did."""
+        """Undo, redo and corrections leave no line at the log's end, so they say what they did."""
+        if turnover.revision:
+            lines = [entry.text for entry in feed.news(turnover, gm_entries)]
+            self.host.say(" ".join(lines) or tr("fight.no_change"), "warn")
         step = {UNDO: turnover.withdrawn, REDO: turnover.applied}.get(verb)
         if step:
             what = headline(gm_entries(step)) or step.line
@@ -146,7 +150,8 @@ class FightPage(Page):
         self._trouble = ""
         if changed:
             now = session.fight
-            moved_on = (
+            # A correction is about steps by their numbers, which may no longer be the same.
+            moved_on = bool(session.request and session.composition.command.step) or (
                 before.turn != now.turn or not before.combatants.keys() <= now.combatants.keys()
             )
             if session.request and moved_on:

@@ -3,7 +3,8 @@
 from encounters.composition import Override, Request
 from encounters.core.params import Cells, Flag, Param, Pick, Someone, Values, Words
 from encounters.core.questions import Blank, Choice, Roll
-from encounters.encounter import Pending
+from encounters.correction import Proposal
+from encounters.rehearsal import Pending
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent
 from tui.pages.fight.intents import Ask, Proceed
@@ -13,6 +14,7 @@ from tui.pages.fight.prompts.choice import ChoicePrompt
 from tui.pages.fight.prompts.modifiers import modifier_keys
 from tui.pages.fight.prompts.override import OverridePrompt
 from tui.pages.fight.prompts.parameter import PickPrompt, TypedPrompt
+from tui.pages.fight.prompts.review import ReviewPrompt
 from tui.pages.fight.prompts.roll import RollPrompt
 from tui.pages.fight.prompts.stage import back_key, dice_keys
 from tui.pages.fight.prompts.who import ask_next_target, ask_who
@@ -23,6 +25,8 @@ def ask_for(session: Session, request: Request, typed: Editor | None = None) -> 
     match request.need:
         case Override(reason):
             return Ask(OverridePrompt(session, reason))
+        case Proposal() as proposal:
+            return Ask(ReviewPrompt(session, proposal))
         case Pending(Roll() as roll) as pending:
             return Ask(RollPrompt(session, request, pending, roll, typed))
         case Pending(Blank() as blank) as pending:
@@ -59,6 +63,6 @@ def _ask_param(session: Session, request: Request, param: Param) -> Ask:
 def is_same(one: Request, other: Request) -> bool:
     """Whether both ask the same thing, whatever became of the modifiers in between."""
     if isinstance(one.need, Pending) and isinstance(other.need, Pending):
-        asked = [(p.question.kind, len(p.answers)) for p in (one.need, other.need)]
+        asked = [(p.question.kind, p.place, p.later) for p in (one.need, other.need)]
         return asked[0] == asked[1]
     return one.need is other.need

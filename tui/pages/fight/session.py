@@ -59,7 +59,14 @@ class Session:
         by = f"#{selection.stand_in}" if selection.stand_in and action.acts else ""
         command = Command(action.verb, by=by)
         first = action.params[0] if action.params else None
-        if isinstance(first, Someone) and first.required and not first.enemy:
+        for param in action.params:
+            command = command.having(param.name, param.preset) if param.preset else command
+        is_selected = isinstance(first, Someone) and first.required and not first.enemy
+        if (
+            isinstance(first, Someone)
+            and is_selected
+            and (selection.ticked or not first.whole_side)
+        ):
             chosen = selection if isinstance(first, Several) else Selection(selection.handle)
             command = command.having(first.name, *(f"#{handle}" for handle in chosen.chosen()))
         return command

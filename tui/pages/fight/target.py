@@ -5,6 +5,7 @@ from itertools import islice
 
 from encounters.commands.language import Command
 from encounters.core.model.state import Combatant
+from encounters.core.params import Context, Someone
 from encounters.core.play.history import History
 from encounters.core.wording import Refusal
 from encounters.encounter import Encounter
@@ -35,6 +36,8 @@ def _last_attack(
             command = (
                 language.parse(step.line).having("to")._replace(by=f"#{actor.id}", force=False)
             )
+            if "target" not in command.args:
+                continue
             if step.actor != actor.id and fight.combatants[step.actor or 0].sheet != actor.sheet:
                 # Someone else's weapon or spell is no use, but the target is.
                 command = Command(verbs[0], {"target": command.args["target"]}, by=command.by)
@@ -58,3 +61,31 @@ def likely_target(encounter: Encounter, actor: Combatant, among: list[int]) -> i
         return distance, not (again and again[1].id == handle)
 
     return min(among, key=rank, default=None)
+
+
+def candidates(context: Context, param: Someone) -> list[int]:
+    """Whom the arrows go round."""
+    fight = context.fight
+    if not param.enemy:
+        return list(fight.order)
+    if param.friend and param.friend(context):
+        friends = (who for who in fight.lineup if not who.opposes(context.actor))
+        return [who.id for who in friends if who.status not in ("dead", "fled")]
+    return [who.id for who in fight.enemies(context.actor)]
+
+
+def first_choice(
+    encounter: Encounter, context: Context, param: Someone, selected: int | None
+) -> int | None:
+    """Whom a question for an actor's target opens on. Help goes to whoever needs it most."""
+    among, actor = candidates(context, param), context.actor
+    if selected in among and selected != actor.id:
+        return selected
+    if not (param.friend and param.friend(context)):
+        return likely_target(encounter, actor, among)
+
+    def health(handle: int) -> tuple[float, bool]:
+        tracks = (track.of(context.fight.combatants[handle]) for track in context.system.tracks)
+        return min(now / most for now, most in tracks), handle == actor.id
+
+    return min(among, key=health, default=None)

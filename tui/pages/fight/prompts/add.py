@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 
 from bestiary.entry import BEINGS
-from encounters.commands.language import Command, split
-from encounters.core.spelling import fold
+from encounters.commands.language import Command
+from encounters.core.spelling import fold, split_words
 from encounters.core.wording import Refusal, label, title, tr
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import TextPrompt
@@ -35,12 +35,12 @@ class AddPrompt(TextPrompt):
         assert counted is not None
         command = Command("add", {"count": (counted[1],)} if counted[1] else {})
         with suppress(Refusal):
-            command = self._session.language.extend(command, split(counted[2]))
+            command = self._session.language.extend(command, split_words(counted[2]))
         return command, " ".join(command.args.get("name", ()))
 
     def _add(self, text: str) -> Intent:
         # Once more without suppressing, to say what is wrong with the line.
-        self._session.language.extend(Command("add"), split(text))
+        self._session.language.extend(Command("add"), split_words(text))
         command, name = self._parts()
         entry = self._finder.chosen(name)
         # With life given, a name that is not an entry's own is someone new.

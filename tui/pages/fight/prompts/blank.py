@@ -3,7 +3,7 @@
 from encounters.composition import Request
 from encounters.core.questions import Answer, Blank
 from encounters.core.wording import Refusal, known, label, say, tr
-from encounters.encounter import Pending
+from encounters.rehearsal import Pending
 from tui.kit.keys import Binding, Intent
 from tui.kit.prompts import TextPrompt
 from tui.kit.text import Line, cut, wrap

@@ -5,13 +5,13 @@ from functools import partial
 from encounters.composition import Request
 from encounters.core.questions import Answer, Choice, Option
 from encounters.core.wording import say, title
-from encounters.encounter import Pending
+from encounters.rehearsal import Pending
 from tui.kit.keys import Binding
 from tui.kit.prompts import Item, ListPrompt
 from tui.kit.text import Line, plain
 from tui.pages.fight.intents import Proceed
 from tui.pages.fight.prompts.outlook import matchup, needed
-from tui.pages.fight.prompts.stage import back_key, dice_keys
+from tui.pages.fight.prompts.stage import back_key, dice_keys, replaying
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
 from tui.views.results import percent
@@ -33,7 +33,11 @@ class ChoicePrompt(ListPrompt):
         self._options, best = [option for option in choice.options if option.key], choice.best()
         who = matchup(best.roll) if best.roll else brief(choice.who)
         items = list(map(item, self._options))
-        super().__init__(f"{title(choice.name)}: {who}", items, self._options.index(best))
+        before = (
+            o for o in self._options if pending.suggestion and o.value == pending.suggestion.word
+        )
+        marked = self._options.index(next(before, best))
+        super().__init__(f"{replaying(pending)}{title(choice.name)}: {who}", items, marked)
 
     def bindings(self) -> list[Binding]:
         return [*super().bindings(), *dice_keys(self._session, self._who), back_key(self._session)]

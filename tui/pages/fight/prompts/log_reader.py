@@ -1,16 +1,19 @@
-"""Reading back through the roll log."""
+"""Reading back through the roll log, with one step chosen."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from encounters.core.play.history import Step
+from encounters.commands.language import AMEND, STRIKE
+from encounters.core import limits
+from encounters.core.play.history import History, Step
 from encounters.core.spelling import fold
-from encounters.core.wording import Refusal, tr
+from encounters.core.wording import Refusal, label, say, tr
 from encounters.log.entries import gm_entries
 from tui.kit.keys import Binding, Intent, Keys, arrows, bind
 from tui.kit.prompts import Prompt, TextPrompt
 from tui.kit.text import Line, rule
 from tui.pages.fight.intents import Ask, Cancel
+from tui.pages.fight.prompts.step import StepPrompt, nearest_deed, strike_out
 from tui.pages.fight.session import Session
 
 
@@ -19,21 +22,27 @@ class LogReader(Prompt):
 
     def __init__(self, session: Session, pages_back: int = 0) -> None:
         super().__init__(tr("key.log").capitalize())
-        self._encounter, self._log = session.encounter, session.log
+        self._session, self._log = session, session.log
         self._wanted = ""
-        self._step, self._line = self._end()
-        self.scroll(pages_back * (2 - self._log.height))
+        self._read: tuple[History, list[Step]] | None = None
+        history = session.encounter.history
+        self._chosen = (nearest_deed(history, history.length, -1) or history.length) - 1
+        self._top = self._end()
+        self._page(-pages_back)
 
     @property
     def _steps(self) -> Sequence[Step]:
-        return self._encounter.history.steps()
+        history = self._session.encounter.history
+        if self._read is None or self._read[0] is not history:
+            self._read = history, history.steps()
+        return self._read[1]
 
     def _end(self) -> tuple[int, int]:
-        steps = self._steps
-        return self._moved(steps, len(steps), 0, 1 - self._log.height)
+        return self._moved((len(self._steps), 0), 1 - self._log.height)
 
-    def _moved(self, steps: Sequence[Step], step: int, line: int, by: int) -> tuple[int, int]:
-        step, line = min(step, len(steps)), line + by
+    def _moved(self, place: tuple[int, int], by: int) -> tuple[int, int]:
+        steps = self._steps
+        step, line = min(place[0], len(steps)), place[1] + by
         while line < 0 and step > 0:
             step -= 1
             line += len(self._log.lines(steps[step]))
@@ -42,18 +51,36 @@ class LogReader(Prompt):
             step += 1
         return step, max(0, line)
 
-    def scroll(self, lines: int) -> None:
-        self._step, self._line = min(
-            self._end(), self._moved(self._steps, self._step, self._line, lines)
-        )
+    def _page(self, pages: int) -> None:
+        if pages:
+            self._top = min(self._end(), self._moved(self._top, pages * (self._log.height - 2)))
+            self._chosen = self._top[0]
+
+    def _choose(self, index: int) -> None:
+        """And scroll as far as it takes to show that step, from its beginning."""
+        self._chosen = index = max(0, min(index, len(self._steps) - 1))
+        lowest = self._moved((index + 1, 0), 1 - self._log.height)
+        self._top = min((index, 0), max(self._top, lowest))
+
+    def _to_deed(self, direction: int) -> None:
+        history = self._session.encounter.history
+        number = nearest_deed(history, min(history.length, self._chosen + 1 + direction), direction)
+        self._choose(number - 1 if number else self._chosen + direction)
 
     def bindings(self) -> list[Binding]:
-        page = self._log.height - 2
-        pages = {"pageup": partial(self.scroll, -page), "pagedown": partial(self.scroll, page)}
-        ends: Keys = {"home": partial(self._jump, (0, 0)), "end": lambda: self._jump(self._end())}
+        pages: Keys = {"pageup": partial(self._page, -1), "pagedown": partial(self._page, 1)}
+        ends: Keys = {"home": partial(self._choose, 0), "end": partial(self._choose, limits.STEPS)}
+        steps: Keys = {
+            "left": partial(self._choose, self._chosen - 1),
+            "right": partial(self._choose, self._chosen + 1),
+        }
         matches = {"n": partial(self._seek, -1), "N": partial(self._seek, 1)}
+        number = self._chosen + 1
         return [
-            arrows(tr("key.scroll"), self.scroll),
+            arrows(tr("key.choose"), self._to_deed),
+            Binding(steps, tr("key.every_step"), "←→", quiet=True),
+            bind("e", say(label(AMEND)), lambda: Ask(StepPrompt(self._session, number))),
+            bind("delete", say(label(STRIKE)), partial(strike_out, number)),
             Binding({**pages, **ends}, tr("key.page"), "PgUp PgDn"),
             bind("/", tr("key.search"), lambda: Ask(LogSearch(self))),
             Binding(matches, tr("key.next_match"), quiet=not self._wanted),
@@ -62,14 +89,11 @@ class LogReader(Prompt):
             bind("q", tr("key.back"), Cancel, quiet=True),
         ]
 
-    def _jump(self, place: tuple[int, int]) -> None:
-        self._step, self._line = place
-
     def _enlarge(self) -> None:
         self._log.large = not self._log.large
 
     def _abridge(self) -> None:
-        self._log.full, self._line = not self._log.full, 0
+        self._log.full, self._top = not self._log.full, (self._top[0], 0)
 
     def search(self, text: str) -> Intent:
         """Reading goes on whether or not the text is found."""
@@ -82,28 +106,33 @@ class LogReader(Prompt):
 
     def _seek(self, direction: int, start: int | None = None) -> None:
         steps, wanted = self._steps, fold(self._wanted)
-        start = min(len(steps), self._step if start is None else start)
+        start = min(len(steps), self._chosen if start is None else start)
         for index in range(start + direction, -1 if direction < 0 else len(steps), direction):
             texts = (
                 text for entry in gm_entries(steps[index]) for text in (entry.text, *entry.workings)
             )
             if any(wanted in fold(text) for text in texts):
-                self._jump((index, 0))
+                self._chosen, self._top = index, (index, 0)
                 return
         raise Refusal("fight.not_found", text=self._wanted)
 
     def overlay(self, width: int, height: int) -> list[Line]:
         steps = self._steps
-        step, skip = min(self._end(), (self._step, self._line))
+        step, skip = min(self._end(), self._top)
         lines: list[Line] = []
         while step < len(steps) and len(lines) - skip < height - 1:
-            lines += map(self._marked, self._log.lines(steps[step]))
+            lines += (
+                self._marked(line, chosen=step == self._chosen)
+                for line in self._log.lines(steps[step])
+            )
             step += 1
-        return [rule(tr("fight.log"), width, f"{step} / {len(steps)}"), *lines[skip:]]
+        place = f"{tr('fight.step', number=self._chosen + 1)} / {len(steps)}"
+        return [rule(tr("fight.log"), width, place), *lines[skip:]]
 
-    def _marked(self, line: Line) -> Line:
+    def _marked(self, line: Line, *, chosen: bool) -> Line:
         found = self._wanted and fold(self._wanted) in fold("".join(text for text, _ in line))
-        return (("»", "title"), (line[0][0][1:], line[0][1]), *line[1:]) if found else line
+        mark = "»" if found else "│" if chosen else ""
+        return ((mark, "title"), (line[0][0][1:], line[0][1]), *line[1:]) if mark else line
 
 
 class LogSearch(TextPrompt):

@@ -1,10 +1,14 @@
 """The keys that change an action's modifiers while it is being put together."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from encounters.composition import Request
-from encounters.core.params import Flag, Number, Param, Pick, Someone
+from encounters.core.mechanics.conditions import with_level
+from encounters.core.params import Flag, Number, Param, Pick, Someone, Toggles
+from encounters.core.questions import Option
 from encounters.core.wording import label, say, tr
+from encounters.rehearsal import Pending
 from tui.kit.keys import Binding, Intent, bind
 from tui.pages.fight.intents import Ask, Proceed
 from tui.pages.fight.prompts.parameter import Give, TypedPrompt
@@ -16,8 +20,40 @@ from tui.pages.fight.session import Session
 def modifier_keys(session: Session) -> list[Binding]:
     request = session.request
     assert request is not None
-    keys = (_binding(session, request, param) for param in request.action.params)
+    if isinstance(request.need, Pending) and request.need.later:
+        return []
+    keys: list[Binding | None] = []
+    for param in request.action.params:
+        keys += (
+            _toggles(request, param)
+            if isinstance(param, Toggles)
+            else [_binding(session, request, param)]
+        )
     return [key for key in keys if key]
+
+
+def _toggles(request: Request, param: Toggles) -> Iterator[Binding]:
+    """A key steps a level up and in the end switches off. With Shift it goes the other way."""
+    options = {option.value: option for option in param.options(request.context)}
+    words = request.composition.command.args.get(param.name)
+    levels = dict(param.read(words, request.context)) if words else {}
+
+    def step(option: Option, by: int) -> Intent:
+        level = (levels.get(option.value, 0) + by) % (option.levels + 1)
+        rivals = {key for key in levels if option.group and options[key].group == option.group}
+        now = {key: levels[key] for key in levels if key not in rivals} | {option.value: level}
+        spelt = ",".join(f"{key}:{level}" for key, level in now.items() if level)
+        return Proceed(request.composition.modifying(param, *filter(None, [spelt])))
+
+    for option in options.values():
+        if option.key:
+            level = levels.get(option.value, 0)
+            name = f"[{say(with_level(option.value, level))}]" if level else say(option.name)
+            keys = {
+                option.key: partial(step, option, 1),
+                option.key.upper(): partial(step, option, -1),
+            }
+            yield Binding(keys, name, option.key)
 
 
 def _binding(session: Session, request: Request, param: Param) -> Binding | None:

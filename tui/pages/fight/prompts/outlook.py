@@ -13,6 +13,9 @@ from tui.views.results import decimal, odds_summary, percent
 
 def needed(roll: Roll[V]) -> Line:
     """`Sword: ANW 14 + BK 2 − SG 4 = 12 or less`"""
+    if roll.adds_up:
+        added = arithmetic((("", 0), *roll.terms)).removeprefix("0")
+        return (f" {title(roll.name)}: ", ""), (f"{roll.dice.bare}{added}", "strong")
     if roll.needed is None:
         return plain(f" {title(roll.name)}")
     terms = tuple(term for n, term in enumerate(roll.terms) if term[1] or not n)
@@ -38,7 +41,9 @@ def with_odds(session: Session, command: Command | None, line: Line, width: int)
 
 def brief_odds(session: Session, command: Command) -> str:
     odds = session.forecast.of(command)
-    return tr("odds.brief", chance=percent(odds.hit), points=decimal(odds.expected)) if odds else ""
+    if odds is None or not odds.expected:
+        return f"({percent(odds.hit)})" if odds else ""
+    return tr("odds.brief", chance=percent(odds.hit), points=decimal(abs(odds.expected)))
 
 
 def preview(session: Session, command: Command, width: int) -> list[Line]:

@@ -1,20 +1,23 @@
 """The prompts for a parameter that is typed, picked from a list, or yes or no."""
 
+import shlex
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from encounters.commands.language import split
+from encounters.commands.language import Command
 from encounters.completion import complete_word
 from encounters.composition import Request
-from encounters.core.params import Flag, Number, Param, Pick, Values, Words
-from encounters.core.spelling import fold
+from encounters.core.params import Flag, Number, Param, Pick, Someone, Values, Words
+from encounters.core.spelling import fold, split_words
 from encounters.core.wording import Refusal, known, label, say, title, tr
+from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
 from tui.kit.text import Line, plain
 from tui.pages.fight.prompts.outlook import brief_odds
 from tui.pages.fight.prompts.stage import back_key, heading
 from tui.pages.fight.session import Session
+from tui.pages.fight.target import first_choice
 
 # Takes the parameter's words, or none to pass over it.
 Give = Callable[..., Intent]
@@ -40,14 +43,18 @@ class TypedPrompt(TextPrompt):
         elif isinstance(param, Words) and param.suggest:
             suggest = partial(_starting, [say(label(word)) for word in param.suggest(context)])
         asked = question(request, param, "" if param.required else tr("fight.optional"))
+        before = request.composition.command.args.get(param.name, ())
+        editor = Editor((shlex.join if isinstance(param, Values) else " ".join)(before), fresh=True)
         only = "0123456789-" if isinstance(param, Number) else ""
-        super().__init__(heading(request), f"{asked}:", self._entered, only=only, suggest=suggest)
+        super().__init__(
+            heading(request), f"{asked}:", self._entered, editor=editor, only=only, suggest=suggest
+        )
 
     def _entered(self, text: str) -> Intent:
         if not text and self._param.required:
             raise Refusal("fight.type_something")
         if isinstance(self._param, Values):
-            return self._give(*split(text))
+            return self._give(*split_words(text))
         return self._give(text) if text else self._give()
 
     def bindings(self) -> list[Binding]:
@@ -77,15 +84,31 @@ class PickPrompt(ListPrompt):
     def _options(self, request: Request, param: Pick, give: Give) -> list[Item]:
         def odds(value: str) -> str:
             command = request.composition.command.having(param.name, value)
-            return brief_odds(self._session, command) if request.action.strikes else ""
+            return (
+                brief_odds(self._session, self._aimed(request, command))
+                if request.action.strikes
+                else ""
+            )
 
         options = param.options(request.context)
         if not options:
             raise Refusal("fight.nothing_to_pick", what=heading(request))
         return [
-            Item(say(o.name), partial(give, o.value), o.key, partial(odds, o.value))
+            Item(
+                say(o.name), partial(give, o.value), o.key, partial(odds, o.value), bool(o.blocked)
+            )
             for o in options
         ]
+
+    def _aimed(self, request: Request, command: Command) -> Command:
+        """At its likely target, if none has been chosen yet."""
+        session = self._session
+        target = next((p for p in request.action.params if isinstance(p, Someone)), None)
+        if target is None or target.name in command.args:
+            return command
+        context = session.language.context(command, request.context.fight)
+        handle = first_choice(session.encounter, context, target, session.selection.handle)
+        return command.having(target.name, f"#{handle}")
 
     def bindings(self) -> list[Binding]:
         return [*super().bindings(), back_key(self._session)]

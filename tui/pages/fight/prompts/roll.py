@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from encounters.composition import Request
 from encounters.core.model.events import Told
 from encounters.core.play.answers import objection, typed_dice
-from encounters.core.questions import Answer, Roll
+from encounters.core.questions import Answer, Roll, total
 from encounters.core.wording import Refusal, label, say, tr
-from encounters.encounter import Pending
+from encounters.rehearsal import Pending
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import TextPrompt
@@ -18,7 +18,7 @@ from tui.kit.text import Line
 from tui.pages.fight.intents import Proceed
 from tui.pages.fight.prompts.modifiers import modifier_keys
 from tui.pages.fight.prompts.outlook import matchup, needed, with_odds
-from tui.pages.fight.prompts.stage import back_key, heading
+from tui.pages.fight.prompts.stage import as_typed, back_key, heading, replaying
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
 
@@ -40,18 +40,26 @@ class RollPrompt(TextPrompt):
         self._session, self._composition = session, request.composition
         self._pending, self._roll = pending, roll
         # Once a blow has been told, the action's title and odds are about something that is over.
-        self._goes_on = any(isinstance(e, Told) and e.target for e in pending.scene.events)
+        told = (event for event in pending.scene.events if isinstance(event, Told))
+        self._goes_on = bool(pending.later) or any(t.target and t.tone != "info" for t in told)
         dice = str(roll.dice.bare)
         question = tr("fight.rolls", name=brief(roll.who), dice=dice) if roll.who else dice
         how = tr(
             "fight.enter_rolls" if roll.judge.by_sum or roll.dice.number == 1 else "fight.faces"
         )
+        if pending.suggestion:
+            how, editor = (
+                tr("fight.enter_keeps"),
+                editor or Editor(as_typed(pending.suggestion), fresh=True),
+            )
+        elif roll.adds_up and total(roll.terms):
+            how = tr("fight.or_sum")
         super().__init__(
-            (self._goes_on and matchup(roll)) or heading(request),
+            replaying(pending) + ((self._goes_on and matchup(roll)) or heading(request)),
             f"{question} ({how}):",
             self._entered,
             editor=editor,
-            only="0123456789/ ",
+            only="0123456789/ =",
             quiet=True,
         )
 
@@ -67,9 +75,11 @@ class RollPrompt(TextPrompt):
         return Proceed(self._composition.answering(self._pending, answer))
 
     def _read(self, text: str) -> Answer:
-        roll = self._roll
+        roll, before = self._roll, self._pending.suggestion
+        if before and text == as_typed(before):
+            return before
         if not text:
-            return Answer(roll.kind, roll.dice.throw(self._session.workspace.rng))
+            return Answer(roll.kind, roll.throw(self._session.workspace.rng))
         answer = typed_dice(roll.kind, text)
         if refusal := objection(roll, answer):
             raise refusal
@@ -91,10 +101,13 @@ class RollPrompt(TextPrompt):
             *verdicts,
             bind("t", tr("key.rest_by_program"), hand_over),
             # The modifiers were on show while the target was chosen. They still work.
-            *(key._replace(quiet=True) for key in modifier_keys(self._session)),
+            *(
+                key._replace(quiet=not self._pending.suggestion)
+                for key in modifier_keys(self._session)
+            ),
             back_key(self._session),
         ]
 
     def info(self, width: int) -> list[Line]:
-        command = None if self._goes_on else self._composition.command
+        command = None if self._goes_on else self._pending.command
         return with_odds(self._session, command, needed(self._roll), width)

@@ -4,7 +4,9 @@ from functools import partial
 
 from encounters.composition import Request
 from encounters.core.model.state import Combatant
-from encounters.core.wording import title, tr
+from encounters.core.questions import Answer
+from encounters.core.wording import label, say, title, tr
+from encounters.rehearsal import Pending
 from tui.kit.keys import Binding, bind
 from tui.pages.fight.intents import Cancel, Proceed
 from tui.pages.fight.session import Session
@@ -36,3 +38,12 @@ def dice_keys(session: Session, next_to_roll: Combatant | None) -> list[Binding]
             bind("t", tr("key.program_dice"), partial(Proceed, composition.rolled_by("program")))
         ]
     return [bind("t", tr("key.type_dice"), partial(Proceed, composition.rolled_by("table")))]
+
+
+def replaying(pending: Pending) -> str:
+    """What a heading opens with when it is a later step that asks."""
+    return f"{tr('fight.step', number=pending.later)} · " if pending.later else ""
+
+
+def as_typed(answer: Answer) -> str:
+    return say(label(answer.word)) if answer.word else "/".join(map(str, answer.faces))

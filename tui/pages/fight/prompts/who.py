@@ -8,7 +8,7 @@ from encounters.core.model.state import Fight
 from encounters.core.params import Several, Someone
 from encounters.core.questions import Answer, Choice, Roll
 from encounters.core.wording import Refusal, tr
-from encounters.encounter import Pending
+from encounters.rehearsal import Pending
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import Prompt
 from tui.kit.text import Line
@@ -17,7 +17,7 @@ from tui.pages.fight.prompts.outlook import needed, preview
 from tui.pages.fight.prompts.parameter import Give, question
 from tui.pages.fight.prompts.stage import back_key, heading
 from tui.pages.fight.session import Session
-from tui.pages.fight.target import likely_target
+from tui.pages.fight.target import candidates, first_choice
 
 
 def selection_keys(session: Session, fight: Fight, among: Sequence[int]) -> list[Binding]:
@@ -52,13 +52,16 @@ class WhoPrompt(Prompt):
         keys: Callable[[], list[Binding]],
         outlook: Callable[[list[int], int], list[Line]],
         several: bool = False,
-        optional: bool = False,
+        nobody: str = "",
     ) -> None:
-        """`outlook` says what would follow from choosing those handles, in lines of a width."""
+        """`outlook` says what would follow from choosing those handles, in lines of a width.
+
+        `nobody` is what choosing none of them means, if that is allowed.
+        """
         super().__init__(title)
         self._session, self._question, self._fight, self._among = session, question, fight, among
         self._done, self._keys, self._outlook = done, keys, outlook
-        self._several, self._optional = several, optional
+        self._several, self._nobody = several, nobody
         self._earlier: list[int] = []
 
     @property
@@ -74,8 +77,8 @@ class WhoPrompt(Prompt):
         keys.append(bind("enter", tr("key.confirm"), self._confirm, quiet=True))
         if self._several:
             keys.append(bind(" ", tr("key.another"), self._another))
-        if self._optional:
-            keys.append(bind("tab", tr("key.nobody"), partial(self._done, [])))
+        if self._nobody:
+            keys.append(bind("tab", self._nobody, partial(self._done, [])))
         return [*keys, *self._keys()]
 
     def _another(self) -> None:
@@ -83,7 +86,7 @@ class WhoPrompt(Prompt):
             self._earlier = [*self._earlier, handle]
 
     def _confirm(self) -> Intent:
-        if not self._session.selection.handle and not self._optional:
+        if not self._session.selection.handle and not self._nobody:
             raise Refusal("fight.pick_someone")
         return self._done(self._handles)
 
@@ -94,7 +97,11 @@ class WhoPrompt(Prompt):
         names = ", ".join(f"{h} {self._fight.combatants[h].name}" for h in self._handles)
         how = f"  ↑↓ 1–9 {tr('key.choose')} · Enter {tr('key.confirm')}"
         return [
-            ((f" {self._question}: ", ""), (names or tr("key.nobody"), "chosen"), (how, "faint"))
+            (
+                (f" {self._question}: ", ""),
+                (names or self._nobody or tr("key.nobody"), "chosen"),
+                (how, "faint"),
+            )
         ]
 
 
@@ -108,19 +115,25 @@ def ask_who(
     """For a parameter. It opens on whoever is likely to be meant."""
 
     def done(handles: list[int]) -> Intent:
-        return give(*map(_named, handles))
+        return (
+            give(*map(_named, handles))
+            if handles or not param.whole_side
+            else give(param.whole_side)
+        )
 
     def outlook(handles: list[int], width: int) -> list[Line]:
         command = session.composition.command.having(param.name, *map(_named, handles))
         return preview(session, command, width) if request.action.strikes else []
 
     context, handle = request.context, session.selection.handle
-    among = list(context.fight.order)
-    if param.enemy:
-        among = [who.id for who in context.fight.enemies(context.actor)]
-        if handle not in among:
-            handle = likely_target(session.encounter, context.actor, among)
-    elif not param.required:
+    among, nobody = candidates(context, param), "" if param.required else tr("key.nobody")
+    if param.whole_side:
+        nobody = tr(f"key.all_{param.whole_side}")
+    if named := request.composition.command.args.get(param.name):
+        handle = param.handles(named, context)[0]
+    elif param.enemy:
+        handle = first_choice(session.encounter, context, param, handle)
+    elif nobody:
         handle = None
     prompt = WhoPrompt(
         session,
@@ -132,7 +145,7 @@ def ask_who(
         keys=keys,
         outlook=outlook,
         several=isinstance(param, Several),
-        optional=not param.required,
+        nobody=nobody,
     )
     return Ask(prompt, session.selection.at(handle))
 

@@ -1,0 +1,75 @@
+"""Playing one command on a fight without saving anything."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from encounters.commands.language import Command, Language
+from encounters.core.dice import Faces
+from encounters.core.model.state import Fight
+from encounters.core.play.answers import Answers, Unanswered, never
+from encounters.core.play.history import Step
+from encounters.core.play.recording import RecordedScene
+from encounters.core.play.scene import Keepsake
+from encounters.core.questions import Answer, Question, Roll
+
+Asks = Callable[[Question], bool]
+Throw = Callable[[Roll[Any]], Faces]
+
+
+class Pending(NamedTuple):
+    """An action that stopped at a question. Nothing of it has happened yet."""
+
+    question: Question
+    # The command with all that has been answered so far, the program's own dice included.
+    command: Command
+    # Where among the answers the next one belongs.
+    place: int
+    scene: RecordedScene
+    # What was answered before, if the GM asked to change it.
+    suggestion: Answer | None = None
+    # The later step that asks, if it is one that a correction plays again.
+    later: int = 0
+
+    def answered(self, answer: Answer) -> Command:
+        command = self.command
+        so_far = command.later[self.later] if self.later else command.answers
+        answers = (*so_far[: self.place], answer, *so_far[self.place :])
+        if self.later:
+            return command._replace(later={**command.later, self.later: answers})
+        return command._replace(answers=answers)
+
+
+class Stopped(Exception):
+    def __init__(self, pending: Pending) -> None:
+        self.pending = pending
+
+
+class Played(NamedTuple):
+    step: Step
+    fight: Fight
+    keepsakes: list[Keepsake]
+
+
+def rehearse(
+    language: Language, fight: Fight, command: Command, throw: Throw, asks: Asks = never
+) -> Played:
+    answers = Answers(command.answers, throw, asks)
+    scene = RecordedScene(language.system, fight, answers, force=command.force)
+    plan = language.plan(command, fight)
+    try:
+        plan.perform(scene)
+    except Unanswered as stop:
+        so_far = command._replace(answers=(*answers.used, *answers.unused))
+        raise Stopped(
+            Pending(stop.question, so_far, len(answers.used), scene, stop.suggestion)
+        ) from None
+    scene.append_workings()
+    step = Step(
+        line=language.line(command),
+        events=tuple(scene.events),
+        actor=plan.actor,
+        answers=tuple(answers.used),
+        spare=tuple(answers.unused),
+        forced=scene.forced,
+    )
+    return Played(step, scene.fight, scene.keepsakes)

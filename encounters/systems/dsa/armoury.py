@@ -1,0 +1,55 @@
+"""Changing armour in play."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from encounters.core.model.sheets import Shelf, edit
+from encounters.core.wording import Msg, msg
+from encounters.systems.dsa import values
+from encounters.systems.dsa.rules import Rules
+from encounters.systems.dsa.sheet import LAYOUT, Sheet
+
+
+def refit(
+    rules: Rules, before: Sheet, after: Sheet, typed: Mapping[str, str], shelf: Shelf
+) -> Sheet:
+    if "armour" in typed and after.armour and after.armour[0].worn:
+        after = _put_on(before, after, shelf)
+    shift = values.weighed_down(rules, before) - values.weighed_down(rules, after)
+    # A weight that was only unknown was in the stated value all along.
+    if shift and not any(
+        "stein" in piece.missing for piece in values.worn(before) if piece.name in _names(after)
+    ):
+        for key in {"aw", "vw"} - typed.keys():
+            if (stated := getattr(before, key)) is not None and getattr(after, key) is not None:
+                after = edit(after, key, max(-99, min(99, stated + shift)))
+    return after
+
+
+def _names(sheet: Sheet) -> set[str]:
+    return {piece.name for piece in values.worn(sheet)}
+
+
+def _put_on(before: Sheet, after: Sheet, shelf: Shelf) -> Sheet:
+    """A suit replaces the worn one, which is then carried. A piece of one's own naming adds."""
+    slot, known = LAYOUT.slot("armour"), {piece.name for piece in before.armour}
+    pieces = [
+        piece
+        if piece.name in known or slot.listed(piece.name, shelf)
+        else replace(piece, adds=True)
+        for piece in after.armour
+    ]
+    named = [piece for piece in pieces if piece is pieces[0] or piece.name not in known]
+    suit = next((piece for piece in named if not piece.adds), None)
+    kept = (
+        each if each.adds or suit in (None, each) else replace(each, worn=False) for each in pieces
+    )
+    return replace(after, armour=tuple(kept))
+
+
+def doubts(sheet: Sheet) -> list[Msg]:
+    suits = tuple(
+        piece.name for piece in values.worn(sheet) if not piece.adds and piece.rs + (piece.qs or 0)
+    )
+    return [msg("dsa.several_suits", names=suits)] if len(suits) > 1 else []

@@ -1,0 +1,106 @@
+"""The parts of a step that has been played, of which the GM picks the one to correct."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from encounters.commands.amendment import as_entered
+from encounters.commands.language import AMEND, STRIKE, Command
+from encounters.composition import Composition
+from encounters.core.params import Someone, Toggles
+from encounters.core.play.history import History, Step
+from encounters.core.questions import REROLL
+from encounters.core.wording import label, say, title, tr
+from encounters.log.entries import gist
+from tui.kit.keys import Binding, Intent, arrows, bind
+from tui.kit.prompts import Item, ListPrompt
+from tui.kit.text import Line, cut, wrap
+from tui.pages.fight.intents import Ask, Cancel, Proceed, Run
+from tui.pages.fight.prompts.command_line import CommandLine
+from tui.pages.fight.prompts.stage import as_typed
+from tui.pages.fight.session import Session
+from tui.views.grid import brief
+
+
+def is_deed(step: Step) -> bool:
+    """Whether there is more to it than a change of turn."""
+    return bool(step.answers) or step.line != "next"
+
+
+def nearest_deed(history: History, number: int, direction: int) -> int | None:
+    numbers = range(number, 0 if direction < 0 else history.length + 1, direction)
+    return next((n for n in numbers if is_deed(history.step(n))), None)
+
+
+def strike_out(number: int) -> Intent:
+    return Run(Command(STRIKE, step=number))
+
+
+class StepPrompt(ListPrompt):
+    hint = ""
+
+    def __init__(self, session: Session, number: int) -> None:
+        self._session, self._number = session, number
+        history = session.encounter.history
+        self._step, self._stage = history.step(number), history.before(number)
+        self._command = as_entered(session.language, history, number)
+        typed = Item(tr("fight.as_command"), self._type)
+        parts = [*self._answers(), *self._params()]
+        super().__init__(
+            f"{tr('fight.step', number=number)} · {tr('fight.change_what')}", [*parts, typed]
+        )
+
+    def _answers(self) -> Iterator[Item]:
+        answers, kinds = self._command.answers, self._session.language.kinds
+        for index, answer in enumerate(self._step.answers):
+            if answer.kind in (*kinds, REROLL):
+                reopened = (*answers[:index], replace(answer, reopened=True), *answers[index + 1 :])
+                who = self._stage.combatants.get(answer.who or 0)
+                whose = f" ({brief(who)})" if who and who.id != self._step.actor else ""
+                ask = partial(Proceed, Composition(self._command._replace(answers=reopened)))
+                name = tr("fight.a_roll") if answer.kind == "roll" else title(label(answer.kind))
+                yield Item(f"{name}{whose} {as_typed(answer)}", ask)
+
+    def _params(self) -> Iterator[Item]:
+        language, command = self._session.language, self._command
+        context = language.context(command, self._stage)
+        for param in language.actions[command.verb].params:
+            words = command.args.get(param.name, ())
+            # A modifier with a key is changed by that key, at any of the rolls.
+            has_key = (
+                self._step.answers
+                and not param.positional
+                and (param.key or isinstance(param, Toggles))
+            )
+            if (
+                (words or param.is_asked(context))
+                and not has_key
+                and not isinstance(param, Toggles)
+            ):
+                if isinstance(param, Someone) and words:
+                    words = tuple(
+                        brief(self._stage.combatants[h]) for h in param.handles(words, context)
+                    )
+                text = cut(", ".join(say(label(word)) for word in words), 24) or "–"
+                ask = partial(Proceed, Composition(command, reopens=param))
+                yield Item(f"{title(label(param.name))} {text}", ask)
+
+    def _type(self) -> Intent:
+        words = (say(label(word)).lower() for word in (AMEND, "step"))
+        return Ask(CommandLine(self._session, f"{' '.join(words)}={self._number} "))
+
+    def _go(self, direction: int) -> Intent | None:
+        number = nearest_deed(self._session.encounter.history, self._number + direction, direction)
+        return Ask(StepPrompt(self._session, number)) if number else None
+
+    def bindings(self) -> list[Binding]:
+        return [
+            arrows(tr("key.other_step"), self._go, letters=False),
+            *super().bindings(),
+            bind("delete", say(label(STRIKE)), partial(strike_out, self._number)),
+            bind("backspace", tr("key.back"), Cancel, quiet=True),
+        ]
+
+    def info(self, width: int) -> list[Line]:
+        return wrap(f"{gist(self._step)}.", width, "strong")[:2]
