@@ -5,7 +5,7 @@ import math
 from msgspec import Struct
 
 from encounters.analysis.simulation import Simulator, Tally
-from encounters.core.model.sides import SIDES, Side
+from encounters.core.model.sides import SIDES, Side, camp
 
 _Z95 = 1.96
 # The heroes' chance to win from which each word applies.
@@ -57,6 +57,12 @@ def verdict(tally: Tally) -> str:
 
 def report(simulator: Simulator, tally: Tally) -> Report:
     fights, system = tally.fights, simulator.system
+    present = {who.side for who in simulator.fight.lineup}
+    camps = [
+        side
+        for side in SIDES
+        if side in ("heroes", "foes") or (side in present and camp(side) == side)
+    ]
     heroes = (
         HeroFate(
             hero.name,
@@ -69,8 +75,8 @@ def report(simulator: Simulator, tally: Tally) -> Report:
     )
     return Report(
         fights=fights,
-        wins={side: tally.results[side] / fights for side in SIDES},
-        intervals={side: interval(tally.results[side], fights) for side in SIDES},
+        wins={side: tally.results[side] / fights for side in camps},
+        intervals={side: interval(tally.results[side], fights) for side in camps},
         draws=tally.results["draw"] / fights,
         attacks=tally.attacks,
         verdict=verdict(tally),

@@ -10,7 +10,7 @@ from encounters.core.actions import Action
 from encounters.core.mechanics.routes import board_of, check_free, position_of, turn_to
 from encounters.core.model.board import Board, Cell, Shape, cell_name
 from encounters.core.model.events import Walled
-from encounters.core.model.sides import SIDES
+from encounters.core.model.sides import SIDES, camp
 from encounters.core.model.state import Combatant
 from encounters.core.params import Cells, Context, Flag, Param, Pick, Several, Words, one_of
 from encounters.core.play.scene import Scene
@@ -75,7 +75,7 @@ def _towards_trouble(scene: Scene, who: Combatant, cell: Cell) -> str:
 
 
 def deploy(scene: Scene, who: tuple[int, ...] = ()) -> None:
-    """Line up the named, or everyone not yet placed: heroes on the left and foes on the right."""
+    """Line up the named, or everyone not yet placed: the heroes' camp left, the rest right."""
     board = board_of(scene.fight)
     fighters = [scene[h] for h in who] or [c for c in scene.fight.lineup if c.position is None]
     handles = {fighter.id for fighter in fighters}
@@ -85,9 +85,12 @@ def deploy(scene: Scene, who: tuple[int, ...] = ()) -> None:
     middle = (board.height + 1) / 2
     rows = sorted(range(1, board.height + 1), key=lambda row: abs(row - middle))
     inset = max(1, (board.width - 5) // 2)
-    for side, facing in zip(SIDES, "ew", strict=True):
-        front = inset if side == "heroes" else board.width + 1 - inset
-        back = -1 if side == "heroes" else 1
+    for side in SIDES:
+        left = camp(side) == "heroes"
+        front, back, facing = (inset, -1, "e") if left else (board.width + 1 - inset, 1, "w")
+        if side == "others":
+            # Between the two, from the edge inwards.
+            front, rows = board.middle[0], rows[::-1]
         # The front line first, then the lines behind it, and only then those ahead.
         columns = sorted(
             range(1, board.width + 1), key=lambda c: ((c - front) * back < 0, abs(c - front))

@@ -64,9 +64,8 @@ def rest(
             _regenerate(scene, fighter, parse_dice(system.night_dice()), mod)
         else:
             _recover(scene, fighter, points)
-        scene.tell(
-            "log.sleeps" if night else "log.rests", scene[fighter.id], tone="heal", public=True
-        )
+        key, public = "log.sleeps" if night else "log.rests", scene.fight.phase != "preparing"
+        scene.tell(key, scene[fighter.id], tone="heal", public=public)
         health.settle(scene, fighter)
 
 

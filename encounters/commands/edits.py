@@ -14,7 +14,8 @@ from encounters.core.health import settle
 from encounters.core.mechanics import turns
 from encounters.core.mechanics.counters import set_counter
 from encounters.core.mechanics.hands import is_bare, take_in_hand
-from encounters.core.model.fields import fields, read
+from encounters.core.mechanics.sightings import sight
+from encounters.core.model.fields import fields, is_blank, read
 from encounters.core.model.sheets import Sheet, edit
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, Roller, Status, Track
@@ -30,7 +31,7 @@ ONE = Someone("who", positional=True, required=True)
 SEVERAL = Several("who", positional=True, required=True)
 
 # The combatant's own values, as against those on its sheet.
-_OWN_KEYS = ("name", "side", "status", "hidden", "dice", "group", "note")
+_OWN_KEYS = ("name", "side", "status", "hidden", "dice", "group", "note", "arrives")
 
 
 def read_name(typed: str) -> str:
@@ -141,7 +142,10 @@ def _fall_in(scene: Scene, who: Combatant) -> list[int]:
 
 
 def _set_own(scene: Scene, who: Combatant, key: str, typed: str) -> None:
-    field = fields(Combatant)[key]
+    if key == "arrives":
+        _set_arrival(scene, who, typed)
+        return
+    field, begun = fields(Combatant)[key], scene.fight.phase != "preparing"
     value = read_name(typed) if key == "name" else field.read(typed)
     if key == "name" and any(
         fold(c.name) == fold(value) for c in scene.fight.lineup if c is not who
@@ -153,18 +157,37 @@ def _set_own(scene: Scene, who: Combatant, key: str, typed: str) -> None:
             raise Refusal("error.still_empty", name=who.name, track=label(empty[0]))
     if getattr(who, key) == value:
         return
+    if key == "hidden" and who.arrives and scene.fight.phase == "running":
+        turns.call_in(scene, [who.id])
+        turns.arrive(scene, [who.id])
+        return
     changed = scene.change(who, **{key: value})
     if key == "name":
-        scene.tell("log.renamed", who, public=True, name=value)
+        scene.change(who, alias="")
+        scene.tell("log.renamed", who, public=begun, name=value)
     elif key == "side":
-        scene.tell(f"log.sides_{value}", changed, public=True)
+        scene.tell(f"log.sides_{value}", changed, public=begun)
     elif key == "status":
         scene.tell(
             f"status.{value}", changed, tone="heal" if value == "active" else "fall", public=True
         )
         scene.system.changed(scene, changed)
     elif key == "hidden":
-        scene.tell("log.hides" if value else "log.appears", changed, public=True)
+        scene.change(who, arrives=0)
+        sight(scene, [who.id])
+        scene.tell("log.hides" if value else "log.appears", scene[who.id], public=begun)
+
+
+def _set_arrival(scene: Scene, who: Combatant, typed: str) -> None:
+    """A round that is still to come or, left blank, now."""
+    if is_blank(typed):
+        if who.arrives:
+            _set_own(scene, who, "hidden", "no")
+        return
+    earliest = scene.fight.round + 1 if scene.fight.phase == "running" else 1
+    round_ = read(inspect.IntType(ge=earliest, le=999), typed, "arrives")
+    scene.change(who, arrives=round_, hidden=True)
+    scene.change_fight(turn=tuple(handle for handle in scene.fight.turn if handle != who.id))
 
 
 def set_values(

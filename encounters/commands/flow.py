@@ -9,7 +9,7 @@ from encounters.core.dice import parse_dice
 from encounters.core.mechanics import turns
 from encounters.core.mechanics.conditions import impose
 from encounters.core.model.state import Condition
-from encounters.core.params import Context, Flag, Param, Someone, Words
+from encounters.core.params import Context, Flag, Param, Pick, Someone, Words, one_of
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Roll, Total
 from encounters.core.wording import Refusal
@@ -41,7 +41,9 @@ def swap(scene: Scene, who: tuple[int, ...], other: int | None = None) -> None:
 def surprise(scene: Scene, who: tuple[int, ...]) -> None:
     for handle in who:
         scene.tell(
-            "log.caught", impose(scene, scene[handle], Condition(turns.SURPRISED)), public=True
+            "log.caught",
+            impose(scene, scene[handle], Condition(turns.SURPRISED)),
+            public=scene.fight.phase != "preparing",
         )
 
 
@@ -56,6 +58,11 @@ def note(scene: Scene, text: str, on: int | None = None) -> None:
 
 def narrate(scene: Scene, text: str) -> None:
     scene.tell("log.narration", tone="note", public=True, text=text)
+
+
+def disclose(scene: Scene, dealt: str) -> None:
+    scene.change_fight(discloses=dealt == "yes")
+    scene.tell(f"log.discloses_{dealt}", public=False)
 
 
 def free_roll(scene: Scene, dice: str, public: bool = False) -> None:
@@ -85,4 +92,6 @@ def actions() -> Iterator[Action]:
     yield action("roll", free_roll, "f", dice, Flag("public"))
     yield action("note", note, "t", text, Someone("on"))
     yield action("narrate", narrate, "z", text)
+    dealt = Pick("dealt", one_of("yes", "no"), positional=True, required=True)
+    yield Action("disclose", disclose, (dealt,), "fight", "v", acts=False, yields=True)
     yield action("end", turns.end, "e")

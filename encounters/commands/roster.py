@@ -12,6 +12,7 @@ from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.mechanics import turns
 from encounters.core.mechanics.conditions import by_rounds, unanchor
+from encounters.core.mechanics.sightings import numbered, sight, tell_of
 from encounters.core.model.events import Joined, Left
 from encounters.core.model.fields import is_blank
 from encounters.core.model.sides import SIDES
@@ -39,7 +40,9 @@ def add(
     values = dict(values)
     called = edits.read_name(values.pop("name")) if "name" in values else None
     model, rest = _model(sources, sources.system, name, values)
-    names = list(_free_names(scene.fight, called or model.name, count))
+    taken = (*scene.fight.roster, *(who.name for who in scene.fight.lineup))
+    names = numbered(called or model.name, count, taken)
+    hidden = hidden or not is_blank(values.get("arrives"))
     model = replace(model, side=side or model.side, hidden=hidden, group=names[0] if group else "")
     handles = [_join(scene, replace(model, name=each)) for each in names]
     for handle in handles:
@@ -94,6 +97,8 @@ def _carried(hero: Combatant) -> Combatant:
         hero,
         status="active" if hero.status in ("fled", "surrendered") else hero.status,
         hidden=False,
+        alias="",
+        arrives=0,
         group="",
         conditions=tuple(by_rounds(held) if held.clock else held for held in hero.conditions),
         initiative=None,
@@ -114,18 +119,6 @@ def _check_room(fight: Fight, count: int) -> None:
         raise Refusal("error.combatants", most=limits.COMBATANTS)
 
 
-def _free_names(fight: Fight, base: str, count: int) -> Iterator[str]:
-    used = {fold(name) for name in (*fight.roster, *(c.name for c in fight.lineup))}
-    stem = fold(base)
-    rests = [name[len(stem) :] for name in used if name.startswith(stem)]
-    numbers = [int(rest or 1) for rest in rests if re.fullmatch(r"[0-9]{0,6}", rest)]
-    if count == 1 and (not numbers or (stem not in used and stem[-1].isdigit())):
-        yield base
-    else:
-        first = max(numbers, default=0) + 1
-        yield from (f"{base} {number}" for number in range(first, first + count))
-
-
 def _join(scene: Scene, joiner: Combatant) -> int:
     handle = len(scene.fight.roster) + 1
     scene.apply(Joined(replace(joiner, id=handle)))
@@ -133,14 +126,16 @@ def _join(scene: Scene, joiner: Combatant) -> int:
 
 
 def _announce(scene: Scene, handles: list[int]) -> None:
-    first = scene[handles[0]]
-    if len(handles) == 1:
-        scene.tell("log.joins", first, public=True)
-    elif len(handles) > 6:
-        scene.tell("log.join_horde", first, public=True, last=scene[handles[-1]].name)
+    sight(scene, handles)
+    joiners = [scene[handle] for handle in handles]
+    if len(handles) > 6:
+        scene.tell(
+            "log.join_many", joiners[0], joiners[-1], public=scene.fight.phase != "preparing"
+        )
+    elif handles[1:]:
+        tell_of(scene, "log.join_all", joiners, public=scene.fight.phase != "preparing")
     else:
-        *others, last = (scene[handle].name for handle in handles)
-        scene.tell("log.join", first, public=True, names=tuple(others), last=last)
+        scene.tell("log.joins", joiners[0], public=scene.fight.phase != "preparing")
     if scene.fight.phase == "running":
         turns.arrive(scene, handles)
 
@@ -171,7 +166,7 @@ def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:
 def remove(scene: Scene, who: tuple[int, ...]) -> None:
     unanchor(scene, lambda anchor: anchor in who)
     for handle in who:
-        scene.tell("log.leaves", scene[handle], public=True)
+        scene.tell("log.leaves", scene[handle], public=scene.fight.phase != "preparing")
         scene.apply(Left(handle))
 
 

@@ -43,6 +43,8 @@ class Action:
         return self.name or label(self.verb)
 
     def obstacle(self, system: Ruleset[F], fight: Fight[F], actor: F) -> Msg | None:
+        if actor.arrives:
+            return msg("blocked.not_arrived", name=actor.name, round=actor.arrives)
         if actor.status != "active":
             return msg("blocked.status", name=actor.name, status=label(actor.status))
         if reason := system.hindrance(actor, moving=self.moves) or unaffordable(

@@ -81,6 +81,21 @@ def parse_dice(text: str) -> Dice:
     return dice
 
 
+@lru_cache(maxsize=1024)
+def parse_pool(text: str) -> tuple[Dice, ...]:
+    """Damage may mix dice, as in `1W6+1W3+2`. Each kind is a roll, and the last has the bonus."""
+    kinds: dict[str, str] = {}
+    compact = re.sub(r"\s*([+\-wd])\s*", r"\1", plain_minus(text).strip().lower())
+    if len(compact) > limits.NAME or not _SUM.fullmatch(compact):
+        raise Refusal("error.dice", typed=text[: limits.NAME])
+    for term in re.findall(r"[+-]?[^+-]+", compact):
+        die = re.search(r"[wd](\d*)", term)
+        sides = str(int(die[1] or 6)) if die else ""
+        kinds[sides] = kinds.get(sides, "") + (term if term[0] in "+-" else f"+{term}")
+    bonus, rolls = kinds.pop("", ""), list(kinds.values()) or [""]
+    return tuple(map(parse_dice, [*rolls[:-1], rolls[-1] + bonus]))
+
+
 def at_grade(text: str, grade: int) -> str:
     """With a number for each `QS`, `2QS` or `QSx2`."""
     return _GRADE.sub(lambda found: str(int(found[1] or 1) * int(found[2] or 1) * grade), text)

@@ -41,5 +41,7 @@ EXTRA = Number("extra", least=-99, most=99, key="x")
 def check_target(scene: Scene[F], attacker: F, target: F) -> None:
     if target.id == attacker.id:
         scene.forbid(msg("blocked.oneself", name=attacker.name))
+    elif target.arrives:
+        scene.forbid(msg("blocked.not_arrived", name=target.name, round=target.arrives))
     elif target.status in ("down", "dead", "fled"):
         scene.forbid(msg("blocked.status", name=target.name, status=label(target.status)))

@@ -28,10 +28,11 @@ class LogEntry(NamedTuple):
 
 def gm_entries(step: Step) -> list[LogEntry]:
     entries = []
-    for told in step.told:
+    for told in (told for told in step.told if not told.echo):
         actor, target = (role.name if role else None for role in (told.actor, told.target))
         others = [role.name for role in told.others]
-        text = sentence(told.text, actor, listed([target or "", *others]), told.figure, told.tone)
+        whom = listed([target or "", *others])
+        text = sentence(told.text, actor, whom, told.figure, told.tone, told.means)
         workings = tuple(worked_out(told.workings))
         entries.append(
             LogEntry(told.tone, text, workings, marks(step, told.workings), actor, target)
@@ -51,8 +52,14 @@ def marks(step: Step, workings: tuple[Rolled | Reckoned, ...]) -> tuple[str, ...
 
 
 def sentence(
-    text: Msg, actor: str | None, target: str | None, figure: Msg | None, tone: str
+    text: Msg, actor: str | None, target: str | None, figure: Msg | None, tone: str, means: str = ""
 ) -> str:
+    if means:
+        # In "attacks, but Grak parries", a weapon after the target would pass for Grak's.
+        if "," in tr(text.key, **dict(text.args), actor="", target="\0").partition("\0")[0]:
+            actor = f"{actor} ({means})"
+        else:
+            target = f"{target} ({means})"
     words = say(Msg(text.key, (*text.args, ("actor", actor or ""), ("target", target or ""))))
     if tone in ("round", "turn", "note"):
         return words

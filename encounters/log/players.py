@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from encounters.core.mechanics.conditions import with_level
 from encounters.core.mechanics.counters import counters
+from encounters.core.mechanics.turns import SURPRISED
 from encounters.core.model.board import Board, Cell
-from encounters.core.model.events import Changed, Joined, Role, Told
-from encounters.core.model.state import Combatant
+from encounters.core.model.events import Role, Told
+from encounters.core.model.sides import Side
+from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.history import History, Step
 from encounters.core.system import System
 from encounters.core.wording import Msg, label, say, tr
@@ -33,6 +35,7 @@ class Figure(NamedTuple):
     # Counted as they came into sight. The GM's handles would have telling gaps.
     number: int
     name: str
+    side: Side
     hero: bool
     standing: bool
     acting: bool
@@ -62,15 +65,16 @@ def _entry(step: Step, told: Told) -> LogEntry | None:
         if told.tone not in _UNSEEN:
             return None
         text = Msg(_UNSEEN[told.tone])
-    figure = told.figure if told.subject is None or told.subject.hero else None
-    others = [role.name for role in told.others if not role.hidden]
+    figure = told.figure if told.subject is None or told.subject.hero or told.open_figure else None
+    means = told.means if actor and told.actor and told.actor.hero else ""
+    others = [role.alias or role.name for role in told.others if not role.hidden]
     shown = tuple(part for part in told.workings if part.public)
     # That a foe needed an override would tell of its reach or its number of actions.
     own_doing = actor and told.actor and told.actor.hero and told.actor.id == step.actor
     secret = {"override": not own_doing, "corrected": step.corrected == "secretly"}
     return LogEntry(
         told.tone,
-        sentence(text, actor, listed([target or "", *others]), figure, told.tone),
+        sentence(text, actor, listed([target or "", *others]), figure, told.tone, means),
         tuple(worked_out(shown, for_players=True)),
         tuple(mark for mark in marks(step, shown) if not secret.get(mark)),
         actor,
@@ -79,40 +83,46 @@ def _entry(step: Step, told: Told) -> LogEntry | None:
 
 
 def _name(role: Role | None) -> str | None:
-    return role.name if role and not role.hidden else None
+    return role.alias or role.name if role and not role.hidden else None
 
 
 def overview(system: System, history: History) -> Overview:
     fight = history.fight
-    in_sight = [who for who in fight.lineup if not who.hidden]
-    numbers = {handle: n for n, handle in enumerate(_as_they_appeared(history), 1)}
+    in_sight = [
+        who for who in fight.lineup if who.known or not (who.hidden or fight.phase == "preparing")
+    ]
+    numbers = player_numbers(fight)
     acting = _acting(history) if fight.phase == "running" else set()
     figures = tuple(
         Figure(
             numbers[who.id],
-            who.name,
+            who.alias or who.name,
+            who.side,
             who.known,
             who.status == "active",
             who.id in acting,
             tuple((say(label(t.key)), *t.of(who)) for t in system.tracks if who.known),
-            _state(system, who),
+            _state(system, who, begun=fight.phase != "preparing"),
             who.position,
             who.facing,
         )
         for who in in_sight
     )
-    return Overview(fight.round, fight.phase == "ended", figures, fight.board)
+    return Overview(
+        fight.round if fight.told_round is None else fight.told_round,
+        fight.phase == "ended",
+        figures,
+        fight.board,
+    )
 
 
-def _as_they_appeared(history: History) -> list[int]:
-    seen: dict[int, None] = {}
-    for step in history.steps():
-        for event in step.events:
-            if isinstance(event, Joined) and not event.combatant.hidden:
-                seen[event.combatant.id] = None
-            elif isinstance(event, Changed) and event.id and event.values.get("hidden") is False:
-                seen.setdefault(event.id)
-    return list(seen)
+def player_numbers(fight: Fight) -> dict[int, int]:
+    """By handle, counted as they came into sight. Version 1 kept no such list."""
+    visible = sorted(
+        who.id for who in fight.lineup if not who.hidden and (who.known or fight.round)
+    )
+    handles = dict.fromkeys([*(handle for handle, _ in fight.sighted), *visible])
+    return {handle: number for number, handle in enumerate(handles, 1)}
 
 
 def _acting(history: History) -> set[int]:
@@ -127,12 +137,12 @@ def _acting(history: History) -> set[int]:
     return set()
 
 
-def _state(system: System, who: Combatant) -> tuple[str, ...]:
+def _state(system: System, who: Combatant, *, begun: bool) -> tuple[str, ...]:
     badges = tuple(map(say, system.badges(who))) if who.known else ()
     if who.status != "active":
         return (say(label(who.status)), *badges)
     # Without their durations, which may hang on the turn of someone hidden.
-    names = dict.fromkeys(condition.name for condition in who.conditions)
+    names = dict.fromkeys(c.name for c in who.conditions if begun or c.name != SURPRISED)
     conditions = tuple(say(with_level(name, who.level(name))) for name in names)
     if who.known:
         stocks = (f"{stock.name} {stock.value}" for stock in counters(system.layout, who))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.board import Cell, Shape
 from encounters.core.model.sheets import own_fields
-from encounters.core.model.sides import Side
+from encounters.core.model.sides import SIDES, Side
 from encounters.core.model.state import Combatant, Fight, Phase, Status
 from encounters.core.play.history import History
 from encounters.core.system import System
@@ -31,7 +31,7 @@ def scores(history: History) -> list[Score]:
             dealt[told.actor.id] += told.harm
             hits[told.actor.id] += told.tone != "miss"
             attacks[told.actor.id] += 1
-    lineup = sorted(history.fight.lineup, key=lambda who: (who.side != "heroes", who.id))
+    lineup = sorted(history.fight.lineup, key=lambda who: (SIDES.index(who.side), who.id))
     return [Score(c, dealt[c.id], taken[c.id], hits[c.id], attacks[c.id]) for c in lineup]
 
 
@@ -73,6 +73,7 @@ class CombatantData(Struct, frozen=True, kw_only=True):
     side: Side
     status: Status
     hidden: bool
+    arrives: int | None
     position: Cell | None
     facing: str | None
     conditions: list[str]
@@ -123,6 +124,7 @@ def _combatant(system: System, who: Combatant) -> CombatantData:
         side=who.side,
         status=who.status,
         hidden=who.hidden,
+        arrives=who.arrives or None,
         position=who.position,
         facing=who.facing,
         conditions=list(dict.fromkeys(condition.name for condition in who.conditions)),

@@ -36,8 +36,9 @@ def test_copies_are_numbered(empty, line):
 
 
 def test_a_given_name_keeps_the_entry_from_the_players(empty):
-    empty.run("add Orkhäuptling name=Stranger count=2")
-    assert empty.log(players=True) == "Stranger 1 and Stranger 2 join the fight.\n"
+    empty.run("add Orkhäuptling name=Stranger count=2 ini=1\nstart")
+    assert "In it: Stranger 1 and Stranger 2.\n" in empty.log(players=True)
+    assert "Ork" not in empty.log(players=True)
 
 
 def test_an_initiative_given_on_joining_leaves_the_entrys_dice_for_later_fights(empty):

@@ -29,6 +29,7 @@ def test_show_json(fight, cli, rules):
         "position": [3, 4],
         "facing": "e",
         "conditions": ["slow"],
+        "arrives": None,
         "levels": {},
         "counters": [],
         "note": "",

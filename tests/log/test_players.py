@@ -14,7 +14,7 @@ def figures(fight):
 
 def test_a_heros_numbers_show_and_a_foes_do_not(fight):
     log = fight.run("attack Grak {hit}\nattack Anna by=Grak {hit}").log(players=True)
-    assert "Anna hits Grak.\n" in log
+    assert "Anna hits Grak: 3 L" in log
     assert log.count("12 → 9") == 1
     assert "≤" not in log.partition("Grak hits Anna: 3 ")[2]
 

@@ -40,6 +40,7 @@ class Twin:
         self.rng, self.foe = Random(f"{seed} {which}"), FOES[rules][which]
         self.lurker = ("Schatten", "Meuchler")[which]
         self.heard = []
+        self.run("disclose no")
         self.run(f"add {self.lurker} hidden ini={self.rng.randint(1, 30)} {self.foe}")
         self.run(f"add Anna side=heroes ini=20 {HEROES[rules]}")
         self.run(f"add Bodo side=heroes ini=5 {HEROES[rules]}")

@@ -1,6 +1,7 @@
 """Files of format 1 as they were first written. They are never made anew, and must still open."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -52,7 +53,11 @@ def test_nothing_in_an_old_journal_is_dropped(old, home):
     stored = json.loads(
         home.fight("fight").read_text("utf-8").replace('.counter"', '.counterattack"')
     )["journal"]
-    assert json.loads(msgspec.json.encode(old.encounter.history.journal)) == list(stored.values())
+    # Version 2 adds the players' name to whoever a sentence is about.
+    today = re.sub(
+        rb'(true|false),""\]', rb"\1]", msgspec.json.encode(old.encounter.history.journal)
+    )
+    assert json.loads(today) == list(stored.values())
 
 
 def test_an_old_fight_can_be_played_on_and_undone_to_its_start(old):

@@ -23,7 +23,9 @@ PALETTE: dict[str, tuple[str | None, tuple[str, ...]]] = {
     "key": ("cyan", ()),
     "title": ("cyan", ("bold",)),
     "heroes": ("green", ()),
+    "allies": ("cyan", ()),
     "foes": ("magenta", ()),
+    "others": ("yellow", ()),
     "good": ("green", ()),
     "warn": ("yellow", ()),
     "bad": ("red", ()),
@@ -33,7 +35,17 @@ PALETTE: dict[str, tuple[str | None, tuple[str, ...]]] = {
 
 _ASCII = str.maketrans(
     {"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "AE", "Ö": "OE", "Ü": "UE", "ß": "ss", "≤": "<="}
-    | {"→": "->", "←": "<-", "…": "..", "±": "+-", "⏎": "Enter", "⌫": "Bksp", "␣": "Space"}
+    | {
+        "→": "->",
+        "←": "<-",
+        "…": "..",
+        "±": "+-",
+        "⏎": "Enter",
+        "○": "o",
+        "▲": "%",
+        "⌫": "Bksp",
+        "␣": "Space",
+    }
     | dict(zip("−–─│·×„“”▶»●◆█■↑↓✗¶", '---|.x""">>@&##^vx|', strict=True))
 )
 

@@ -65,7 +65,7 @@ class WatchPage(Page):
         if placed:
             tokens = {
                 f.position: board.Token(
-                    f.number, _side(f), f.facing, f.standing, "chosen" if f.acting else ""
+                    f.number, f.side, f.facing, f.standing, "chosen" if f.acting else ""
                 )
                 for f in sorted(seen.figures, key=lambda figure: figure.standing)
                 if f.position
@@ -76,10 +76,6 @@ class WatchPage(Page):
                 width - map_width, 1, map_width, top, board.draw(placed, tokens, sight)
             )
         return frame
-
-
-def _side(figure: Figure) -> str:
-    return "heroes" if figure.hero else "foes"
 
 
 def _order(seen: Overview, width: int, height: int) -> list[Line]:
@@ -94,7 +90,7 @@ def _row(figure: Figure, room: int, width: int) -> Line:
     look = "strong" if figure.acting else "" if figure.standing else "faint"
     spans = [
         (f"{'▶' if figure.acting else ' '}{figure.number:>2} ", "title" if figure.acting else ""),
-        (f"{SIGNS[_side(figure)]} ", _side(figure)),
+        (f"{SIGNS[figure.side]} ", figure.side),
         (f"{left(short_name(figure.name, room), room)} ", look),
     ]
     for n, (track, now, most) in enumerate(figure.tracks):

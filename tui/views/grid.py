@@ -10,7 +10,7 @@ from encounters.core.system import System
 from encounters.core.wording import label, msg, say, title, tr
 from tui.kit.text import Line, Span, bar, cut, fit, left, right, short_name, size, spread
 
-SIGNS = {"heroes": "●", "foes": "◆"}
+SIGNS = {"heroes": "●", "allies": "○", "foes": "◆", "others": "▲"}
 # Below this width, as beside a map, only the name, the points and the state are left.
 _ROOMY = 66
 

@@ -4,11 +4,12 @@ The turn belongs to a combatant, never to a place in the list. Each one remember
 it had, so however the order changes, nobody acts twice in a round and nobody is left out.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from encounters.core.mechanics.conditions import lift, tick, unanchor
+from encounters.core.mechanics.sightings import sight, tell_of
 from encounters.core.model.sides import victor
 from encounters.core.model.state import F, Fight
 from encounters.core.play.scene import Scene
@@ -39,6 +40,9 @@ def start(scene: Scene[F]) -> None:
     scene.change_fight(phase="running", round=0, order=order, turn=())
     _check_someone_stands(scene.fight)
     scene.tell("log.starts", public=True)
+    sight(scene, order)
+    cast = sorted(scene.fight.lineup, key=lambda who: who.id)
+    tell_of(scene, "log.cast", cast, public=True, echo=True)
     _advance(scene)
 
 
@@ -117,7 +121,9 @@ def running(scene: Scene[F]) -> Fight[F]:
 
 
 def waiting(fight: Fight[F]) -> list[F]:
-    return _hurried([who for who in fight.lineup if who.last_round < fight.round])
+    return _hurried(
+        [who for who in fight.lineup if who.last_round < fight.round and not who.arrives]
+    )
 
 
 def _hurried(queue: list[F]) -> list[F]:
@@ -141,7 +147,12 @@ def hurry(scene: Scene[F], who: F) -> None:
 
 def upcoming(fight: Fight[F]) -> F | None:
     return next(
-        (c for c in (*waiting(fight), *_hurried(fight.lineup)) if c.status == "active"), None
+        (
+            c
+            for c in (*waiting(fight), *_hurried(fight.lineup))
+            if c.status == "active" and not c.arrives
+        ),
+        None,
     )
 
 
@@ -163,11 +174,41 @@ def _advance(scene: Scene[F]) -> None:
 
 
 def _next_round(scene: Scene[F]) -> None:
-    scene.change_fight(round=scene.fight.round + 1)
-    scene.tell("log.round", tone="round", public=True, round=scene.fight.round)
+    fight = scene.fight
+    # Players hear of it with the first turn that they see.
+    told = fight.round if fight.told_round is None else fight.told_round
+    scene.change_fight(round=fight.round + 1, told_round=told)
+    scene.tell("log.round", tone="round", public=False, round=scene.fight.round)
+    if due := [c.id for c in scene.fight.combatants.values() if 0 < c.arrives <= scene.fight.round]:
+        call_in(scene, due)
     if scene.fight.round > 1:
         tick(scene, None, at_end=False)
     scene.system.round_starts(scene)
+
+
+def call_in(scene: Scene[F], handles: Sequence[int]) -> None:
+    """Reinforcements come. One whose field is taken by now stands as near to it as can be."""
+    for handle in handles:
+        who, board, taken = scene[handle], scene.fight.board, scene.fight.occupants()
+        position = who.position
+        if board and position and position in taken:
+            rings = (cell for radius in range(1, 9) for cell in board.around(position, radius))
+            position = next((c for c in rings if c not in taken and c not in board.walls), None)
+        scene.change(who, arrives=0, hidden=False, position=position)
+    sight(scene, handles)
+    _tell_round(scene)
+    tell_of(
+        scene,
+        "log.arrive" if handles[1:] else "log.arrives",
+        [scene[h] for h in handles],
+        public=True,
+    )
+
+
+def _tell_round(scene: Scene[F]) -> None:
+    if scene.fight.told_round is not None:
+        scene.change_fight(told_round=None)
+        scene.tell("log.round", tone="round", public=True, echo=True, round=scene.fight.round)
 
 
 def _open_turn(scene: Scene[F], band: list[int], anchors: set[int | None]) -> tuple[int, ...]:
@@ -188,6 +229,8 @@ def _open_turn(scene: Scene[F], band: list[int], anchors: set[int | None]) -> tu
 def _begin(scene: Scene[F], who: F) -> bool:
     """Whether they came to their turn able to take it."""
     able = who.status == "active" and not (who.conditions and who.has(SURPRISED))
+    if not who.hidden and who.status == "active":
+        _tell_round(scene)
     if able:
         scene.tell("log.turn", who, tone="turn", public=True)
     round_ = scene.fight.round
@@ -244,7 +287,9 @@ def end(scene: Scene[F]) -> None:
     # Someone still lurking must not show in how the end is told.
     in_sight = {handle: who for handle, who in fight.combatants.items() if not who.hidden}
     outcome = victor(scene.system.standing(replace(fight, combatants=in_sight))) or "open"
-    scene.tell(f"log.ends_{outcome}", tone="round", public=True, round=fight.round)
+    scene.tell(
+        f"log.ends_{outcome}", tone="round", public=True, round=fight.told_round or fight.round
+    )
     scene.system.fight_ends(scene)
     for who in scene.fight.lineup:
         lift(scene, who, lambda held: held.clock in ("start", "end") or held.name == SURPRISED)

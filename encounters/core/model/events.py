@@ -69,13 +69,14 @@ class Reckoned(Fact, frozen=True, kw_only=True):
     public: bool = False
 
 
-class Role(Struct, frozen=True, array_like=True):
+class Role(Struct, frozen=True, array_like=True, omit_defaults=True):
     """Someone in a sentence, as they stood when it was told."""
 
     id: int
     name: str
     hero: bool
     hidden: bool
+    alias: str = ""
 
 
 class Told(Fact, frozen=True, kw_only=True):
@@ -89,6 +90,12 @@ class Told(Fact, frozen=True, kw_only=True):
     others: tuple[Role, ...] = ()
     # A number about the target, or else the actor, that closes the sentence.
     figure: Msg | None = None
+    # Whether players see that number although it is about a foe.
+    open_figure: bool = False
+    # The weapon that it was done with.
+    means: str = ""
+    # Whether it only repeats for the players what the GM has been told.
+    echo: bool = False
     harm: int = 0
     workings: tuple[Rolled | Reckoned, ...] = ()
     public: bool = False

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -15,7 +16,7 @@ import msgspec
 from msgspec import Meta, Struct, inspect
 
 from encounters.core import limits
-from encounters.core.dice import at_grade, parse_dice, plain_minus
+from encounters.core.dice import at_grade, parse_dice, parse_pool, plain_minus
 from encounters.core.spelling import clean, find, pick
 from encounters.core.wording import Msg, Refusal, msg
 
@@ -26,6 +27,10 @@ Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
 Word = Annotated[str, Meta(max_length=limits.NAME)]
 Prose = Annotated[str, Meta(extra={"form": "prose"})]
 DiceText = Annotated[str, Meta(extra={"form": "dice"})]
+# The same, with dice of several kinds.
+Damage = Annotated[str, Meta(extra={"form": "damage"})]
+# Points, or a percentage of them.
+Threshold = Annotated[str, Meta(extra={"form": "threshold"})]
 # Dice or a number that may grow with the result of a check, as in 2W6+2QS.
 Graded = Annotated[str, Meta(extra={"form": "graded"})]
 # What `condition` takes after the name of whom.
@@ -130,6 +135,12 @@ def _scalar(kind: inspect.Type, value: str | float) -> object:
         case inspect.Metadata(extra={"form": "graded"}):
             text = "".join(plain_minus(clean(text)).upper().split())
             return text if _dice(at_grade(text, 1), fixed_first=False) else None
+        case inspect.Metadata(extra={"form": "damage"}):
+            with suppress(Refusal):
+                return "+".join(map(str, parse_pool(text)))
+        case inspect.Metadata(extra={"form": "threshold"}):
+            found = re.fullmatch(r"([0-9]{1,4})|(100|[0-9]{1,2}) ?%", text.strip())
+            return found[0].replace(" ", "") if found else None
         case inspect.Metadata(extra={"form": form}):
             return _dice(text, fixed_first=form == "initiative")
         case inspect.StrType():
@@ -170,10 +181,12 @@ def _number(kind: inspect.IntType | inspect.FloatType, text: str) -> float | Non
 
 def allowed(kind: inspect.Type) -> Msg:
     match kind := _sole(kind):
-        case inspect.Metadata(extra={"form": "dice" | "initiative"}):
+        case inspect.Metadata(extra={"form": "dice" | "damage" | "initiative"}):
             return msg("allowed.dice", most=limits.DICE)
         case inspect.Metadata(extra={"form": "graded"}):
             return msg("allowed.graded")
+        case inspect.Metadata(extra={"form": "threshold"}):
+            return msg("allowed.threshold")
         case inspect.IntType():
             return msg("allowed.whole", least=kind.ge or 0, most=kind.le or 0)
         case inspect.FloatType():

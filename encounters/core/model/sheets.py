@@ -6,13 +6,22 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
-from encounters.core.model.fields import Count, Field, Name, Word, fields, is_blank
+from encounters.core.model.fields import (
+    Count,
+    Field,
+    Name,
+    Prose,
+    Threshold,
+    Word,
+    fields,
+    is_blank,
+)
 from encounters.core.spelling import find, fold, pick, unknown
 from encounters.core.wording import Refusal, label, title
 
@@ -24,6 +33,7 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class Gear(Record, frozen=True, kw_only=True):
     name: Name
+    description: Prose = ""
 
 
 class Reserve(Gear, frozen=True, kw_only=True):
@@ -36,6 +46,11 @@ class Reserve(Gear, frozen=True, kw_only=True):
 
 class Sheet(Record, frozen=True, kw_only=True):
     actions: Annotated[int, Meta(ge=1, le=20)] = 1
+    tactic: Literal["nearest", "weakest", "ranged", "guard"] | None = None
+    # Whom a guard stays by. With nobody, it keeps its post.
+    ward: Word = ""
+    # The life at or below which it runs.
+    flees_at: Threshold | None = None
     counters: tuple[Reserve, ...] = ()
 
 
@@ -49,7 +64,7 @@ Shelf = Callable[[str], Mapping[str, Gear]]
 def own_fields(record: type[Record]) -> dict[str, Field]:
     """The fields that the GM fills in, the record's own before those it inherits."""
     known = fields(record)
-    keys = sorted(known, key=lambda key: key == "actions")
+    keys = sorted(known, key=lambda key: key in fields(Sheet) or key == "description")
     return {key: known[key] for key in keys if key not in ("name", "missing")}
 
 

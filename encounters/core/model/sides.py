@@ -3,12 +3,17 @@
 from collections.abc import Collection
 from typing import Literal, get_args
 
-Side = Literal["heroes", "foes"]
+Side = Literal["heroes", "allies", "foes", "others"]
 SIDES: tuple[Side, ...] = get_args(Side)
 
 
+def camp(side: Side) -> Side:
+    """Allies fight beside the heroes. The others are everybody else's enemies."""
+    return "heroes" if side == "allies" else side
+
+
 def hostile(one: Side, other: Side) -> bool:
-    return one != other
+    return one != other and camp(one) != camp(other)
 
 
 def contested(sides: Collection[Side]) -> bool:
@@ -18,4 +23,4 @@ def contested(sides: Collection[Side]) -> bool:
 
 def victor(standing: Collection[Side]) -> Side | None:
     """Who has won, if these are the sides that can still fight."""
-    return None if contested(standing) else next((s for s in SIDES if s in standing), None)
+    return None if contested(standing) else next(map(camp, standing), None)

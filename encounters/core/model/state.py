@@ -49,6 +49,10 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True):
     side: Side = "foes"
     status: Status = "active"
     hidden: bool = False
+    # What players call it, where its own number would tell of others.
+    alias: str = ""
+    # The round in which it comes. Until then it is hidden, and no part of the fight.
+    arrives: int = 0
     # The bestiary entry that this is a copy of.
     entry: str = ""
     note: str = ""
@@ -110,6 +114,12 @@ class Fight(Struct, Generic[F], frozen=True):
     board: Board | None = None
     # The name of everyone who ever joined, so that no number is given out twice.
     roster: tuple[str, ...] = ()
+    # Everyone whom players have seen, by handle and with their name for it, the earliest first.
+    sighted: tuple[tuple[int, str], ...] = ()
+    # The round that players have been told of, while someone hidden has begun the next.
+    told_round: int | None = None
+    # Whether heroes learn how much damage they deal.
+    discloses: bool = True
     # Which saved party the heroes came from.
     party: str = ""
 
@@ -127,9 +137,9 @@ class Fight(Struct, Generic[F], frozen=True):
         return members[-1] if members else None
 
     def enemies(self, of: Combatant) -> list[F]:
-        return [c for c in self.lineup if c.opposes(of) and c.status == "active"]
+        return [c for c in self.lineup if c.opposes(of) and c.status == "active" and not c.arrives]
 
     def occupants(self) -> dict[Cell, F]:
         """Who is in the way where. The fallen and the fled are not."""
         standing = (c for c in self.combatants.values() if c.status in ("active", "surrendered"))
-        return {c.position: c for c in standing if c.position}
+        return {c.position: c for c in standing if c.position and not c.arrives}

@@ -9,6 +9,7 @@ from encounters.core.model.events import Changed, Event, Reckoned, Role, Rolled,
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import R, Ruleset, Scene
 from encounters.core.questions import Answer, Answerer, Roll, V, total
+from encounters.core.spelling import find
 from encounters.core.wording import Arg, Msg, Text, label, msg
 
 
@@ -78,11 +79,21 @@ class RecordedScene(Scene[F, R]):
         harm: int = 0,
         why: Msg | None = None,
         others: Sequence[F] = (),
+        means: str = "",
+        echo: bool = False,
         public: bool = False,
         **args: Arg,
     ) -> None:
         if why:
             self.reckon(why)
+        subject = target or actor
+        if (
+            self.fight.phase == "preparing"
+            and subject
+            and not (subject.known or (actor and target))
+        ):
+            # Who is there is the GM's business until the start.
+            public = False
         told = Told(
             text=msg(key, **args),
             tone=tone,
@@ -90,6 +101,12 @@ class RecordedScene(Scene[F, R]):
             target=_role(target) if target else None,
             others=tuple(map(_role, others)),
             figure=figure,
+            open_figure=bool(
+                figure and tone == "hit" and actor and actor.known and self.fight.discloses
+            ),
+            # One that was made on the spot is only called "Weapon".
+            means="" if find(means, ["weapon"]) else means,
+            echo=echo,
             harm=harm,
             workings=tuple(self.workings),
             public=public,
@@ -99,7 +116,7 @@ class RecordedScene(Scene[F, R]):
 
 
 def _role(who: Combatant) -> Role:
-    return Role(who.id, who.name, who.side == "heroes", who.hidden)
+    return Role(who.id, who.name, who.side == "heroes", who.hidden, who.alias)
 
 
 def _shown(terms: tuple[Term, ...]) -> tuple[Term, ...]:

@@ -216,6 +216,8 @@ class Scene(NextMoment[F], Generic[F, R]):
         harm: int = 0,
         why: Msg | None = None,
         others: Sequence[F] = (),
+        means: str = "",
+        echo: bool = False,
         public: bool = False,
         **args: Arg,
     ) -> None:

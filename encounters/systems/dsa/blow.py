@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from encounters.core.dice import W20, Faces, parse_dice
+from encounters.core.dice import W20, Faces, parse_pool
 from encounters.core.health import harm
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.missing_numbers import complete_gear
@@ -90,7 +90,9 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
         scene.roll(check("confirm", attacker, label("confirm"), ((terms[0][0], needed),)))
     )
     if outcome < Outcome.HIT:
-        scene.tell(f"dsa.{blow.kind}_misses", attacker, target, tone="miss", public=True)
+        scene.tell(
+            f"dsa.{blow.kind}_misses", attacker, target, tone="miss", means=weapon.name, public=True
+        )
         if outcome is Outcome.FUMBLE and not confirmed:
             _fumble(scene, attacker, final=blow.kind != "counter" and not blow.risky)
         if blow.risky:
@@ -123,7 +125,8 @@ def _land(
     attacker, target = scene[striker], scene[struck]
     if defence.holds:
         held = way if blow.kind == "attack" else f"{blow.kind}_{way}"
-        scene.tell(f"dsa.{held}_holds", attacker, target, tone="miss", public=True)
+        means = values.in_hand(attacker, blow.weapon).name
+        scene.tell(f"dsa.{held}_holds", attacker, target, tone="miss", means=means, public=True)
     else:
         _wound(scene, attacker, target, blow, critical=critical)
         for rider in blow.riders:
@@ -156,17 +159,29 @@ def _wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, crit
         tp = (*tp, (label("critical"), total(tp) * (rules.original.critical_factor - 1)))
     scene.reckon(label("tp"), tp, of=attacker)
     sentence = "dsa.critical" if critical else f"dsa.{blow.kind}_hits"
-    hurt(scene, sentence, attacker, target, total(tp), late, final=blow.kind != "passing")
+    hurt(
+        scene,
+        sentence,
+        attacker,
+        target,
+        total(tp),
+        late,
+        final=blow.kind != "passing",
+        means=weapon.name,
+    )
 
 
 def thrown(
     scene: Scene, who: Fighter, notation: str, added: Terms = (), *, final: bool = False
 ) -> Terms:
     """Roll damage such as 1W6+2."""
-    dice = parse_dice(notation)
+    *others, dice = parse_pool(notation)
     if not dice.number:
         return (label("tp"), dice.bonus), *added
-    added = (("", dice.bonus), *added)
+    earlier = [
+        ("", scene.roll(Roll("damage", who, label("damage"), each, Total()))) for each in others
+    ]
+    added = (*earlier, ("", dice.bonus), *added)
     roll = Roll("damage", who, label("damage"), dice, Total(), added, final=final, adds_up=True)
     return ("", scene.roll(roll)), *added
 
@@ -181,6 +196,7 @@ def hurt(
     *,
     final: bool = True,
     pierces: bool = False,
+    means: str = "",
 ) -> None:
     """Take the armour off the TP, and the rest off the target's LeP."""
     for piece in () if pierces else values.worn(target.sheet):
@@ -193,7 +209,7 @@ def hurt(
     scene.reckon(label("damage"), terms, floor=0)
     points = total(terms)
     if points > 0:
-        harm(scene, sentence, attacker, target, LEP, points)
+        harm(scene, sentence, attacker, target, LEP, points, means=means)
     else:
         scene.tell(
             "dsa.absorbed",
@@ -201,6 +217,7 @@ def hurt(
             target,
             tone="glance",
             why=msg("dsa.soaks", rs=rs),
+            means=means,
             public=True,
         )
     if not pierces and (points > 0 or scene.rules.quality.armour_wears == "every_hit"):

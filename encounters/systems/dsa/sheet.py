@@ -6,7 +6,15 @@ from msgspec import Meta, Struct, field
 
 from encounters.core import params
 from encounters.core.model import sheets
-from encounters.core.model.fields import Count, DiceText, Graded, Initiative, Positive, Shift, Word
+from encounters.core.model.fields import (
+    Count,
+    Damage,
+    Graded,
+    Initiative,
+    Positive,
+    Shift,
+    Word,
+)
 from encounters.core.model.sheets import COUNTERS, Gear, Layout, Reserve, Slot
 from encounters.core.model.state import Combatant, Track
 from encounters.core.play import scene
@@ -27,7 +35,7 @@ class Crafted(Gear, frozen=True, kw_only=True):
 
 
 class Weapon(Crafted, frozen=True, kw_only=True):
-    tp: DiceText = "1W6"
+    tp: Damage = "1W6"
     at: Shift | None = None
     pa: Shift | None = None
     fk: Shift | None = None
@@ -121,6 +129,8 @@ class Sheet(sheets.Sheet, frozen=True, kw_only=True):
     tough: bool = False
     iron: bool = False
     brittle: bool = False
+    # The manoeuvres that it is trained in, as `with=` takes them. Its tactic weighs these.
+    manoeuvres: tuple[Word, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     armour: tuple[Armour, ...] = ()
     shields: tuple[Shield, ...] = ()
@@ -169,7 +179,9 @@ Context = params.Context[Fighter, Rules]
 SCHIPS = "Schips"
 LEP = Track("lep", "down")
 
-_WEAPON_KEYS = {key: key for key in sheets.own_fields(Weapon) if key != "qs_original"}
+_WEAPON_KEYS = {
+    key: key for key in sheets.own_fields(Weapon) if key not in ("qs_original", "description")
+}
 _ARMOUR_KEYS = {"rs": "rs", "armour_qs": "qs", "stein": "stein", "be": "be"}
 _SHIELD_KEYS = {"shield": "pa", "shield_qs": "qs", "shield_bonus": "bonus", "shield_ktw": "ktw"}
 

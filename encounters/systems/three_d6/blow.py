@@ -37,6 +37,8 @@ class Blow(Struct, frozen=True):
     damage: tuple[Term, ...]
     lethal: bool
     melee: bool = False
+    # The weapon, for the headline. A spell has a headline of its own.
+    means: str = ""
     # Further penalties if the target turns out to be sprinting.
     at_runner: tuple[Term, ...] = ()
     ignores_defence: bool = False
@@ -139,7 +141,12 @@ def _land(
         target = use_up(scene, target, "any_attack", blow.reach)
     if outcome is Outcome.MISS:
         scene.tell(
-            "3w6.fizzles" if helps else "3w6.miss", attacker, target, tone="miss", public=True
+            "3w6.fizzles" if helps else "3w6.miss",
+            attacker,
+            target,
+            tone="miss",
+            means=blow.means,
+            public=True,
         )
         return
     if blow.harms:
@@ -177,7 +184,15 @@ def wound(
         scene.reckon(label("rd"), blow.rd, of=attacker, floor=rules.rd_least)
     pierced = msg("3w6.rd_rs", rd=rd, sign="<" if rd < rs else ">" if rd > rs else "=", rs=rs)
     if rd < rs:
-        scene.tell("3w6.bounces", attacker, target, tone="glance", why=pierced, public=True)
+        scene.tell(
+            "3w6.bounces",
+            attacker,
+            target,
+            tone="glance",
+            means=blow.means,
+            why=pierced,
+            public=True,
+        )
         return
     scene.reckon(pierced)
 
@@ -193,12 +208,22 @@ def wound(
     points = total(reduced)
     if points <= 0:
         why = msg("3w6.soaks", reduction=total(raw) - points)
-        scene.tell("3w6.absorbed", attacker, target, tone="glance", why=why, public=True)
+        scene.tell(
+            "3w6.absorbed", attacker, target, tone="glance", means=blow.means, why=why, public=True
+        )
     elif rd == rs:
-        harm(scene, "3w6.barely" if rs else "3w6.bruises", attacker, target, ZAEH, points)
+        harm(
+            scene,
+            "3w6.barely" if rs else "3w6.bruises",
+            attacker,
+            target,
+            ZAEH,
+            points,
+            means=blow.means,
+        )
     else:
         key = "3w6.critical" if critical else "3w6.hit" if blow.lethal else "3w6.stuns"
-        harm(scene, key, attacker, target, LP if blow.lethal else ZAEH, points)
+        harm(scene, key, attacker, target, LP if blow.lethal else ZAEH, points, means=blow.means)
 
 
 def armour_rs(fighter: Fighter) -> int:

@@ -108,7 +108,7 @@ Context = params.Context[Fighter, Rules]
 LP = Track("lp", "down")
 ZAEH = Track("zaeh", "unconscious")
 
-_WEAPON_KEYS = {key: key for key in sheets.own_fields(Weapon)}
+_WEAPON_KEYS = {key: key for key in sheets.own_fields(Weapon) if key != "description"}
 _SPELL_KEYS = {"spell_rd": "rd", "spell_sb": "sb"}
 
 LAYOUT = Layout(

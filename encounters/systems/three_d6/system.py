@@ -46,7 +46,7 @@ class ThreeD6(System[Fighter, Rules]):
     modifiers = get_args(Modifier)
     attack_keys = ("anw", "manw")
     dice_kinds = ("roll", "damage")
-    columns = (("guard", 6), ("rs_tv", 5))
+    columns = (("guarded_by", 6), ("rs_tv", 5))
     fighter = Fighter
     rules_record = Rules
 

@@ -78,4 +78,5 @@ def weapon_blow(
         harms=manoeuvre.harms,
         effect=manoeuvre.on_target,
         ammo=weapon.ammo,
+        means=weapon.name,
     )

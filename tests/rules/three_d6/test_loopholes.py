@@ -67,9 +67,8 @@ def test_healing_names_the_healer_and_has_its_cost(priest):
 
 
 def test_one_roll_meets_each_targets_own_sg(fight):
-    fight.run(
-        "add Zogg ini=1 lp=20 anw=9 sg=2\nadd Olm hidden ini=1 lp=20 anw=9 sg=1\nset Alrik manw=14 spell_rd=2"
-    )
+    fight.run("add Zogg ini=1 lp=20 anw=9 sg=2\nadd Olm hidden ini=1 lp=20 anw=9 sg=1")
+    fight.run("set Alrik manw=14 spell_rd=2")
     fight.run("cast Olm Grak Zogg once roll=11 damage=5")
     assert [fight[name].lp for name in ("Grak", "Zogg", "Olm")] == [20, 17, 17]
     assert "on Grak, Zogg and Olm." in fight.log()
