@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 import msgspec
 
+from encounters.analysis.proposals import AUTO
 from encounters.commands.language import STRIKE, Command
 from encounters.core.actions import Action
 from encounters.core.model.state import Roller
 from encounters.core.params import Context, Param, Pick
 from encounters.core.play.history import Turnover
 from encounters.core.play.scene import Forbidden
-from encounters.core.questions import Answer, Question, Roll
+from encounters.core.questions import Answer, Choice, Question, Roll
 from encounters.core.wording import Msg
 from encounters.correction import Proposal
 from encounters.encounter import Encounter
@@ -41,6 +42,8 @@ class Composition:
     reopens: Param | None = None
     # Whether the GM has seen what a correction changes.
     confirmed: bool = False
+    # Whether the turn is passed on afterwards, if nobody has anything left to do in it.
+    passes_turn: bool = False
 
     def giving(self, param: Param, *words: str) -> Composition:
         """With a parameter answered or, with no words, passed over."""
@@ -68,6 +71,8 @@ class Composition:
 
     def asks(self, question: Question) -> bool:
         """Whether a question goes to the GM, and not to the program's dice."""
+        if isinstance(question, Choice) and self.command.verb == AUTO:
+            return question.who.side == "heroes" or question.who.roller == "table"
         if not isinstance(question, Roll):
             return True
         if self.dice:

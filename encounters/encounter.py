@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from random import Random
 
+from encounters.analysis.proposals import auto_action
+from encounters.analysis.weighing import Scales
 from encounters.commands.amendment import resolved
 from encounters.commands.language import REDO, UNDO, Command, Language
 from encounters.commands.sources import Library, Party, Sources
@@ -58,7 +60,13 @@ class Encounter:
             raise Refusal("error.other_rules", name=name, rules=label(self.header.rules))
         self._rules = rules_file(home, self.header.rules)
         self._parties: dict[str, FightFile] = {}
-        self.language = Language(Sources(self._rules.system(), library, self.party))
+        self._learn(self._rules.system())
+
+    def _learn(self, system: System) -> None:
+        self.scales = Scales(system)
+        self.language = Language(
+            Sources(system, self.library, self.party), auto_action(self.scales)
+        )
 
     @property
     def header(self) -> FightHeader:
@@ -87,7 +95,7 @@ class Encounter:
         if self.header.rules != self.system.key:
             self._rules = rules_file(self.home, self.header.rules)
         if (system := self._rules.system()) is not self.system:
-            self.language = Language(self.sources._replace(system=system))
+            self._learn(system)
         return before != (self.history, self.system)
 
     def party(self, name: str = "") -> Party | None:

@@ -97,6 +97,29 @@ def subject(plan: Plan) -> int:
     return int(named[0] if isinstance(named, tuple) else named)
 
 
+def odds_for_each(
+    system: System, fight: Fight, plan: Plan, given: Sequence[Answer] = (), **options: Any
+) -> list[Odds]:
+    """For every target of a plan, the first one first."""
+    named = plan.args.get("target")
+    targets = dict.fromkeys(named) if isinstance(named, tuple) else [subject(plan)]
+    # Separate rolls of one spell do not touch each other, and together would multiply the work.
+    apart = plan.action.verb == "cast" and not (
+        given or system.casts_together or plan.args.get("once")
+    )
+    return [
+        odds(
+            system,
+            fight,
+            plan._replace(args={**plan.args, "target": (each,)}) if apart and named else plan,
+            given,
+            about=each,
+            **options,
+        )
+        for each in targets
+    ]
+
+
 def odds(
     system: System,
     fight: Fight,
@@ -105,8 +128,9 @@ def odds(
     *,
     force: bool = False,
     cancelled: Callable[[], bool] = lambda: False,
+    about: int | None = None,
 ) -> Odds:
-    target = fight.combatants[subject(plan)]
+    target = fight.combatants[about or subject(plan)]
     moments = [(_Moment(fight, ((plan.begin, ()),), tuple(given), False), Fraction(1))]
     ends: dict[tuple[int, bool, bool], Fraction] = defaultdict(Fraction)
     why, runs = None, 0

@@ -5,11 +5,20 @@ import math
 from msgspec import Struct
 
 from encounters.analysis.simulation import Simulator, Tally
+from encounters.core.mechanics.counters import counters
 from encounters.core.model.sides import SIDES, Side, camp
+from encounters.core.wording import Msg, msg, say
 
 _Z95 = 1.96
-# The heroes' chance to win from which each word applies.
-_VERDICTS = ((0.97, "trivial"), (0.85, "easy"), (0.6, "fair"), (0.35, "hard"), (0.0, "deadly"))
+GRADES = ("trivial", "easy", "fair", "hard", "deadly")
+# For each measure, the shares beyond which a fight is easy, fair, hard and deadly.
+_MARKS = {
+    "loses": (0.03, 0.15, 0.4, 0.65),
+    "fallen": (0.05, 0.2, 0.5, 0.75),
+    "falls": (0.1, 0.3, 0.8),
+    "life": (0.25, 0.5),
+    "counters": (0.5,),
+}
 
 
 class HeroFate(Struct, frozen=True):
@@ -20,6 +29,8 @@ class HeroFate(Struct, frozen=True):
     loses: float
     # Mean QS lost, in a system that has wear.
     wear: float | None
+    # Mean points taken from the counters.
+    spends: float
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -32,6 +43,8 @@ class Report(Struct, frozen=True, kw_only=True):
     draws: float
     attacks: int
     verdict: str
+    # What decided it, in a sentence.
+    why: str
     # For each round, the number of fights that ended in it.
     rounds: dict[int, int]
     heroes: tuple[HeroFate, ...]
@@ -47,11 +60,40 @@ def interval(successes: int, trials: int) -> tuple[float, float]:
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
-def verdict(tally: Tally) -> str:
+def _measures(simulator: Simulator, tally: Tally) -> dict[str, float]:
+    system, fights = simulator.system, tally.fights
+    heroes = [who for who in simulator.fight.lineup if who.side == "heroes" and system.can_act(who)]
+    falls = [tally.down[hero.id] / fights for hero in heroes] or [0.0]
+    life = sum(system.tracks[0].of(hero)[0] for hero in heroes)
+    stocks = sum(
+        stock.value for hero in heroes for stock in counters(system.layout, hero) if stock.rests
+    )
+    return {
+        "loses": 1 - tally.results["heroes"] / fights,
+        "fallen": sum(falls) / len(falls),
+        "falls": max(falls),
+        "life": min(1.0, sum(tally.losses[hero.id] for hero in heroes) / fights / max(1, life)),
+        "counters": min(1.0, sum(tally.spent[hero.id] for hero in heroes) / fights / stocks)
+        if stocks
+        else 0.0,
+    }
+
+
+def verdict(simulator: Simulator, tally: Tally) -> tuple[str, Msg]:
+    """The gravest word that any measure calls for, and why."""
     if 2 * tally.results["draw"] > tally.fights:
-        return "stalemate"
-    return next(
-        word for least, word in _VERDICTS if tally.results["heroes"] >= least * tally.fights
+        return "stalemate", msg("verdict.stalemate")
+    measures = _measures(simulator, tally)
+    grades = {
+        key: sum(round(measures[key], 9) > mark for mark in marks) for key, marks in _MARKS.items()
+    }
+    cause = max(grades, key=grades.__getitem__)
+    if not grades[cause]:
+        return GRADES[0], msg("verdict.nothing")
+    able = (who for who in simulator.fight.lineup if simulator.system.can_act(who))
+    frailest = max(able, key=lambda who: tally.down[who.id])
+    return GRADES[grades[cause]], msg(
+        f"verdict.{cause}", share=round(100 * measures[cause]), name=frailest.name
     )
 
 
@@ -69,17 +111,20 @@ def report(simulator: Simulator, tally: Tally) -> Report:
             tally.down[hero.id] / fights,
             tally.losses[hero.id] / fights,
             None if system.quality(hero) is None else tally.wear[hero.id] / fights,
+            tally.spent[hero.id] / fights,
         )
         for hero in simulator.fight.lineup
         if hero.side == "heroes"
     )
+    word, why = verdict(simulator, tally)
     return Report(
         fights=fights,
         wins={side: tally.results[side] / fights for side in camps},
         intervals={side: interval(tally.results[side], fights) for side in camps},
         draws=tally.results["draw"] / fights,
         attacks=tally.attacks,
-        verdict=verdict(tally),
+        verdict=word,
+        why=say(why),
         rounds=dict(sorted(tally.rounds.items())),
         heroes=tuple(heroes),
         cannot_wound=tuple((one.name, other.name) for one, other in simulator.harmless()),

@@ -4,8 +4,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Generator
-from concurrent.futures import Future, ProcessPoolExecutor
+import time
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from multiprocessing.pool import AsyncResult
 
 from msgspec import Struct
 
@@ -20,38 +22,49 @@ _COMBATANTS_A_BATCH = 200
 # Below this many batches, starting processes takes longer than playing them here.
 _WORTH_SHARING = 10
 
+# How long it may take until the caller hears of progress, and can stop.
+_PULSE_SECONDS = 0.05
 _simulator: Simulator
 
 
 def simulate(
     simulator: Simulator, fights: int, seed: int, *, cores: int | None = None
 ) -> Generator[Tally, None, None]:
-    """The tally so far, after each batch. Closing the generator stops the work."""
+    """The tally so far, at first of no fight. Closing the generator stops the work at once."""
     size = max(1, min(_BATCH, _COMBATANTS_A_BATCH // len(simulator.fight.order)))
     batches = [(f"{seed}/{n}", min(size, fights - n)) for n in range(0, fights, size)]
     workers = min(cores or os.cpu_count() or 1, len(batches)) - 1
-    if len(batches) < _WORTH_SHARING or not workers:
-        tally = Tally()
-        for batch in batches:
-            yield (tally := tally + simulator.play(*batch))
-        return
-    system = simulator.system
+    system, tally, sent = simulator.system, Tally(), list[AsyncResult[Tally]]()
     arguments = type(system), system.rules, simulator.fight, simulator.plain
-    # Spawned, because forking a process that runs a screen would copy its threads' locks.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _set_up, arguments)
-    try:
-        tally, sent = Tally(), set[Future[Tally]]()
+    with ExitStack() as stack:
+        pool = None
+        if workers and len(batches) >= _WORTH_SHARING:
+            # Spawned, because forking a process that runs a screen would copy its threads' locks.
+            pool = stack.enter_context(
+                multiprocessing.get_context("spawn").Pool(workers, _set_up, arguments)
+            )
         while batches or sent:
-            while batches and len(sent) < 3 * workers:
-                sent.add(pool.submit(_play, *batches.pop()))
-            # This process plays too, which gives a first estimate before the others are up.
-            tally += simulator.play(*batches.pop()) if batches else sent.pop().result()
-            for done in [future for future in sent if future.done()]:
+            while pool and batches[1:] and len(sent) < 3 * workers:
+                sent.append(pool.apply_async(_play, batches.pop()))
+            if batches:
+                # This process plays too, which gives a first estimate before the others are up.
+                own = Tally()
+                yield from (tally for _ in _pulses(simulator.playing(*batches.pop(), own)))
+                tally += own
+            else:
+                sent[0].wait(_PULSE_SECONDS)
+            for done in [result for result in sent if result.ready()]:
                 sent.remove(done)
-                tally += done.result()
+                tally += done.get()
             yield tally
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _pulses(work: Iterator[None]) -> Iterator[None]:
+    due = time.monotonic() + _PULSE_SECONDS
+    for _ in work:
+        if time.monotonic() > due:
+            yield
+            due = time.monotonic() + _PULSE_SECONDS
 
 
 def _set_up(kind: type[System], rules: Struct, fight: Fight, plain: bool) -> None:

@@ -1,14 +1,19 @@
 """Playing a fight to its end many times over, with the program making every decision."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
 
 from msgspec.structs import replace
 
-from encounters.analysis.odds import odds
-from encounters.core.actions import Plan
+from encounters.analysis.tactics import Tactician
+from encounters.analysis.weighing import Scales
+from encounters.commands.roster import copies_of
 from encounters.core.mechanics import turns
+from encounters.core.mechanics.routes import free_near
+from encounters.core.model.events import Changed, Joined, NextMoment
 from encounters.core.model.sides import victor
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.answers import missing
@@ -19,6 +24,10 @@ from encounters.core.wording import Refusal
 
 # A fight in which nobody is hurt for this many rounds is a stalemate.
 STALEMATE_ROUNDS = 100
+
+
+# With more pairs of kinds than this, only the first are tried for who cannot wound whom.
+_MOST_PAIRS = 200
 
 
 @dataclass
@@ -33,6 +42,8 @@ class Tally:
     down: Counter[int] = field(default_factory=Counter)
     losses: Counter[int] = field(default_factory=Counter)
     wear: Counter[int] = field(default_factory=Counter)
+    # From the counters, all of them together.
+    spent: Counter[int] = field(default_factory=Counter)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(vars(self)[name] + vars(other)[name] for name in vars(self)))
@@ -60,118 +71,73 @@ class Simulator:
         if not system.undecided(fight):
             raise Refusal("error.one_side")
         self.system, self.fight, self.plain = system, fight, plain
-        # Copies of one creature share their weighing, so a horde costs no more than one of it.
-        kinds: dict[object, int] = {}
-        self._kinds = {
-            c.id: kinds.setdefault((c.sheet, c.wielded, c.conditions), c.id) for c in fight.lineup
-        }
-        self._best: dict[tuple[int, int], int | None] = {}
-        self._plans: dict[tuple[int, int], Plan | None] = {}
-
-    def best_attack(self, attacker: int, target: int) -> Plan | None:
-        """The attack with the highest expected damage, or None if none can wound."""
-        if (attacker, target) not in self._plans:
-            pair = [self.fight.combatants[handle] for handle in (attacker, target)]
-            plans = list(self.system.attacks(*pair))[: 1 if self.plain else None]
-            kinds = self._kinds[attacker], self._kinds[target]
-            if kinds not in self._best:
-                self._best[kinds] = self._weigh(plans, *pair)
-            best = self._best[kinds]
-            self._plans[attacker, target] = None if best is None else plans[best]
-        return self._plans[attacker, target]
-
-    def _weigh(self, plans: list[Plan], attacker: Combatant, target: Combatant) -> int | None:
-        # The two alone and unhurt, so that the result holds for every copy of them.
-        pair = {
-            who.id: self.system.enlist(
-                who.sheet, id=who.id, name=who.name, side=who.side, wielded=who.wielded,
-                conditions=who.conditions,
-            )
-            for who in (attacker, target)
-        }  # fmt: skip
-        duel: Fight = Fight(pair, tuple(pair))
-        chances = [odds(self.system, duel, plan, force=True) for plan in plans]
-        worth = [0 if chance.futile else chance.expected for chance in chances]
-        return worth.index(max(worth)) if max(worth) else None
+        self._tactician = Tactician(Scales(system), plain=plain)
+        for who in fight.lineup:
+            self._tactician.kind(who)
+        # The round of the fight that is being played, to show that a long one gets on.
+        self.round = 0
 
     def harmless(self) -> list[tuple[Combatant, Combatant]]:
         """Who cannot wound whom, with one copy standing for all."""
-        first = {
-            (self._kinds[c.id], c.side): c
-            for c in reversed(self.fight.lineup)
-            if c.status == "active"
-        }
-        kinds = sorted(first.values(), key=lambda who: who.id)
-        pairs = ((one, other) for one in kinds for other in kinds if one.opposes(other))
-        return [(one, other) for one, other in pairs if not self.best_attack(one.id, other.id)]
+        tactician = self._tactician
+        standing = (c for c in reversed(self.fight.lineup) if c.status == "active")
+        kinds = sorted(
+            {(tactician.kind(c), c.side): c for c in standing}.values(), key=lambda c: c.id
+        )
+        pairs = islice(
+            ((one, other) for one in kinds for other in kinds if one.opposes(other)), _MOST_PAIRS
+        )
+        return [(one, other) for one, other in pairs if not tactician.attacks(one, other)]
 
     def play(self, seed: str, fights: int) -> Tally:
-        tally, dice = Tally(fights), _Dice(Random(seed))
-        for _ in range(fights):
-            scene = Scene(self.system, self.fight, dice)
-            self._fight_out(scene, dice.rng)
-            self._count(scene, tally)
-        tally.attacks = dice.attacks
+        tally = Tally()
+        for _ in self.playing(seed, fights, tally):
+            pass
         return tally
 
-    def _fight_out(self, scene: Scene, rng: Random) -> None:
+    def playing(self, seed: str, fights: int, tally: Tally) -> Iterator[None]:
+        """Pauses after each combatant's turn, so that a fight of any size can be stopped."""
+        dice = _Dice(Random(seed))
+        for _ in range(fights):
+            scene = Scene(self.system, self.fight, dice)
+            yield from self._fight_out(scene)
+            self._count(scene, tally)
+        tally.fights, tally.attacks = fights, dice.attacks
+
+    def _fight_out(self, scene: Scene) -> Iterator[None]:
         if scene.fight.phase != "running":
             turns.start(scene)
-        targets: dict[int, int] = {}
         points, look_again = self._points(scene), scene.fight.round + STALEMATE_ROUNDS
         # Nobody has the turn once a change of turn has felled the last.
         while scene.fight.turn or self.system.undecided(scene.fight):
             for handle in scene.fight.turn:
-                if not self._take_turn(scene, handle, targets, rng):
+                if not self._take_turn(scene, handle):
                     return
-            if scene.fight.round >= look_again:
-                if points == (points := self._points(scene)):
+                yield
+            self.round = scene.fight.round
+            if self.round >= look_again:
+                if points == (points := self._points(scene)) and not any(
+                    c.arrives for c in scene.fight.lineup
+                ):
                     return
                 look_again += STALEMATE_ROUNDS
             turns.next_turn(scene)
 
-    def _take_turn(self, scene: Scene, handle: int, targets: dict[int, int], rng: Random) -> bool:
-        """Use up someone's actions. False once the fight is decided."""
-        system = self.system
-        for _ in range(scene[handle].actions_left):
-            if not system.can_act(scene[handle]):
-                break
-            target = targets.get(handle)
-            if target is None or not self._keeps_at(scene, scene[handle], scene[target]):
-                target = self._choose_target(scene, scene[handle], rng)
-            planned = None if target is None else self.best_attack(handle, target)
-            if target is None or planned is None:
-                return system.undecided(scene.fight)
-            targets[handle] = target
+    def _take_turn(self, scene: Scene, handle: int) -> bool:
+        """False once the fight is decided."""
+        busy = False
+        if scene[handle].actions_left:
             try:
-                if plan := system.prepare(scene, planned, scene[target], plain=self.plain):
-                    plan.perform(scene)
+                busy = self._tactician.play(scene, handle)
             except Forbidden:
                 scene.sequels.clear()
-            both_stand = system.can_act(scene[target]) and system.can_act(scene[handle])
-            if not both_stand and not system.undecided(scene.fight):
-                return False
-            if not scene[handle].actions_left:
-                break
-        return True
-
-    def _keeps_at(self, scene: Scene, who: Combatant, target: Combatant) -> bool:
-        """A target is kept while it stands and, on a map, while nobody can be nearer."""
-        board = scene.fight.board
-        if board and who.position and target.position:
-            return self.system.can_act(target) and board.distance(who.position, target.position) < 2
-        return self.system.can_act(target)
-
-    def _choose_target(self, scene: Scene, who: Combatant, rng: Random) -> int | None:
-        """Among those who can be wounded: the nearest on a map, and otherwise any."""
-        board, here = scene.fight.board, who.position
-        enemies = scene.fight.enemies(who)
-        if board and here:
-            enemies.sort(key=lambda c: board.distance(here, c.position) if c.position else 0)
-        else:
-            rng.shuffle(enemies)
-        able = (c.id for c in enemies if self.best_attack(who.id, c.id) and self.system.can_act(c))
-        return next(able, None)
+        who, can_act = scene[handle], self.system.can_act
+        if who.hidden and who.engaged:
+            # Whoever strikes from hiding has given it up.
+            scene.change(who, hidden=False)
+        target = scene.fight.combatants.get(who.engaged)
+        goes_on = busy and target and can_act(target) and can_act(who)
+        return bool(goes_on) or self.system.undecided(scene.fight)
 
     def _points(self, scene: Scene) -> int:
         return sum(map(self._life, scene.fight.combatants.values()))
@@ -184,30 +150,45 @@ class Simulator:
         tally.results[victor(system.standing(fight)) or "draw"] += 1
         tally.rounds[fight.round] += 1
         system.fight_ends(scene)
-        for before in self.fight.lineup:
+        for before in (who for who in self.fight.lineup if who.side == "heroes"):
             after = scene[before.id]
             tally.down[before.id] += not system.can_act(after)
+            tally.spent[before.id] += sum(n for _, n in after.spent) - sum(
+                n for _, n in before.spent
+            )
             tally.losses[before.id] += self._life(before) - self._life(after)
             tally.wear[before.id] += (system.quality(before) or 0) - (system.quality(after) or 0)
 
 
-def with_foes(fight: Fight, model: Combatant, more: int) -> Fight:
-    """The fight with copies of one combatant added or, for a negative number, taken away."""
-    combatants, order = dict(fight.combatants), list(fight.order)
-    kind = model.sheet, model.side, "active"
-    copies = [c.id for c in fight.lineup if (c.sheet, c.side, c.status) == kind]
-    for handle in copies[more:] if more < 0 else ():
-        combatants[handle] = replace(combatants[handle], status="fled")
-    taken = set(fight.occupants())
-    for handle in range(len(fight.roster) + 1, len(fight.roster) + 1 + more):
-        position = None
-        if fight.board and model.position:
-            rings = (fight.board.around(model.position, radius) for radius in range(1, 9))
-            free = (
-                c for ring in rings for c in ring if c not in taken and c not in fight.board.walls
+def copies(fight: Fight, model: Combatant) -> list[int]:
+    return [
+        c.id
+        for c in fight.lineup
+        if (c.sheet, c.side, c.status) == (model.sheet, model.side, "active")
+    ]
+
+
+def with_foes(system: System, fight: Fight, model: Combatant, more: int) -> Fight:
+    """The fight with unhurt copies of one combatant added or, for a negative number, taken away."""
+    moment = NextMoment(fight)
+    for handle in copies(fight, model)[more:] if more < 0 else ():
+        moment.apply(Changed({"status": "fled"}, handle))
+    for copy in copies_of(system, fight, model, more) if more > 0 else ():
+        handle, position = (
+            len(moment.fight.roster) + 1,
+            model.position and free_near(moment.fight, model.position),
+        )
+        moment.apply(
+            Joined(
+                replace(
+                    copy,
+                    id=handle,
+                    position=position,
+                    initiative=model.initiative,
+                    last_round=model.last_round,
+                )
             )
-            position = next(free, None)
-            taken |= {position} if position else set()
-        combatants[handle] = replace(model, id=handle, position=position, actions_left=0)
-        order.insert(order.index(model.id) + 1, handle)
-    return replace(fight, combatants=combatants, order=tuple(order))
+        )
+    new = moment.fight.order[len(fight.order) :]
+    place = fight.order.index(model.id) + 1
+    return replace(moment.fight, order=(*fight.order[:place], *new, *fight.order[place:]))

@@ -60,7 +60,7 @@ class Command(NamedTuple):
 class Language:
     """The verbs of one system under its house rules."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, *more: Action) -> None:
         self.sources = sources
         self.system = system = sources.system
         shared = [
@@ -71,6 +71,7 @@ class Language:
             *roster.actions(sources),
             *flow.actions(),
             *battle_map.actions(),
+            *more,
         ]
         self.actions: dict[str, Action] = {}
         for action in (*system.actions.values(), *shared):

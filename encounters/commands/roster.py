@@ -12,7 +12,8 @@ from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.mechanics import turns
 from encounters.core.mechanics.conditions import by_rounds, unanchor
-from encounters.core.mechanics.sightings import numbered, sight, tell_of
+from encounters.core.mechanics.routes import free_near
+from encounters.core.mechanics.sightings import numbered, sight, stem_of, tell_of
 from encounters.core.model.events import Joined, Left
 from encounters.core.model.fields import is_blank
 from encounters.core.model.sides import SIDES
@@ -98,6 +99,7 @@ def _carried(hero: Combatant) -> Combatant:
         status="active" if hero.status in ("fled", "surrendered") else hero.status,
         hidden=False,
         alias="",
+        engaged=0,
         arrives=0,
         group="",
         conditions=tuple(by_rounds(held) if held.clock else held for held in hero.conditions),
@@ -163,6 +165,28 @@ def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:
     scene.change_fight(party=party.stamp)
 
 
+def copies_of(system: System, fight: Fight, model: Combatant, count: int) -> list[Combatant]:
+    """Unhurt, and not yet placed."""
+    taken = (*fight.roster, *(who.name for who in fight.lineup))
+    shared = {
+        key: getattr(model, key)
+        for key in ("side", "hidden", "arrives", "entry", "group", "dice", "facing")
+    }
+    return [
+        system.enlist(model.sheet, id=0, name=name, **shared)
+        for name in numbered(stem_of(model.name), count, taken)
+    ]
+
+
+def duplicate(sources: Sources, scene: Scene, who: int, count: int = 1) -> None:
+    _check_room(scene.fight, count)
+    model, handles = scene[who], []
+    for copy in copies_of(sources.system, scene.fight, model, count):
+        position = model.position and free_near(scene.fight, model.position)
+        handles.append(_join(scene, replace(copy, position=position, initiative=model.initiative)))
+    _announce(scene, handles)
+
+
 def remove(scene: Scene, who: tuple[int, ...]) -> None:
     unanchor(scene, lambda anchor: anchor in who)
     for handle in who:
@@ -192,6 +216,10 @@ def actions(sources: Sources) -> Iterator[Action]:
     yield Action("add", partial(add, sources), params, "fight", "a", "+", acts=False)
     source = Words("fight", greedy=True, positional=True)
     yield Action("party", partial(bring_party, sources), (source,), "fight", "p", acts=False)
+    more = (edits.ONE, Number("count", least=1, most=limits.COMBATANTS, asked=True))
+    yield Action(
+        "duplicate", partial(duplicate, sources), more, "combatant", "m", acts=False, yields=True
+    )
     yield Action("remove", remove, (edits.SEVERAL,), "combatant", "x", acts=False)
     keeping = (edits.ONE, Words("name", asked=True), Flag("replace", asked=True))
     yield Action("keep", partial(keep, sources), keeping, "combatant", "b", acts=False)

@@ -45,6 +45,8 @@ class Dice(NamedTuple):
 
     def throw(self, rng: Random) -> Faces:
         random, sides = rng.random, self.sides
+        if self.number == 1:
+            return (int(random() * sides) + 1,)
         return tuple([int(random() * sides) + 1 for _ in range(self.number)])
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from encounters.core.dice import parse_dice
 from encounters.core.model.state import F, Track
-from encounters.core.play.scene import Scene
+from encounters.core.play.scene import Ruleset, Scene
 from encounters.core.questions import Roll, Total
 from encounters.core.wording import Text, label, msg
 
@@ -34,6 +34,10 @@ def harm(
     victim = victim if left else settle(scene, victim)
     if victim.status == "active":
         scene.system.harmed(scene, victim, before, points)
+        if victim.sheet.flees_at and wants_to_flee(scene.system, victim) > wants_to_flee(
+            scene.system, before
+        ):
+            scene.tell("log.would_flee", victim, public=False)
     return scene[victim.id]
 
 
@@ -60,6 +64,13 @@ def restore(scene: Scene[F], who: F, track: Track, points: int) -> int:
     gained = min(points - paid, most - had)
     move(scene, scene[who.id], track, had + gained)
     return paid + gained
+
+
+def wants_to_flee(system: Ruleset[F], who: F) -> bool:
+    if not (mark := who.sheet.flees_at) or who.status != "active":
+        return False
+    now, most = system.tracks[0].of(who)
+    return 100 * now <= int(mark[:-1]) * most if mark.endswith("%") else now <= int(mark)
 
 
 def neediest(scene: Scene[F], who: F) -> Track:

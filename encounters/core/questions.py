@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import product
+from operator import itemgetter
 from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -26,8 +27,11 @@ VERDICTS = ("success", "failure", "critical")
 REROLL = "reroll"
 
 
+_value = itemgetter(1)
+
+
 def total(terms: tuple[Term, ...]) -> int:
-    return sum([value for _, value in terms])
+    return sum(map(_value, terms))
 
 
 class Judge(Struct, Generic[V], frozen=True):

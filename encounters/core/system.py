@@ -9,10 +9,11 @@ from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from encounters.core.actions import Action, Plan
+from encounters.core.actions import Action
 from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect
-from encounters.core.health import undergo_conditions
+from encounters.core.gambits import Repertoire
+from encounters.core.health import undergo_conditions, wants_to_flee
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import R, Ruleset, Scene
@@ -44,6 +45,8 @@ class System(Ruleset[F, R]):
     # What `set` can change besides the sheet, for `adjust` to apply.
     play_keys: ClassVar[tuple[str, ...]] = ()
 
+    # Whether a spell's targets always share one roll.
+    casts_together: ClassVar[bool] = False
     # The counter that pays for rolling again, in a system that allows it.
     luck: ClassVar[str] = ""
     # The kinds of roll that it buys again.
@@ -64,6 +67,12 @@ class System(Ruleset[F, R]):
     def turn_starts(self, scene: Scene[F, Any], fighter: F) -> None:
         if fighter.conditions:
             undergo_conditions(scene, fighter)
+        if (
+            fighter.sheet.flees_at
+            and not fighter.arrives
+            and wants_to_flee(self, scene[fighter.id])
+        ):
+            scene.tell("log.would_flee", fighter, public=False)
 
     # Checks and rest
 
@@ -139,12 +148,5 @@ class System(Ruleset[F, R]):
     def badges(self, fighter: F) -> list[Text]:
         """What the grid shows of a fighter's state besides its status and conditions."""
 
-    # Tactics
-
     @abstractmethod
-    def attacks(self, fighter: F, target: F) -> Iterator[Plan]:
-        """The ways to attack that are worth weighing, the plain one first."""
-
-    def prepare(self, scene: Scene[F, Any], plan: Plan, target: F, *, plain: bool) -> Plan | None:
-        """Get ready for the planned attack. Returns the one to make now, if any."""
-        return plan
+    def repertoire(self) -> Repertoire[F]: ...

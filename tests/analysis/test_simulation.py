@@ -10,6 +10,7 @@ from bestiary.starter import demo_script
 from encounters.analysis.report import interval, report, verdict
 from encounters.analysis.runs import simulate
 from encounters.analysis.simulation import Simulator, Tally, with_foes
+from encounters.analysis.tactics import Tactician
 from encounters.core.wording import Refusal
 
 # Each blow needs 10, or 9 for B, and takes 1 to 3 points, one more on a 3.
@@ -129,7 +130,8 @@ def test_a_master_strikes_three_times_unless_plain(table, plain, attacks):
     ],
 )
 def test_the_best_attack_names_its_weapon_even_if_that_is_in_hand(table, rules, gear):
-    plan = simulator(table(rules, DUELS[rules] + gear)).best_attack(1, 2)
+    fight = table(rules, DUELS[rules] + gear)
+    plan = Tactician(fight.encounter.scales).attacks(fight["A"], fight["B"])[0]
     assert plan.args["weapon"] == "Saw"
 
 
@@ -149,19 +151,24 @@ def test_the_report_counts_each_heros_falls_losses_and_wear(table):
 def test_one_foe_more_or_fewer_moves_the_chance(table, rules):
     fight = table(rules, DUELS[rules].replace("add B", "add B count=2"))
     system, model = fight.encounter.system, fight["B 1"]
-    fights = (with_foes(fight.state, model, more) for more in (-1, 0, 1))
+    fights = (with_foes(fight.encounter.system, fight.state, model, more) for more in (-1, 0, 1))
     wins = [played(Simulator(system, each, plain=True), 200).results["heroes"] for each in fights]
     assert wins[0] > wins[1] > wins[2]
 
 
 def test_a_foe_fewer_is_one_who_still_stands(table):
     fight = table("3w6", THREE_D6.replace("add B", "add B count=3") + "damage 'B 3' 6")
-    assert [c.name for c in with_foes(fight.state, fight["B 1"], -1).enemies(fight["A"])] == ["B 1"]
+    assert [
+        c.name
+        for c in with_foes(fight.encounter.system, fight.state, fight["B 1"], -1).enemies(
+            fight["A"]
+        )
+    ] == ["B 1"]
 
 
 def test_more_foes_get_free_fields(table):
     fight = table("dsa", demo_script("dsa"))
-    more = with_foes(fight.state, fight["Ork 1"], 3)
+    more = with_foes(fight.encounter.system, fight.state, fight["Ork 1"], 3)
     assert len(more.occupants().keys() - more.board.walls) == len(fight.state.lineup) + 3
 
 
@@ -173,8 +180,27 @@ def test_one_side_alone_is_refused(table):
 @pytest.mark.parametrize(
     ("wins", "word"), [(97, "trivial"), (85, "easy"), (60, "fair"), (35, "hard"), (34, "deadly")]
 )
-def test_the_verdict(wins, word):
-    assert verdict(Tally(100, results=Counter(heroes=wins, foes=100 - wins))) == word
+def test_the_verdict(table, wins, word):
+    tally = Tally(100, results=Counter(heroes=wins, foes=100 - wins))
+    assert verdict(simulator(table("3w6", THREE_D6)), tally)[0] == word
+
+
+@pytest.mark.parametrize(
+    ("sums", "word", "why"),
+    [
+        ({"down": Counter({3: 53})}, "fair", "Mira goes down in 53% of the fights."),
+        ({"down": Counter({3: 70, 4: 70, 5: 70})}, "hard", "52% of the heroes are out"),
+        ({"spent": Counter({3: 800})}, "easy", "use up 80%"),
+        ({}, "trivial", "costs them little"),
+    ],
+)
+def test_the_verdict_weighs_the_fallen_and_what_is_spent(table, sums, word, why):
+    more = (
+        "\nadd Mira side=heroes ini=1 lp=9 anw=9\nadd Knecht count=2 side=heroes ini=1 lp=9 anw=9"
+    )
+    fight = table("3w6", f"{THREE_D6}{more}\ncounter Mira AsP 10 rests")
+    found = report(simulator(fight), Tally(100, results=Counter(heroes=100), **sums))
+    assert found.verdict == word and why in found.why
 
 
 def test_the_interval_is_wilsons():

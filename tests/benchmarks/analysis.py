@@ -2,6 +2,8 @@
 
 import tempfile
 import time
+from contextlib import closing
+from itertools import islice, pairwise
 from pathlib import Path
 from random import Random
 
@@ -9,7 +11,9 @@ from bestiary.starter import demo_script
 from encounters.analysis.odds import odds
 from encounters.analysis.runs import simulate
 from encounters.analysis.simulation import Simulator
+from encounters.core.params import Context
 from encounters.storage.home import Home
+from encounters.systems.dsa.movement import Advance
 from tests.table import Table
 
 CORES = 2
@@ -87,9 +91,9 @@ def _odds_ms(rules, script, line):
     return 1000 * _least_cpu(lambda: odds(fight.system, fight.fight, plan), 9)
 
 
-def _attack_ratio(rules):
-    """A duel of plain attacks, turns and tallies included, against the bare loop on one core."""
-    fight = _encounter(rules, DUELS[rules])
+def _attack_ratio(rules, script):
+    """Plain attacks, with turns, moves and tallies, against the bare loop on one core."""
+    fight = _encounter(rules, script)
     simulator = Simulator(fight.system, fight.fight, plain=True)
     attacks = simulator.play("1", 100).attacks
     engine = _least_cpu(lambda: simulator.play("1", 100), 5)
@@ -103,10 +107,33 @@ def _demo_seconds(rules):
     return time.perf_counter() - begun
 
 
+def _horde_seconds():
+    """Until the first sign of life, and the longest wait for a chance to stop."""
+    script = "add Wulfhild count=150\nadd Ork count=150\nmap hex 60x60\ndeploy"
+    fight = _encounter("dsa", script)
+    times = [time.perf_counter()]
+    with closing(simulate(Simulator(fight.system, fight.fight, plain=False), 1000, 1)) as tallies:
+        times += (time.perf_counter() for _ in islice(tallies, 40))
+    times.append(time.perf_counter())
+    return times[1] - times[0], max(later - earlier for earlier, later in pairwise(times[1:]))
+
+
+def _route_ms():
+    script = "add A side=heroes lep=9 at=9 gs=99\nadd Ork count=12\nmap hex 200x200\ndeploy"
+    fight = _encounter("dsa", f"{script}\nplace A 60,100\nwall 80,70 81,130")
+    context = Context(fight.system, fight.fight, fight.fight.combatants[1], {})
+    return 1000 * _least_cpu(lambda: Advance(context, sprint=True).survey().route((120, 100)), 5)
+
+
 def figures():
     for what, rules, script, line, budget in ODDS:
         yield f"{rules}: odds of {what}", _odds_ms(rules, script, line), float(budget), "ms"
     for rules in DUELS:
         what = f"{rules}: a simulated attack against a bare loop (CPU time shared by two cores)"
-        yield what, _attack_ratio(rules), 30.0, "x"
+        yield what, _attack_ratio(rules, DUELS[rules]), 10.0, "x"
         yield f"{rules}: 1,000 fights of the demo on two cores", _demo_seconds(rules), 5.0, "s"
+    yield "dsa: the same on the demo's map", _attack_ratio("dsa", demo_script("dsa")), 25.0, "x"
+    first, longest = _horde_seconds()
+    yield "dsa: first progress with 300 combatants on 60x60", first, 1.0, "s"
+    yield "dsa: longest wait to stop that", longest, 0.5, "s"
+    yield "dsa: routes for a sprint at GS 99 on 200x200", _route_ms(), 100.0, "ms"

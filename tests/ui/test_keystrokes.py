@@ -190,3 +190,31 @@ async def test_a_step_that_would_be_lost_needs_more_than_enter(home):
         assert "Step 5 (Grak hits Alrik: 3 LP) can no longer happen" in gm.screen
         await gm.type("!")
         assert (gm["Grak"].status, gm["Alrik"].lp) == ("down", 12)
+
+
+async def test_a_round_of_six_foes_takes_eight_keys(home):
+    script = (
+        f"{DUEL['3w6']}\nset Alrik lp_max=99\nadd Ork count=2 ini=9\n"
+        f"add Goblin count=3 ini=8 group\nstart\nnext"
+    )
+    async with at_fight(home, "3w6", script, seed=1) as gm:
+        assert await gm.sees("→ Alrik (")
+        await gm.type("y" * 6)
+        assert gm.keys <= 8
+        assert (gm.fight.round, gm.fight.active.name) == (2, "Alrik")
+
+
+async def test_a_proposal_opens_as_a_command(home):
+    async with at_duel(home, "dsa", "next") as gm:
+        await gm.type(",")
+        assert ": auto target=Alrik using=Weapon" in gm.screen
+
+
+async def test_a_variation_is_searched_for_and_applied(home, monkeypatch):
+    monkeypatch.setattr("tui.pages.simulation._FIGHTS", 20)
+    monkeypatch.setattr("tui.pages.simulation._SEARCH_FIGHTS", 20)
+    async with at_duel(home, "3w6", "set Grak lp_max=2") as gm:
+        await gm.type("xs5")
+        assert await gm.sees("Grak: +")
+        await gm.type("⏎")
+        assert len(gm.fight.lineup) > 2 and gm["Grak 2"].lp == 2

@@ -7,8 +7,9 @@ from contextlib import closing
 import click
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from encounters.analysis.odds import odds as work_out
+from encounters.analysis.odds import Odds, odds_for_each
 from encounters.core.wording import Refusal, say, tr
 from tui.cli.base import Subcommand, json_option, open_fight, print_json
 from tui.cli.printer import print_lines, width
@@ -17,7 +18,7 @@ from tui.views import results
 _MOST_FIGHTS = 1_000_000
 
 
-class _OddsData(Struct):
+class _OddsData(Struct, omit_defaults=True):
     """What `odds --json` prints. Chances are exact fractions."""
 
     target: str
@@ -26,6 +27,8 @@ class _OddsData(Struct):
     expected: str
     out: str
     cannot_wound: str | None
+    # The same for each further target.
+    others: list["_OddsData"] = []
 
 
 @click.command(cls=Subcommand, help="help.odds")
@@ -39,19 +42,22 @@ def odds(name: str, command: tuple[str, ...], as_json: bool) -> None:
         raise Refusal("error.no_odds", verb=parsed.verb)
     fight = encounter.stage(parsed)
     plan = encounter.language.plan(parsed, fight)
-    found = work_out(encounter.system, fight, plan, parsed.answers, force=parsed.force)
-    if not as_json:
-        print_lines(results.odds_chart(found, width()))
-        return
-    print_json(
-        _OddsData(
-            found.target.name,
-            {points: str(chance) for points, chance in found.damage.items()},
-            str(found.hit),
-            str(found.expected),
-            str(found.out),
-            say(found.futile) if found.futile else None,
-        )
+    found = odds_for_each(encounter.system, fight, plan, parsed.answers, force=parsed.force)
+    if as_json:
+        first, *others = map(_data, found)
+        print_json(replace(first, others=others))
+    else:
+        print_lines(line for each in found for line in results.odds_chart(each, width()))
+
+
+def _data(found: Odds) -> _OddsData:
+    return _OddsData(
+        found.target.name,
+        {points: str(chance) for points, chance in found.damage.items()},
+        str(found.hit),
+        str(found.expected),
+        str(found.out),
+        say(found.futile) if found.futile else None,
     )
 
 
@@ -76,8 +82,9 @@ def simulate(name: str, fights: int, seed: int | None, plain: bool, as_json: boo
     with closing(runs.simulate(simulator, fights, seed)) as tallies:
         try:
             for tally in tallies:
-                share = results.percent(tally.results["heroes"] / tally.fights)
-                _progress(tr("sim.progress", done=tally.fights, fights=fights, share=share))
+                share = results.percent(tally.results["heroes"] / max(1, tally.fights))
+                so_far = tr("sim.progress", done=tally.fights, fights=fights, share=share)
+                _progress(so_far if tally.fights else tr("sim.first_round", round=simulator.round))
         finally:
             _progress("")
     found = report(simulator, tally)

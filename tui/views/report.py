@@ -1,5 +1,6 @@
 """How a simulated fight came out."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,10 +17,11 @@ def simulation(report: Report, width: int) -> list[Line]:
     lines: list[Line] = [
         ((f" {tr('sim.verdict')} ", ""), (tr(f"sim.{report.verdict}"), look),
          (f"  {tr('sim.fights', count=report.fights)}", "faint")),
+        *wrap(report.why, width),
         (),
     ]  # fmt: skip
     for side, share in report.wins.items():
-        low, high = map(percent, report.intervals[side])
+        low, high = _ends(*report.intervals[side])
         name, spread = left(f" {tr(f'sim.{side}')}", 16), tr("sim.interval", low=low, high=high)
         lines.append(
             (
@@ -36,6 +38,16 @@ def simulation(report: Report, width: int) -> list[Line]:
         who = "; ".join(f"{one} → {other}" for one, other in pairs)
         lines += [(), *wrap(tr("sim.cannot_wound", pairs=who), width, "warn")]
     return lines
+
+
+def _ends(low: float, high: float) -> tuple[str, str]:
+    """With a decimal where whole percentages would not tell them apart."""
+    if percent(low) != percent(high) and not {percent(low)[0], percent(high)[0]} & set("<>"):
+        return percent(low), percent(high)
+    return (
+        f"{decimal(math.floor(1000 * low) / 10)}%",
+        f"{decimal(math.ceil(round(1000 * high, 6)) / 10)}%",
+    )
 
 
 def _heroes(heroes: Sequence[HeroFate]) -> list[Line]:

@@ -83,3 +83,9 @@ def odds_chart(odds: Odds, width: int) -> list[Line]:
 
 def open_bar(share: float | Fraction, width: int) -> str:
     return bar(float(share), width).rstrip("·")
+
+
+def in_brief(odds: Odds) -> str:
+    if not odds.expected:
+        return f"({percent(odds.hit)})"
+    return tr("odds.brief", chance=percent(odds.hit), points=decimal(abs(odds.expected)))

@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Generic, NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+from typing import Generic
 
+from encounters.core.mechanics.survey import Route, Survey
 from encounters.core.model.board import Board, Cell, cell_name, neighbours
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import Scene
 from encounters.core.wording import Refusal, msg
 
-# How many differently dangerous ways to one field the search keeps. Only a crowd makes more.
-_WAYS_KEPT = 6
 # How far a move may go when the GM overrides its limit.
 _FAR = 60
 _NOBODY: frozenset[int] = frozenset()
-
-
-class Route(NamedTuple):
-    # Every field of the way, the starting one first.
-    path: tuple[Cell, ...]
-    strikers: frozenset[int]
 
 
 def board_of(fight: Fight[F]) -> Board:
@@ -66,6 +60,9 @@ class Movement(Generic[F]):
         """The enemies whose reach covers a field."""
         return _NOBODY
 
+    def threatened(self) -> Collection[Cell]:
+        return ()
+
     def strikers(self, path: Sequence[Cell]) -> frozenset[int]:
         """Who gets a blow at the mover on this path."""
         return _NOBODY
@@ -76,26 +73,11 @@ class Movement(Generic[F]):
             if other is None or not other.opposes(self.mover):
                 yield near
 
-    def routes(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> dict[Cell, Route]:
-        """For each field in reach, the way with the fewest blows, and of those the shortest."""
+    def survey(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Survey:
         path = via or (self.start,)
-        frontier = [Route(path, self.strikers(path))]
-        ways = {path[-1]: list(frontier)}
-
-        def is_new(cell: Cell, strikers: frozenset[int]) -> bool:
-            known = ways.get(cell, ())
-            return len(known) < _WAYS_KEPT and not any(way.strikers <= strikers for way in known)
-
-        for _ in range((self.steps if steps is None else steps) - (len(path) - 1)):
-            reached, frontier = sorted(frontier, key=_danger), []
-            for way in reached:
-                # A longer way never draws fewer blows, which rules most steps out at a glance.
-                for near in [c for c in self.exits(way.path[-1]) if is_new(c, way.strikers)]:
-                    route = Route((*way.path, near), self.strikers((*way.path, near)))
-                    if is_new(near, route.strikers):
-                        ways.setdefault(near, []).append(route)
-                        frontier.append(route)
-        return {cell: min(known, key=_danger) for cell, known in ways.items()}
+        left = (self.steps if steps is None else steps) - (len(path) - 1)
+        enemies = (cell for cell, other in self.occupants.items() if other.opposes(self.mover))
+        return Survey(self.board, path, left, enemies, self.threatened(), self.strikers)
 
     def follow(self, stops: Sequence[Cell], steps: int | None = None) -> Route | None:
         """The way through the given fields. A step to a neighbour is taken as given."""
@@ -103,7 +85,7 @@ class Movement(Generic[F]):
         for stop in stops:
             if stop in self.exits(path[-1]):
                 path = (*path, stop)
-            elif route := self.routes(path, steps).get(stop):
+            elif route := self.survey(path, steps).route(stop):
                 path = route.path
             else:
                 return None
@@ -129,5 +111,8 @@ class Movement(Generic[F]):
         return scene.change(scene[self.mover.id], position=way[-1], trail=way)
 
 
-def _danger(route: Route) -> tuple[int, int]:
-    return len(route.strikers), len(route.path)
+def free_near(fight: Fight[F], cell: Cell) -> Cell | None:
+    """That field or, if it is taken, the nearest one that is not."""
+    board, taken = board_of(fight), fight.occupants()
+    rings = chain([cell], (near for radius in range(1, 9) for near in board.around(cell, radius)))
+    return next((near for near in rings if near not in taken and near not in board.walls), None)

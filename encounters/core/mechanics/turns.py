@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from encounters.core.mechanics.conditions import lift, tick, unanchor
+from encounters.core.mechanics.routes import free_near
 from encounters.core.mechanics.sightings import sight, tell_of
 from encounters.core.model.sides import victor
 from encounters.core.model.state import F, Fight
@@ -101,7 +102,7 @@ def next_turn(scene: Scene[F]) -> None:
 
 
 def _someone_stands(fight: Fight[F]) -> bool:
-    return any(who.status == "active" for who in fight.combatants.values())
+    return "active" in [who.status for who in fight.combatants.values()]
 
 
 def _check_someone_stands(fight: Fight[F]) -> None:
@@ -189,11 +190,8 @@ def _next_round(scene: Scene[F]) -> None:
 def call_in(scene: Scene[F], handles: Sequence[int]) -> None:
     """Reinforcements come. One whose field is taken by now stands as near to it as can be."""
     for handle in handles:
-        who, board, taken = scene[handle], scene.fight.board, scene.fight.occupants()
-        position = who.position
-        if board and position and position in taken:
-            rings = (cell for radius in range(1, 9) for cell in board.around(position, radius))
-            position = next((c for c in rings if c not in taken and c not in board.walls), None)
+        who = scene[handle]
+        position = who.position and free_near(scene.fight, who.position)
         scene.change(who, arrives=0, hidden=False, position=position)
     sight(scene, handles)
     _tell_round(scene)
@@ -220,7 +218,7 @@ def _open_turn(scene: Scene[F], band: list[int], anchors: set[int | None]) -> tu
     for handle in timed:
         tick(scene, handle, at_end=False)
     turn = tuple([handle for handle in began if scene[handle].status == "active"])
-    for handle in band:
+    for handle in band if len(turn) < len(band) else ():
         if handle not in turn:
             _pass_over(scene, handle, timed=handle in anchors)
     return turn
@@ -294,7 +292,14 @@ def end(scene: Scene[F]) -> None:
     for who in scene.fight.lineup:
         lift(scene, who, lambda held: held.clock in ("start", "end") or held.name == SURPRISED)
         scene.change(
-            who, actions_left=0, trail=(), initiative=None, turned_from=None, hurries=False, lost=()
+            who,
+            actions_left=0,
+            trail=(),
+            initiative=None,
+            turned_from=None,
+            engaged=0,
+            hurries=False,
+            lost=(),
         )
     unanchor(scene, lambda _: True)
     scene.change_fight(phase="ended", turn=())

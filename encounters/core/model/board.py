@@ -52,19 +52,9 @@ class Board(Struct, frozen=True):
     def reaches(self, one: Cell, other: Cell, fields: int) -> bool:
         """Whether `other` is that near, with no wall on the straight line between the two."""
         steps = self.distance(one, other)
-        if steps > fields or steps < 2 or not self.walls:
-            return steps <= fields
-        (x, y), (to_x, to_y) = self._centre(one), self._centre(other)
-        near = self.around(one, steps - 1)
-        for step in range(1, steps):
-            point = x + (to_x - x) * step / steps, y + (to_y - y) * step / steps
-            gaps = {cell: round(math.dist(point, self._centre(cell)), 6) for cell in near}
-            # A line along the edge of two fields is open if either of them is.
-            if all(cell in self.walls for cell in gaps if gaps[cell] == min(gaps.values())):
-                return False
-        return True
+        return steps <= fields and (steps < 2 or not self.walls or _is_clear(self, one, other))
 
-    def _centre(self, cell: Cell) -> tuple[float, float]:
+    def centre(self, cell: Cell) -> tuple[float, float]:
         if self.shape == "square":
             return cell
         return cell[0] - cell[1] % 2 / 2, cell[1] * math.sqrt(3) / 2
@@ -76,13 +66,34 @@ class Board(Struct, frozen=True):
 
     def angle(self, origin: Cell, facing: str, other: Cell) -> float:
         """How far `other` lies off the facing, from 0 to 180 degrees."""
-        (x, y), (to_x, to_y) = self._centre(origin), self._centre(other)
+        (x, y), (to_x, to_y) = self.centre(origin), self.centre(other)
         off = math.degrees(math.atan2(to_y - y, to_x - x)) - _HEADINGS[self.shape][facing]
         # Rounded, so that a field exactly on a boundary is not moved across it by float noise.
         return round(abs((off + 180) % 360 - 180), 6)
 
     def towards(self, origin: Cell, other: Cell) -> str:
         return min(self.directions, key=lambda facing: self.angle(origin, facing, other))
+
+
+@lru_cache(maxsize=16_384)
+def _is_clear(board: Board, one: Cell, other: Cell) -> bool:
+    steps = board.distance(one, other)
+    (x, y), (to_x, to_y) = board.centre(one), board.centre(other)
+    near = board.around(one, steps - 1)
+    for step in range(1, steps):
+        point = x + (to_x - x) * step / steps, y + (to_y - y) * step / steps
+        gaps = {cell: round(math.dist(point, board.centre(cell)), 6) for cell in near}
+        # A line along the edge of two fields is open if either of them is.
+        if all(cell in board.walls for cell in gaps if gaps[cell] == min(gaps.values())):
+            return False
+    return True
+
+
+@lru_cache(maxsize=4096)
+def sphere(board: Board, centre: Cell, reach: int) -> frozenset[Cell]:
+    """The fields within that reach, the centre included."""
+    near = board.around(centre, reach)
+    return frozenset([centre, *(cell for cell in near if board.reaches(centre, cell, reach))])
 
 
 @lru_cache(maxsize=4096)

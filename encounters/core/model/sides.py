@@ -1,6 +1,7 @@
 """The sides, and who is whose enemy. Nothing else decides that."""
 
 from collections.abc import Collection
+from functools import cache
 from typing import Literal, get_args
 
 Side = Literal["heroes", "allies", "foes", "others"]
@@ -14,6 +15,11 @@ def camp(side: Side) -> Side:
 
 def hostile(one: Side, other: Side) -> bool:
     return one != other and camp(one) != camp(other)
+
+
+@cache
+def enemies_of(side: Side) -> frozenset[Side]:
+    return frozenset(other for other in SIDES if hostile(side, other))
 
 
 def contested(sides: Collection[Side]) -> bool:

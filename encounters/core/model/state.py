@@ -7,7 +7,7 @@ from typing_extensions import TypeVar
 
 from encounters.core.model.board import Board, Cell
 from encounters.core.model.sheets import Sheet
-from encounters.core.model.sides import Side, hostile
+from encounters.core.model.sides import Side, enemies_of, hostile
 
 Status = Literal["active", "down", "unconscious", "dead", "fled", "surrendered"]
 Roller = Literal["table", "program"]
@@ -59,6 +59,8 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True):
     group: str = ""
     dice: Roller | None = None
     wielded: str = ""
+    # Whom it attacked last.
+    engaged: int = 0
     # Weapons that were knocked out of its hand and still lie on the ground.
     lost: tuple[str, ...] = ()
     # A levelled one is listed once for each duration that it has.
@@ -137,7 +139,10 @@ class Fight(Struct, Generic[F], frozen=True):
         return members[-1] if members else None
 
     def enemies(self, of: Combatant) -> list[F]:
-        return [c for c in self.lineup if c.opposes(of) and c.status == "active" and not c.arrives]
+        sides = enemies_of(of.side)
+        return [
+            c for c in self.lineup if c.side in sides and c.status == "active" and not c.arrives
+        ]
 
     def occupants(self) -> dict[Cell, F]:
         """Who is in the way where. The fallen and the fled are not."""

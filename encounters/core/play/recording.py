@@ -35,6 +35,9 @@ class RecordedScene(Scene[F, R]):
             self.apply(Changed(new, who.id))
         return self[who.id]
 
+    def change_fight(self, **values: Any) -> None:
+        self.apply(Changed(values))
+
     def roll(self, roll: Roll[V]) -> V:
         answer = self._answerer.roll(roll)
         verdict = roll.judge.hear(answer)

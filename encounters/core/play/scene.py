@@ -13,7 +13,6 @@ from typing_extensions import TypeVar
 from encounters.core import limits
 from encounters.core.dice import Dice
 from encounters.core.model.events import (
-    Changed,
     NextMoment,
     Term,
     Tone,
@@ -168,7 +167,7 @@ class Scene(NextMoment[F], Generic[F, R]):
         return changed
 
     def change_fight(self, **values: Any) -> None:
-        self.apply(Changed(values))
+        self.fight = replace(self.fight, **values)
 
     def then(self, rule: Callable[..., None], *args: Hashable) -> None:
         """Run another rule once this one is through.

@@ -162,6 +162,16 @@ def _worth(system: Ruleset[Fighter, Rules], spell: Spell) -> int:
     return worth(_effect(system, spell, 1).condition)
 
 
+def curse_of(system: Ruleset[Fighter, Rules], spell: Spell) -> str:
+    """The condition that a spell sets, if that is bad for its target."""
+    held = _effect(system, spell, 1).condition if spell.effect else None
+    return (
+        held.name
+        if held and (worth(held) < 0 or held.name in system.conditions()) and worth(held) <= 0
+        else ""
+    )
+
+
 def _for_friends(context: Context) -> bool:
     spells = context.actor.sheet.spells
     return (

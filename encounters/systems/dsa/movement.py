@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from encounters.core.actions import Action
 from encounters.core.mechanics.routes import Movement
-from encounters.core.model.board import Board, Cell, cell_name
+from encounters.core.model.board import Cell, cell_name, sphere
 from encounters.core.params import Cells
 from encounters.core.wording import label, msg
 from encounters.systems.dsa import hampering, values
@@ -16,16 +16,11 @@ from encounters.systems.dsa.sheet import Context, Fighter, Scene
 _NOBODY: frozenset[int] = frozenset()
 
 
-@lru_cache(maxsize=4096)
-def _sphere(board: Board, centre: Cell, reach: int) -> frozenset[Cell]:
-    near = board.around(centre, reach)
-    return frozenset([centre, *(cell for cell in near if board.reaches(centre, cell, reach))])
-
-
 class Advance(Movement[Fighter]):
     """A move, or a sprint, among enemies."""
 
-    def __init__(self, context: Context, *, sprint: bool) -> None:
+    def __init__(self, context: Context, *, sprint: bool, unaware: bool = False) -> None:
+        """A mover who is `unaware` reckons without the enemies that are hidden."""
         system, fight, mover = context.system, context.fight, context.actor
         self.rules = system.rules.moving
         self.sprint = sprint or (mover.sprinting and mover.id in fight.turn)
@@ -34,21 +29,24 @@ class Advance(Movement[Fighter]):
         gs = hampering.gs(system.rules, mover)
         super().__init__(fight, mover, gs if self.sprint else min(gs, self.rules.fields))
         self.spheres = {
-            enemy.id: _sphere(
+            enemy.id: sphere(
                 self.board,
                 enemy.position,
                 values.reach(system.rules, values.at_close_quarters(enemy)),
             )
             for enemy in fight.enemies(mover)
-            if enemy.position and system.can_act(enemy)
+            if enemy.position and system.can_act(enemy) and not (unaware and enemy.hidden)
         }
         self._threats: dict[Cell, frozenset[int]] = {}
 
     def threats(self, cell: Cell) -> frozenset[int]:
         if cell not in self._threats:
-            covering = [enemy for enemy, sphere in self.spheres.items() if cell in sphere]
+            covering = [enemy for enemy, fields in self.spheres.items() if cell in fields]
             self._threats[cell] = frozenset(covering)
         return self._threats[cell]
+
+    def threatened(self) -> frozenset[Cell]:
+        return frozenset().union(*self.spheres.values())
 
     def strikers(self, path: Sequence[Cell]) -> frozenset[int]:
         if self.sprint:

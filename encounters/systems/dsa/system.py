@@ -9,7 +9,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from encounters.core import limits
-from encounters.core.actions import Action, Plan
+from encounters.core.actions import Action
 from encounters.core.dice import Dice
 from encounters.core.mechanics.conditions import lift
 from encounters.core.mechanics.hands import DISARMED
@@ -29,7 +29,6 @@ from encounters.systems.dsa import (
     original,
     schips,
     shooting,
-    tactics,
     values,
 )
 from encounters.systems.dsa.attack import ATTACK, PASSING, kept_actions
@@ -37,6 +36,7 @@ from encounters.systems.dsa.defence import TANK_MODE
 from encounters.systems.dsa.magic import casting_action
 from encounters.systems.dsa.movement import MOVE, SPRINT
 from encounters.systems.dsa.quality import REPAIR, wear_weapons
+from encounters.systems.dsa.repertoire import DsaRepertoire
 from encounters.systems.dsa.rules import Modifier, Rules
 from encounters.systems.dsa.sheet import (
     ATTRIBUTES,
@@ -63,7 +63,7 @@ class Dsa(System[Fighter, Rules]):
     choice_kinds = ("defend",)
     columns = (("pa_aw", 5), ("rs", 2))
     play_keys = ("loaded", "wounds", "defences", "below_zero")
-    has_facing = True
+    has_facing = casts_together = True
     luck = SCHIPS
     second_chances = ("roll", "defence", "damage", "load")
     fighter = Fighter
@@ -261,10 +261,19 @@ class Dsa(System[Fighter, Rules]):
     def can_act(self, fighter: Fighter) -> bool:
         # Asked several times for every blow, so the reason is not put into words here.
         rules = self.rules
+        if fighter.lep > self._sturdy and not fighter.conditions:
+            return fighter.status == "active"
         return fighter.status == "active" and not (
             hampering.overcome_by(rules, fighter)
             or (rules.edition == "4.1" and hampering.is_helpless(rules, fighter))
         )
+
+    @cached_property
+    def _sturdy(self) -> int:
+        """With more LeP than this, no injury alone stops anyone."""
+        original, helpless = self.rules.original, self.rules.hampering.helpless_at_lep
+        takes_all_marks = original.pain_incapacitates > len(original.pain_at_percent)
+        return max(original.pain_at_lep, helpless) if takes_all_marks else limits.NUMBER
 
     def round_starts(self, scene: Scene) -> None:
         for fighter in [c for c in scene.fight.combatants.values() if c.defences or c.failed_loads]:
@@ -317,8 +326,5 @@ class Dsa(System[Fighter, Rules]):
     def rested(self, scene: Scene, fighter: Fighter) -> None:
         scene.change(fighter, wounds=0)
 
-    def attacks(self, fighter: Fighter, target: Fighter) -> Iterator[Plan]:
-        return tactics.attacks(fighter, target)
-
-    def prepare(self, scene: Scene, plan: Plan, target: Fighter, *, plain: bool) -> Plan | None:
-        return tactics.close_in(scene, plan, target, plain=plain)
+    def repertoire(self) -> DsaRepertoire:
+        return DsaRepertoire(self)

@@ -1,6 +1,8 @@
 """Zones A to D: where the attacker stands, seen from the defender's facing."""
 
-from encounters.core.model.board import Board
+from functools import lru_cache
+
+from encounters.core.model.board import Board, Cell
 from encounters.core.model.events import Term
 from encounters.core.model.state import Combatant
 from encounters.core.params import Pick
@@ -25,7 +27,14 @@ def zone_of(
     if not (board and defender.position and defender.facing and attacker.position):
         return "A"
     facing = (mid_turn and defender.turned_from) or defender.facing
-    angle = board.angle(defender.position, facing, attacker.position)
+    return zone_at(rules, board, defender.position, facing, attacker.position)
+
+
+_angle = lru_cache(maxsize=32_768)(Board.angle)
+
+
+def zone_at(rules: Rules, board: Board, defender: Cell, facing: str, attacker: Cell) -> str:
+    angle = _angle(board, defender, facing, attacker)
     limits = rules.zones.hex_angles if board.shape == "hex" else rules.zones.square_angles
     # A field on a boundary counts for the zone that is better for the defender.
     return ZONES[sum([angle > limit for limit in limits])]

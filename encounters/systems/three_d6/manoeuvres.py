@@ -41,7 +41,7 @@ def perform(
     **announced: Any,
 ) -> None:
     if to:
-        movement = _movement(manoeuvre, Context(scene.system, scene.fight, actor, {}))
+        movement = movement_by(manoeuvre, Context(scene.system, scene.fight, actor, {}))
         actor = movement.arrive(scene, movement.plan(scene, to).path)
         scene.tell("log.moves", actor, public=True, cell=cell_name(to[-1]))
     if manoeuvre.ends == DISARMED:
@@ -93,7 +93,8 @@ def _strike(scene: Scene, attacker: int, target: int, status: str, blow: Blow) -
 
 def _strike_on(scene: Scene, attacker: int, last: int, blow: Blow) -> None:
     """A further attack, whose target is chosen now that its time has come."""
-    standing = sorted(scene.fight.enemies(scene[attacker]), key=lambda enemy: enemy.id != last)
+    in_sight = (c for c in scene.fight.enemies(scene[attacker]) if c.id == last or not c.hidden)
+    standing = sorted(in_sight, key=lambda enemy: enemy.id != last)
     if standing:
         options = tuple(Option(str(enemy.id), enemy.name) for enemy in standing)
         chosen = scene.choose(Choice("target", scene[attacker], label("target"), options))
@@ -124,7 +125,7 @@ def speed(rules: Rules, fighter: Fighter) -> int:
     return max(0, fields + total(modifiers(fighter, "movement")))
 
 
-def _movement(manoeuvre: Manoeuvre, context: Context) -> Movement[Fighter]:
+def movement_by(manoeuvre: Manoeuvre, context: Context) -> Movement[Fighter]:
     rules, mover = context.system.rules, context.actor
     # A sprint that was announced earlier in the turn still carries.
     begun = (each.moves for each in rules.manoeuvres.values() if mover.has(each.on_self))
@@ -147,7 +148,7 @@ def _action(key: str, manoeuvre: Manoeuvre, /, **look: Any) -> Action:
     if manoeuvre.moves:
         way = Cells(
             "to",
-            partial(_movement, manoeuvre),
+            partial(movement_by, manoeuvre),
             greedy=not strikes,
             positional=not strikes,
             required=manoeuvre is MOVE,

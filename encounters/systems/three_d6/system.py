@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from encounters.core.actions import Action, Plan
+from encounters.core.actions import Action
 from encounters.core.dice import Dice, parse_dice
 from encounters.core.model.fields import is_blank
 from encounters.core.model.sheets import Gear, Shelf
@@ -14,7 +14,7 @@ from encounters.core.questions import total
 from encounters.core.spelling import find, spellings
 from encounters.core.system import Result, System
 from encounters.core.wording import Msg, Refusal, Text, label, msg, title
-from encounters.systems.three_d6 import blow, checks, manoeuvres, tactics
+from encounters.systems.three_d6 import blow, checks, manoeuvres
 from encounters.systems.three_d6.defence import (
     condition_named,
     defence,
@@ -24,6 +24,7 @@ from encounters.systems.three_d6.defence import (
 )
 from encounters.systems.three_d6.magic import CAST
 from encounters.systems.three_d6.pools import POOLS, SPLIT, renew, shares
+from encounters.systems.three_d6.repertoire import ThreeD6Repertoire
 from encounters.systems.three_d6.rules import Modifier, Rules
 from encounters.systems.three_d6.sheet import (
     LAYOUT,
@@ -164,13 +165,8 @@ class ThreeD6(System[Fighter, Rules]):
             renew(scene, fighter)
             use_up(scene, fighter, "any_attack", "physical", "internal")
 
-    def attacks(self, fighter: Fighter, target: Fighter) -> Iterator[Plan]:
-        return tactics.attacks(self.actions, fighter, target)
-
-    def prepare(self, scene: Scene, plan: Plan, target: Fighter, *, plain: bool) -> Plan | None:
-        if not plain and plan.actor is not None:
-            tactics.split_pools(scene, scene[plan.actor])
-        return plan
+    def repertoire(self) -> ThreeD6Repertoire:
+        return ThreeD6Repertoire(self, self.actions)
 
 
 def _not_among(key: str, typed: str, words: list[str]) -> Refusal:

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from encounters.analysis.proposals import AUTO
 from encounters.commands.amendment import SecondTry, second_tries, tried_again
 from encounters.commands.language import REDO, UNDO, Command
+from encounters.composition import Composition
 from encounters.core.mechanics.counters import shortfall
 from encounters.core.model.state import Combatant
 from encounters.core.questions import REROLL
@@ -13,11 +15,12 @@ from encounters.core.wording import Refusal, label, title, tr
 from tui.kit.keys import Intent
 from tui.kit.prompts import Item, ListPrompt
 from tui.kit.reading import ReadingPage
-from tui.pages.fight.intents import Ask, Leave, Open, Run, Select, Start
+from tui.pages.fight.intents import Ask, Leave, Open, Proceed, Run, Select, Start
 from tui.pages.fight.prompts.command_line import CommandLine
 from tui.pages.fight.prompts.log_reader import LogReader
 from tui.pages.fight.prompts.stage import as_typed
 from tui.pages.fight.prompts.step import StepPrompt, nearest_deed
+from tui.pages.fight.proposal import as_line
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import last_attack
 from tui.views.grid import brief
@@ -53,6 +56,20 @@ def _repeat(session: Session) -> Intent:
     if again is None:
         raise Refusal("fight.nothing_to_repeat")
     return Run(again[0], about=again[1].id)
+
+
+def _play_proposal(session: Session) -> Intent:
+    return Proceed(
+        Composition(session.command_for(session.language.actions[AUTO]), passes_turn=True)
+    )
+
+
+def _change_proposal(session: Session) -> Intent:
+    actor = session.language.actor(
+        session.command_for(session.language.actions[AUTO]), session.fight
+    )
+    assert actor is not None
+    return Ask(CommandLine(session, as_line(session, actor)))
 
 
 def _amend(session: Session) -> Intent:
@@ -110,11 +127,13 @@ def _simulation(session: Session) -> Intent:
     from tui.pages.simulation import SimulationPage
 
     selected = session.selection.handle
-    return Open(lambda host: SimulationPage(host, session.system, session.fight, selected))
+    return Open(lambda host: SimulationPage(host, session.system, session.fight, selected, Run))
 
 
 ACTIONS = {
     "repeat": ScreenAction("key.again", _repeat),
+    "auto": ScreenAction("key.auto", _play_proposal, listed=False),
+    "change_auto": ScreenAction("key.change_auto", _change_proposal),
     "undo": ScreenAction("name.undo", lambda _: Run(Command(UNDO)), offered=True),
     "redo": ScreenAction("name.redo", lambda _: Run(Command(REDO))),
     "amend": ScreenAction("name.amend", _amend),

@@ -9,6 +9,7 @@ from tui.pages.fight import actions, keymap
 from tui.pages.fight.intents import Ask, Start
 from tui.pages.fight.prompts.menu import Menu
 from tui.pages.fight.prompts.who import selection_keys
+from tui.pages.fight.proposal import proposer
 from tui.pages.fight.session import Session
 
 
@@ -45,6 +46,8 @@ def _binding(session: Session, name: str) -> Binding:
     run, actor = partial(action.intent, session), session.actor
     if name == "repeat" and actor and actor.actions_left and (again := actions.repeatable(session)):
         return bind(key, tr("key.again_at", name=again[1].name), run)
+    if name == "change_auto" and proposer(session):
+        return bind(key, tr(action.what), run)
     if name == REROLL and actions.rerolls(session):
         return bind(key, tr("key.reroll", counter=session.system.luck), run)
     return bind(key, tr(action.what), run, quiet=not action.offered)

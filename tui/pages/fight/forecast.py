@@ -1,21 +1,31 @@
-"""Odds for the screen. They are worked out between keys, and never hold one up."""
+"""Odds and proposals for the screen. They are worked out between keys, and never hold one up."""
 
 from collections.abc import Callable
 from threading import Event, Timer
 
-from encounters.analysis.odds import Odds, odds
+from typing_extensions import TypeVar
+
+from encounters.analysis.odds import Odds, odds_for_each
+from encounters.analysis.proposals import Intention, intention
 from encounters.commands.language import Command
+from encounters.core.model.state import Combatant
+from encounters.core.play.history import History
+from encounters.core.system import System
 from encounters.encounter import Encounter
 
+T = TypeVar("T")
 # Long enough for the frame to go out first, and for a burst to go by.
 _PAUSE_SECONDS = 0.03
 
 
 class Forecast:
-    def __init__(self, encounter: Encounter, wake: Callable[[], object]) -> None:
+    """Each answer is None until it is ready. Then the screen is woken."""
+
+    def __init__(self, encounter: Encounter, wake: Callable[[], None]) -> None:
         self._encounter, self._wake = encounter, wake
-        self._known: dict[str, Odds | None] = {}
-        self._basis: object = None
+        self._odds: dict[str, list[Odds] | None] = {}
+        self._intentions: dict[str, Intention | None] = {}
+        self._basis: tuple[History, System] | None = None
         self._started: set[str] = set()
         self._stale = Event()
 
@@ -24,35 +34,45 @@ class Forecast:
         self._stale.set()
         self._stale, self._started = Event(), set()
 
-    def of(self, command: Command) -> Odds | None:
-        """The odds if they are ready. If not, the screen is woken when they are."""
-        encounter = self._encounter
-        if self._basis != (basis := (encounter.history, encounter.system)):
-            self.interrupt()
-            self._basis, self._known = basis, {}
-        key = repr(command)
-        if key not in self._known and key not in self._started:
-            self._started.add(key)
-            timer = Timer(_PAUSE_SECONDS, self._work, (key, command, self._known, self._stale))
-            timer.daemon = True
-            timer.start()
-        return self._known.get(key)
-
-    def _work(
-        self, key: str, command: Command, known: dict[str, Odds | None], stale: Event
-    ) -> None:
-        if stale.is_set():
-            return
-        encounter = self._encounter
-        try:
+    def of(self, command: Command) -> list[Odds] | None:
+        def work(stale: Event) -> list[Odds]:
+            encounter = self._encounter
             fight = encounter.stage(command)
             plan = encounter.language.plan(command, fight)
-            found = odds(
-                encounter.system, fight, plan, command.answers, force=True, cancelled=stale.is_set
+            given = [answer for answer in command.answers if not answer.reopened]
+            return odds_for_each(
+                encounter.system, fight, plan, given, force=True, cancelled=stale.is_set
             )
-        except Exception:
-            # A refusal or a bug shows itself when the action is played. Here it only means no odds.
-            found = None
-        if not stale.is_set():
-            known[key] = found
-            self._wake()
+
+        self._renew()
+        return self._ask(self._odds, repr(command), work)
+
+    def intention(self, who: Combatant) -> Intention | None:
+        self._renew()
+        scales, fight = self._encounter.scales, self._encounter.fight
+        return self._ask(self._intentions, str(who.id), lambda _: intention(scales, fight, who))
+
+    def _renew(self) -> None:
+        if self._basis != (basis := (self._encounter.history, self._encounter.system)):
+            self.interrupt()
+            self._basis, self._odds, self._intentions = basis, {}, {}
+
+    def _ask(self, known: dict[str, T | None], key: str, work: Callable[[Event], T]) -> T | None:
+        stale = self._stale
+
+        def run() -> None:
+            try:
+                found = None if stale.is_set() else work(stale)
+            except Exception:
+                # A refusal or a bug shows itself when the action is played.
+                found = None
+            if not stale.is_set():
+                known[key] = found
+                self._wake()
+
+        if key not in known and key not in self._started:
+            self._started.add(key)
+            timer = Timer(_PAUSE_SECONDS, run)
+            timer.daemon = True
+            timer.start()
+        return known.get(key)

@@ -3,6 +3,8 @@
 KEYS = {
     "menu": "m",
     "repeat": ".",
+    "auto": "y",
+    "change_auto": ",",
     "undo": "u",
     "redo": "r",
     "amend": "e",

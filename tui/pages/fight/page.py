@@ -20,6 +20,7 @@ from tui.pages.fight.drawing import Drawing, panel_title, selected_line
 from tui.pages.fight.guidance import command_help, guidance, hint
 from tui.pages.fight.intents import Ask, Cancel, Leave, Open, Proceed, Run, Select, Start
 from tui.pages.fight.prompts.add import AddPrompt
+from tui.pages.fight.proposal import proposal_line
 from tui.pages.fight.questions import ask_for, is_same
 from tui.pages.fight.session import Session
 from tui.pages.fight.view import view_of
@@ -102,6 +103,10 @@ class FightPage(Page):
         self.cancel()
         session.selection = session.selection.cleared()
         self._follow_fight()
+        fight = session.fight
+        spent = not (fight.active and fight.active.actions_left and fight.active.status == "active")
+        if composition.passes_turn and spent and fight.turn and session.system.undecided(fight):
+            self.apply(Start("next"))
 
     def _ask(self, request: Request) -> None:
         """If it is the open question, what has been typed or marked in it stays."""
@@ -170,7 +175,15 @@ class FightPage(Page):
             return self.with_panel(frame, width, height, hint=hint(session, self.prompt))
         advice = "" if self.host.notice.text else guidance(session) or hint(session, None)
         return self.with_panel(
-            frame, width, height, panel_title(view), [selected_line(view, width)], advice
+            frame,
+            width,
+            height,
+            panel_title(view),
+            [
+                (session.selected is session.actor and proposal_line(session, width))
+                or selected_line(view, width)
+            ],
+            advice,
         )
 
     def more_help(self, width: int) -> list[Line]:

@@ -45,7 +45,7 @@ def _last_attack(
         except Refusal:
             continue
         target = fight.combatants[named[0] if isinstance(named, tuple) else named]
-        if target.opposes(actor) and encounter.system.can_act(target):
+        if target.opposes(actor) and not target.hidden and encounter.system.can_act(target):
             return command, target
     return None
 
@@ -79,10 +79,12 @@ def first_choice(
 ) -> int | None:
     """Whom a question for an actor's target opens on. Help goes to whoever needs it most."""
     among, actor = candidates(context, param), context.actor
-    if selected in among and selected != actor.id:
+    # The selection follows whoever has joined last, who may be lying in wait.
+    if selected in among and selected != actor.id and not context.fight.combatants[selected].hidden:
         return selected
     if not (param.friend and param.friend(context)):
-        return likely_target(encounter, actor, among)
+        in_sight = [handle for handle in among if not context.fight.combatants[handle].hidden]
+        return likely_target(encounter, actor, in_sight)
 
     def health(handle: int) -> tuple[float, bool]:
         tracks = (track.of(context.fight.combatants[handle]) for track in context.system.tracks)

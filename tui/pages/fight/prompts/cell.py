@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import partial
 
 from encounters.composition import Request
-from encounters.core.mechanics.routes import Route, board_of
+from encounters.core.mechanics.routes import board_of
+from encounters.core.mechanics.survey import Route, Survey
 from encounters.core.model.board import Cell, cell_name, parse_cell
 from encounters.core.params import Cells
 from encounters.core.wording import Refusal, tr
@@ -37,7 +38,8 @@ class CellPrompt(Prompt):
         self._several, self._optional = param.greedy, not param.required
         self._stops: list[Cell] = []
         self._typed = ""
-        self._routes = movement.routes() if movement else {}
+        self._reach = movement.survey() if movement else None
+        self._way: tuple[Survey, Cell, Route | None] | None = None
 
     def bindings(self) -> list[Binding]:
         keys = [
@@ -86,7 +88,7 @@ class CellPrompt(Prompt):
     def _survey(self) -> None:
         self._typed = ""
         if self._movement and (so_far := self._movement.follow(self._stops)):
-            self._routes = self._movement.routes(so_far.path)
+            self._reach = self._movement.survey(so_far.path)
 
     def _confirm(self) -> Intent:
         typed, self._typed = self._typed, ""
@@ -95,7 +97,9 @@ class CellPrompt(Prompt):
 
     @property
     def _route(self) -> Route | None:
-        return self._routes.get(self.cell)
+        if self._reach and (self._way is None or self._way[:2] != (self._reach, self.cell)):
+            self._way = self._reach, self.cell, self._reach.route(self.cell)
+        return self._way[2] if self._way else None
 
     @property
     def strikers(self) -> Sequence[int]:
@@ -108,12 +112,8 @@ class CellPrompt(Prompt):
         if self._route and cell in self._route.path[1:]:
             return "*", "alarm" if self._route.strikers else "title"
         threatened = self._movement.threats(cell)
-        if cell in self._routes:
-            return (
-                ("!", "bad")
-                if self._routes[cell].strikers
-                else ("+" if threatened else "o", "good")
-            )
+        if self._reach and (blows := self._reach.blows(cell)) is not None:
+            return ("!", "bad") if blows else ("+" if threatened else "o", "good")
         return ("~", "warn") if threatened else None
 
     def answer_lines(self, width: int) -> list[Line]:

@@ -5,10 +5,10 @@ from encounters.core.play.scene import Forbidden
 from encounters.core.questions import Roll, V
 from encounters.core.wording import Refusal, say, title, tr
 from encounters.log.entries import arithmetic
-from tui.kit.text import Line, length, plain, wrap
+from tui.kit.text import Line, flow, length, plain, wrap
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
-from tui.views.results import decimal, odds_summary, percent
+from tui.views.results import in_brief, odds_summary
 
 
 def needed(roll: Roll[V]) -> Line:
@@ -36,14 +36,14 @@ def with_odds(session: Session, command: Command | None, line: Line, width: int)
     if command is None or not session.language.actions[command.verb].strikes:
         return lines
     odds = session.forecast.of(command)
-    return [*lines, ((" ", ""), *odds_summary(odds)) if odds else ()]
+    if odds and odds[1:]:
+        return [*lines, *flow((plain(f"{brief(o.target)} {in_brief(o)}") for o in odds), width)]
+    return [*lines, ((" ", ""), *odds_summary(odds[0])) if odds else ()]
 
 
 def brief_odds(session: Session, command: Command) -> str:
     odds = session.forecast.of(command)
-    if odds is None or not odds.expected:
-        return f"({percent(odds.hit)})" if odds else ""
-    return tr("odds.brief", chance=percent(odds.hit), points=decimal(abs(odds.expected)))
+    return in_brief(odds[0]) if odds else ""
 
 
 def preview(session: Session, command: Command, width: int) -> list[Line]:

@@ -1,0 +1,103 @@
+"""`auto`: a tactic's turn at the table, and what it would be before it is played."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from encounters.analysis.odds import Odds, odds
+from encounters.analysis.tactics import NO_ORDERS, Orders, Tactician
+from encounters.analysis.weighing import Scales
+from encounters.core.actions import Action, Plan, unaffordable
+from encounters.core.gambits import Gambit
+from encounters.core.mechanics.routes import board_of
+from encounters.core.model.state import Combatant, Fight
+from encounters.core.params import Cells, Context, Pick, Someone
+from encounters.core.play.answers import missing
+from encounters.core.play.scene import Scene
+from encounters.core.questions import Answer, Blank, Choice, Option, Roll, V
+from encounters.core.wording import Text, label, msg
+
+AUTO = "auto"
+
+
+def auto(scales: Scales, scene: Scene, actor: Combatant, **orders: Any) -> None:
+    if reason := unaffordable(scene.fight, actor, 1):
+        scene.forbid(reason)
+    if not Tactician(scales).play(scene, actor.id, Orders(**orders)):
+        scene.tell("log.idle", actor, public=True)
+    scene.change(actor, actions_left=0)
+
+
+def auto_action(scales: Scales) -> Action:
+    def means(context: Context) -> list[Option]:
+        return [Option(each.name, each.name) for each in scales.gambits(scales.kind(context.actor))]
+
+    def directions(context: Context) -> list[Option]:
+        return [Option(name, label(name)) for name in board_of(context.fight).directions]
+
+    params = (
+        Someone("target", enemy=True),
+        Pick("using", means),
+        Cells("to"),
+        Pick("face", directions),
+    )
+    return Action(AUTO, partial(auto, scales), params, key="y", yields=True)
+
+
+class Intention(NamedTuple):
+    """A turn up to its first attack."""
+
+    orders: Orders
+    sprints: bool
+    # What it does with its action, if that is no attack.
+    deed: Text
+    odds: Odds | None
+
+
+class _Luck:
+    """Any blow on the way misses."""
+
+    def roll(self, roll: Roll[V]) -> Answer:
+        return Answer(roll.kind, (roll.dice.sides - 1,) * roll.dice.number)
+
+    def choose(self, choice: Choice) -> str:
+        return choice.best().value
+
+    def fill(self, blank: Blank) -> str:
+        raise missing(blank)
+
+
+class _Musing(Tactician):
+    """Makes the moves, and only thinks of the rest."""
+
+    def __init__(self, scales: Scales) -> None:
+        super().__init__(scales)
+        self.intention = Intention(NO_ORDERS, False, "", None)
+
+    def perform(self, scene: Scene, plan: Plan, gambit: Gambit | None = None) -> None:
+        assert plan.actor is not None
+        if "to" in plan.args:
+            self.intention = self.intention._replace(sprints=bool(plan.action.cost))
+            plan.perform(scene)
+            return
+        if gambit:
+            found = odds(self._system, scene.fight, plan, force=True)
+            self.intention = self.intention._replace(
+                orders=Orders(found.target.id, gambit.name), odds=found
+            )
+            scene.change(scene[plan.actor], engaged=found.target.id)
+        else:
+            self.intention = self.intention._replace(deed=plan.action.title)
+        scene.change(scene[plan.actor], actions_left=0)
+
+    def leave(self, scene: Scene, who: Combatant) -> None:
+        self.intention = self.intention._replace(deed=msg("log.runs_off"))
+        scene.change(who, actions_left=0)
+
+
+def intention(scales: Scales, fight: Fight, who: Combatant) -> Intention:
+    scene, musing = Scene(scales.system, fight, _Luck()), _Musing(scales)
+    musing.play(scene, who.id)
+    now, found = scene[who.id], musing.intention
+    to = (now.position,) if now.position and now.position != who.position else ()
+    facing = now.facing if now.facing and now.facing != who.facing else ""
+    return found._replace(orders=found.orders._replace(to=to, face=facing))

@@ -1,0 +1,323 @@
+"""A turn as a combatant's tactic plays it, at the table and in the simulator alike.
+
+Nothing here rolls a die of its own, so the same fight always gets the same proposal.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from encounters.analysis.footwork import Footwork, carries, to_edge
+from encounters.analysis.weighing import Scales
+from encounters.core.actions import Plan
+from encounters.core.gambits import Gambit
+from encounters.core.health import wants_to_flee
+from encounters.core.mechanics.counters import find_counter
+from encounters.core.mechanics.routes import board_of, turn_to
+from encounters.core.model.board import Board, Cell
+from encounters.core.model.state import Combatant
+from encounters.core.play.scene import Scene
+from encounters.core.spelling import find, fitting
+from encounters.core.wording import label
+
+_towards = lru_cache(maxsize=32_768)(Board.towards)
+
+
+class Orders(NamedTuple):
+    """What the GM has decided in the tactic's place."""
+
+    target: int | None = None
+    using: str = ""
+    to: tuple[Cell, ...] = ()
+    face: str = ""
+
+
+NO_ORDERS = Orders()
+
+
+class Tactician:
+    def __init__(self, scales: Scales, *, plain: bool = False) -> None:
+        """Everyone is weighed as they were when it first saw them. `plain` allows only attacks."""
+        self._scales, self._system, self._repertoire = scales, scales.system, scales.repertoire
+        self._plain = plain
+        self._kinds: dict[int, Combatant] = {}
+        self._ranked: dict[tuple[int, int], list[Gambit]] = {}
+        self._spells: dict[int, list[Gambit]] = {}
+
+    def kind(self, who: Combatant) -> Combatant:
+        if who.id not in self._kinds:
+            self._kinds[who.id] = self._scales.kind(who)
+        return self._kinds[who.id]
+
+    def attacks(self, who: Combatant, target: Combatant) -> list[Gambit]:
+        """Those that can wound, the best first."""
+        if (pair := (who.id, target.id)) not in self._ranked:
+            self._ranked[pair] = self._scales.ranked(self.kind(who), self.kind(target), self._plain)
+        return self._ranked[pair]
+
+    def _other_spells(self, who: Combatant) -> list[Gambit]:
+        if who.id not in self._spells:
+            gambits = () if self._plain else self._scales.gambits(self.kind(who))
+            self._spells[who.id] = [each for each in gambits if each.heals or each.curse]
+        return self._spells[who.id]
+
+    def play(self, scene: Scene, handle: int, orders: Orders = NO_ORDERS) -> bool:
+        """The whole turn. False if there was nothing to do."""
+        busy = False
+        for _ in range(max(1, scene[handle].actions_left)):
+            if not (
+                self._system.can_act(scene[handle]) and self._act(scene, scene[handle], orders)
+            ):
+                break
+            busy = True
+            if not scene[handle].actions_left:
+                break
+            orders = orders._replace(to=())
+        if scene.fight.board:
+            self._face(scene, scene[handle], orders.face)
+        return busy
+
+    def perform(self, scene: Scene, plan: Plan, gambit: Gambit | None = None) -> None:
+        plan.perform(scene)
+
+    def _do(self, scene: Scene, plan: Plan | None) -> bool:
+        if plan:
+            self.perform(scene, plan)
+        return plan is not None
+
+    def _act(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
+        """One action, with the move that it needs."""
+        if orders is NO_ORDERS or not (orders.target or orders.using):
+            if who.sheet.flees_at and wants_to_flee(self._system, who):
+                self._flee(scene, who)
+                return True
+            if not self._plain and (
+                self._do(scene, self._repertoire.first_things(scene, who)) or self._heal(scene, who)
+            ):
+                return True
+        target = scene[orders.target] if orders.target else self._target(scene, who)
+        gambit = self._gambit(scene, who, target, orders.using) if target else None
+        moved = False
+        if who.position and scene.fight.board:
+            moved = self._do(scene, self._move(scene, who, target, gambit, orders))
+            who = scene[who.id]
+            if moved and not (who.actions_left and self._system.can_act(who)):
+                return True
+            if target and gambit and not self._carries(scene, gambit, who, target):
+                gambit = None
+        if target and gambit:
+            if not self._plain:
+                self._repertoire.before_attack(scene, who)
+            more = self._more_targets(scene, who, target, gambit) if gambit.targets > 1 else ()
+            self.perform(scene, gambit.at(who.id, target.id, *more), gambit)
+            return True
+        braces = not self._plain and (target or who.sheet.tactic == "guard")
+        return self._do(scene, self._repertoire.brace(who) if braces else None) or moved
+
+    # Whom
+
+    def _in_sight(self, scene: Scene, who: Combatant) -> list[Combatant]:
+        return [enemy for enemy in scene.fight.enemies(who) if not enemy.hidden]
+
+    def _target(self, scene: Scene, who: Combatant) -> Combatant | None:
+        """Someone who can still fight, and whom it can wound."""
+        fight, tactic, can_act = scene.fight, who.sheet.tactic, self._system.can_act
+        last = fight.combatants.get(who.engaged)
+        if last and tactic != "weakest" and self._keeps_at(scene, who, last):
+            return last
+        enemies = sorted(self._in_sight(scene, who), key=self._preference(scene, who))
+        if tactic == "guard" and not (fight.board and who.position):
+            ward = self._ward(scene, who)
+            enemies = [enemy for enemy in enemies if enemy.engaged in (who.id, ward and ward.id)]
+        spells = self._other_spells(who)
+        return next((c for c in enemies if can_act(c) and (self.attacks(who, c) or spells)), None)
+
+    def _keeps_at(self, scene: Scene, who: Combatant, last: Combatant) -> bool:
+        """A target is kept while it stands and, on a map, while nobody can be nearer."""
+        board = scene.fight.board
+        if (
+            board
+            and who.position
+            and last.position
+            and board.distance(who.position, last.position) > 1
+        ):
+            return False
+        return (
+            not last.hidden
+            and last.opposes(who)
+            and self._system.can_act(last)
+            and bool(self.attacks(who, last))
+        )
+
+    def _preference(self, scene: Scene, who: Combatant) -> Callable[[Combatant], tuple[int, ...]]:
+        board, here, life = scene.fight.board, who.position, self._system.tracks[0].key
+        beset = Counter(
+            [c.engaged for c in scene.fight.combatants.values() if c.status == "active"]
+        )
+
+        def rank(enemy: Combatant) -> tuple[int, ...]:
+            far = board.distance(here, enemy.position) if board and here and enemy.position else 0
+            if who.sheet.tactic == "weakest":
+                # Nobody turns their back on one enemy to run after another.
+                return far > 1, getattr(enemy, life), far
+            # Of equals, whoever attacks it, and then whoever has the fewest against them.
+            return far, enemy.engaged != who.id, beset[enemy.id]
+
+        return rank
+
+    def _more_targets(
+        self, scene: Scene, who: Combatant, first: Combatant, gambit: Gambit
+    ) -> list[int]:
+        others = sorted(self._in_sight(scene, who), key=self._preference(scene, who))
+        return [enemy.id for enemy in others if enemy.id != first.id][: gambit.targets - 1]
+
+    def _ward(self, scene: Scene, who: Combatant) -> Combatant | None:
+        standing = {
+            c.name: c for c in scene.fight.lineup if c.status == "active" and not c.opposes(who)
+        }
+        names = (
+            [find(who.sheet.ward, standing) or "", *fitting(who.sheet.ward, standing)]
+            if who.sheet.ward
+            else []
+        )
+        return next((standing[name] for name in names if name), None)
+
+    # With what
+
+    def _affords(self, who: Combatant, gambit: Gambit) -> bool:
+        if gambit.price is None:
+            return True
+        stock = find_counter(self._system.layout, who, gambit.price[0])
+        return stock is not None and stock.value >= gambit.price[1]
+
+    def _gambit(self, scene: Scene, who: Combatant, target: Combatant, using: str) -> Gambit | None:
+        if using:
+            return next(each for each in self._scales.gambits(self.kind(who)) if each.name == using)
+        attacks = self.attacks(who, target)
+        if len(attacks) == 1 and not (attacks[0].price or self._other_spells(who)):
+            return attacks[0]
+        attacks = [each for each in attacks if self._affords(who, each)]
+        curses = (
+            g
+            for g in self._other_spells(who)
+            if g.curse and not target.has(g.curse) and self._affords(who, g)
+        )
+        curse = next(curses, None)
+        if curse and not any("spell" in each.args for each in attacks):
+            return curse
+        if self._shoots(who):
+            attacks.sort(key=lambda each: each.melee)
+        elif attacks and attacks[0].melee and self._is_far(scene, who, target, attacks[0]):
+            # Rather a shot now than a turn spent running.
+            attacks.sort(key=lambda each: not self._carries(scene, each, who, target))
+        return next(iter(attacks), None)
+
+    def _shoots(self, who: Combatant) -> bool:
+        """With no tactic on the sheet, that goes by the weapon in hand."""
+        tactic = who.sheet.tactic
+        return tactic == "ranged" if tactic else not self._scales.gambits(self.kind(who))[0].melee
+
+    def _is_far(self, scene: Scene, who: Combatant, target: Combatant, gambit: Gambit) -> bool:
+        board, here, there = scene.fight.board, who.position, target.position
+        return bool(
+            board and here and there and board.distance(here, there) > (gambit.reach or 0) + 2
+        )
+
+    def _carries(self, scene: Scene, gambit: Gambit, who: Combatant, target: Combatant) -> bool:
+        board, here, there = scene.fight.board, who.position, target.position
+        return not (board and here and there) or carries(board, gambit, here, there)
+
+    def _heal(self, scene: Scene, who: Combatant) -> bool:
+        """The friend who is worst off, once that is half the life or less."""
+        spells = self._other_spells(who)
+        remedy = (
+            next((g for g in spells if g.heals and self._affords(who, g)), None) if spells else None
+        )
+        if remedy is None:
+            return False
+
+        def share(friend: Combatant) -> float:
+            now, most = self._system.tracks[0].of(friend)
+            return now / most if friend.status == "active" else 0
+
+        there = (
+            c
+            for c in scene.fight.lineup
+            if c.status in ("active", "down", "unconscious") and not c.arrives
+        )
+        patient = min((c for c in there if not c.opposes(who)), key=share)
+        if share(patient) <= 0.5:
+            self.perform(scene, remedy.at(who.id, patient.id), remedy)
+        return share(patient) <= 0.5
+
+    # Where
+
+    def _move(
+        self,
+        scene: Scene,
+        who: Combatant,
+        target: Combatant | None,
+        gambit: Gambit | None,
+        orders: Orders,
+    ) -> Plan | None:
+        footwork = Footwork(self._repertoire, scene, who)
+        if orders.to:
+            return footwork.to(orders.to[-1])
+        if who.sheet.tactic == "guard" and not orders.target:
+            ward = self._ward(scene, who)
+            return footwork.beside(ward.position) if ward and ward.position else None
+        if not (target and gambit and target.position):
+            return None
+        if (
+            not gambit.melee
+            and (self._shoots(who) or "spell" in gambit.args)
+            and self._carries(scene, gambit, who, target)
+        ):
+            return footwork.away_from(
+                self._places(scene, who) or [target.position], gambit, target.position
+            )
+        return footwork.attack_from(gambit, target)
+
+    def _places(self, scene: Scene, who: Combatant) -> list[Cell]:
+        return [
+            c.position for c in self._in_sight(scene, who) if c.position and self._system.can_act(c)
+        ]
+
+    def _flee(self, scene: Scene, who: Combatant) -> None:
+        board = scene.fight.board
+        if board and who.position and to_edge(board, who.position):
+            self._do(scene, Footwork(self._repertoire, scene, who).flight(self._places(scene, who)))
+            who = scene[who.id]
+        if who.status == "active" and not (board and who.position and to_edge(board, who.position)):
+            self.leave(scene, who)
+
+    def leave(self, scene: Scene, who: Combatant) -> None:
+        scene.tell("status.fled", scene.change(who, status="fled"), tone="fall", public=True)
+
+    def _face(self, scene: Scene, who: Combatant, facing: str) -> None:
+        """The nearest enemy, and of those the one that it is fighting."""
+        board, here = board_of(scene.fight), who.position
+        if here is None or who.status != "active":
+            return
+        if not facing:
+            last = scene.fight.combatants.get(who.engaged)
+            fights = (
+                last
+                and last.position
+                and last.status == "active"
+                and board.distance(here, last.position) == 1
+                and not last.hidden
+            )
+            places = (
+                [last.position] if last and last.position and fights else self._places(scene, who)
+            )
+            facing = (
+                _towards(board, here, min(places, key=partial(board.distance, here)))
+                if places
+                else ""
+            )
+        if facing and facing != who.facing:
+            scene.tell(
+                "log.faces", turn_to(scene, who, facing), public=True, direction=label(facing)
+            )

@@ -1,0 +1,67 @@
+"""What a rule system tells a tactic: the ways to attack and to help, and how to get about."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, Generic, NamedTuple
+
+from encounters.core.actions import Action, Plan
+from encounters.core.mechanics.routes import Movement
+from encounters.core.model.board import Board, Cell
+from encounters.core.model.state import F
+from encounters.core.play.scene import Scene
+
+
+class Gambit(NamedTuple):
+    """One thing to do to someone, with everything decided but whom."""
+
+    # As `auto using=` takes it.
+    name: str
+    action: Action
+    args: Mapping[str, Any]
+    # How many fields it carries, or None for any distance.
+    reach: int | None = None
+    melee: bool = False
+    # The counter that it draws on, and how much.
+    price: tuple[str, int] | None = None
+    # How many targets it takes, where its rule takes a list of them.
+    targets: int = 0
+    # In actions.
+    time: int = 1
+    heals: bool = False
+    # The condition that it sets, if that is all it does.
+    curse: str = ""
+
+    def at(self, actor: int, *targets: int) -> Plan:
+        return Plan(
+            self.action, actor, {**self.args, "target": targets if self.targets else targets[0]}
+        )
+
+
+class Repertoire(Generic[F]):
+    """A system's side of tactics. Which of it to use when is decided in analysis/tactics.py."""
+
+    @abstractmethod
+    def gambits(self, fighter: F) -> Iterator[Gambit]:
+        """The plain attack with the weapon in hand comes first."""
+
+    @abstractmethod
+    def first_things(self, scene: Scene[F, Any], fighter: F) -> Plan | None:
+        """What comes before any choice of target, such as standing up."""
+
+    def before_attack(self, scene: Scene[F, Any], fighter: F) -> None:
+        """Whatever costs no action and makes an attack better."""
+
+    @abstractmethod
+    def brace(self, fighter: F) -> Plan | None:
+        """The best use of an action that no attack needs."""
+
+    @abstractmethod
+    def movement(self, scene: Scene[F, Any], fighter: F, *, sprint: bool) -> Movement[F]:
+        """As far as the mover knows."""
+
+    @abstractmethod
+    def go(self, fighter: F, path: tuple[Cell, ...], *, sprint: bool) -> Plan: ...
+
+    def edge(self, board: Board, cell: Cell, target: F) -> int:
+        """What an attack from that field gains. 0 is nothing."""
+        return 0

@@ -1,0 +1,117 @@
+"""What a DSA combatant can do when a tactic plays it."""
+
+from collections.abc import Iterator
+
+from encounters.core.actions import Plan
+from encounters.core.gambits import Gambit, Repertoire
+from encounters.core.mechanics.conditions import with_level
+from encounters.core.mechanics.counters import purse
+from encounters.core.mechanics.hands import DISARMED
+from encounters.core.model.board import Board, Cell
+from encounters.core.play.scene import Ruleset
+from encounters.core.spelling import find
+from encounters.core.wording import say
+from encounters.systems.dsa import manoeuvres, values
+from encounters.systems.dsa.attack import ATTACK
+from encounters.systems.dsa.defence import TANK, TANK_MODE
+from encounters.systems.dsa.hampering import PRONE
+from encounters.systems.dsa.magic import casting_action, curse_of
+from encounters.systems.dsa.movement import MOVE, SPRINT, Advance
+from encounters.systems.dsa.rules import Rules
+from encounters.systems.dsa.sheet import LAYOUT, Context, Fighter, Scene, Weapon
+from encounters.systems.dsa.shooting import LOAD
+from encounters.systems.dsa.zones import ZONES, zone_at
+
+
+class DsaRepertoire(Repertoire[Fighter]):
+    def __init__(self, system: Ruleset[Fighter, Rules]) -> None:
+        self._system, self._rules = system, system.rules
+        # A manoeuvre of the GM's own may have taken the verb.
+        self._cast = casting_action(system.rules)
+
+    def gambits(self, fighter: Fighter) -> Iterator[Gambit]:
+        held = values.in_hand(fighter)
+        armed = () if fighter.lost or fighter.has(DISARMED) else fighter.sheet.weapons
+        # Named even if in hand now, since another target may have called for another by then.
+        for weapon in (held, *(each for each in armed if each != held and not each.missing)):
+            plain = self._blow(weapon)
+            yield plain
+            for key, level in self._trained(fighter, weapon):
+                args = {**plain.args, "with": ((key, level),)}
+                yield plain._replace(
+                    name=f"{weapon.name} + {say(with_level(key, level))}", args=args
+                )
+        for spell in fighter.sheet.spells:
+            curse = "" if spell.harm or spell.heal else curse_of(self._system, spell)
+            if (spell.harm or spell.heal or curse) and not spell.missing:
+                price = (purse(LAYOUT, fighter, spell.pays), spell.cost) if spell.cost else None
+                heals = bool(spell.heal and not spell.harm)
+                yield Gambit(
+                    spell.name,
+                    self._cast,
+                    {"spell": spell.name},
+                    None,
+                    False,
+                    price,
+                    1,
+                    spell.time,
+                    heals,
+                    curse,
+                )
+
+    def _blow(self, weapon: Weapon) -> Gambit:
+        reach: int | None = values.reach(self._rules, weapon)
+        if weapon.ranged:
+            reach = (
+                weapon.ranges[-1] // self._rules.shooting.schritt_per_field
+                if weapon.ranges
+                else None
+            )
+        price = (weapon.ammo, 1) if weapon.ammo else None
+        return Gambit(weapon.name, ATTACK, {"weapon": weapon.name}, reach, not weapon.ranged, price)
+
+    def _trained(self, fighter: Fighter, weapon: Weapon) -> Iterator[tuple[str, int]]:
+        """Each level of the attack manoeuvres on the sheet that risk nothing."""
+        known = manoeuvres.known(self._rules)
+        for typed, _, most in (word.partition(":") for word in fighter.sheet.manoeuvres):
+            each = known[key] if (key := find(typed, known)) else None
+            if (
+                key
+                and each
+                and each.attack in ("any", "ranged" if weapon.ranged else "melee")
+                and not (each.risky or each.on_self or each.sweep)
+            ):
+                top = min(each.levels, int(most) if most.isdecimal() else 1)
+                yield from ((key, level) for level in range(1, top + 1))
+
+    def first_things(self, scene: Scene, fighter: Fighter) -> Plan | None:
+        if fighter.casting:
+            return Plan(self._cast, fighter.id, {})
+        if fighter.conditions and fighter.has(PRONE):
+            return Plan(manoeuvres.STAND, fighter.id, {})
+        if fighter.lost or (fighter.conditions and fighter.has(DISARMED)):
+            return Plan(manoeuvres.REARM, fighter.id, {})
+        return None
+
+    def brace(self, fighter: Fighter) -> Plan | None:
+        weapon = values.in_hand(fighter)
+        if weapon.ranged and weapon.name not in fighter.loaded:
+            return Plan(LOAD, fighter.id, {})
+        return (
+            Plan(TANK_MODE, fighter.id, {})
+            if values.shield_of(fighter) and not fighter.has(TANK)
+            else None
+        )
+
+    def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Advance:
+        return Advance(Context(scene.system, scene.fight, fighter, {}), sprint=sprint, unaware=True)
+
+    def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
+        return Plan(SPRINT if sprint else MOVE, fighter.id, {"to": path})
+
+    def edge(self, board: Board, cell: Cell, target: Fighter) -> int:
+        if not (target.position and target.facing):
+            return 0
+        return max(
+            0, ZONES.index(zone_at(self._rules, board, target.position, target.facing, cell)) - 1
+        )

@@ -1,0 +1,90 @@
+"""What a 3W6 combatant can do when a tactic plays it."""
+
+from collections.abc import Iterator, Mapping
+
+from encounters.core.actions import Action, Plan
+from encounters.core.effects import read_effect, worth
+from encounters.core.gambits import Gambit, Repertoire
+from encounters.core.mechanics.counters import purse
+from encounters.core.mechanics.hands import DISARMED
+from encounters.core.mechanics.routes import Movement
+from encounters.core.model.board import Cell
+from encounters.core.play.scene import Ruleset
+from encounters.systems.three_d6.magic import CAST
+from encounters.systems.three_d6.manoeuvres import MOVE, movement_by
+from encounters.systems.three_d6.pools import POOLS, SPLIT, shares
+from encounters.systems.three_d6.rules import Rules
+from encounters.systems.three_d6.sheet import LAYOUT, Context, Fighter, Scene, Spell
+from encounters.systems.three_d6.weapons import in_hand
+
+
+class ThreeD6Repertoire(Repertoire[Fighter]):
+    def __init__(self, system: Ruleset[Fighter, Rules], actions: Mapping[str, Action]) -> None:
+        self._system, self._actions = system, actions
+
+    def gambits(self, fighter: Fighter) -> Iterator[Gambit]:
+        held = in_hand(fighter)
+        armed = () if fighter.has(DISARMED) or fighter.lost else fighter.sheet.weapons
+        # Named even if in hand now, since another target may have called for another by then.
+        for weapon in (held, *(each for each in armed if each != held)):
+            args = {"weapon": weapon.name} if armed[1:] else {}
+            reach, melee = (None, False) if weapon.ranged else (1, True)
+            price = (weapon.ammo, 1) if weapon.ammo else None
+            yield Gambit(weapon.name, self._actions["attack"], args, reach, melee, price)
+            for count in (2, 3):
+                name, several = f"{weapon.name} ×{count}", args | {"count": str(count)}
+                yield Gambit(
+                    name,
+                    self._actions["multiattack"],
+                    several,
+                    reach,
+                    melee,
+                    price and (price[0], count),
+                    1,
+                )
+        for spell in fighter.sheet.spells:
+            curse = "" if spell.wounds or spell.heal else self._curse(spell)
+            if (spell.wounds or spell.heal or curse) and (
+                spell.zauberwert is not None or fighter.sheet.manw is not None
+            ):
+                price = (purse(LAYOUT, fighter, spell.pays), spell.cost) if spell.cost else None
+                yield Gambit(
+                    spell.name,
+                    CAST,
+                    {"spell": spell.name},
+                    price=price,
+                    targets=spell.max_targets or 1,
+                    heals=bool(spell.heal),
+                    curse=curse,
+                )
+
+    def _curse(self, spell: Spell) -> str:
+        held = read_effect(self._system, spell.effect).condition if spell.effect else None
+        return held.name if held and worth(held, bad=("own_sg",)) < 0 else ""
+
+    def first_things(self, scene: Scene, fighter: Fighter) -> Plan | None:
+        if fighter.conditions and fighter.has("prone"):
+            return Plan(self._actions["stand"], fighter.id, {})
+        if fighter.lost or (fighter.conditions and fighter.has(DISARMED)):
+            return Plan(self._actions["rearm"], fighter.id, {})
+        return None
+
+    def before_attack(self, scene: Scene, fighter: Fighter) -> None:
+        """Everything on attack while unshaken, half on defence once half the LP are gone."""
+        bold = 2 * fighter.lp > fighter.lp_max
+        for pool in POOLS if fighter.sheet.bk or fighter.sheet.bg else ():
+            size = getattr(fighter.sheet, pool)
+            attack = size if bold else size // 2
+            free = pool not in fighter.has_split and pool not in fighter.has_used
+            if size and free and attack != shares(scene.rules, fighter, pool)[0]:
+                Plan(SPLIT, fighter.id, {pool: attack}).perform(scene)
+
+    def brace(self, fighter: Fighter) -> Plan | None:
+        return None if fighter.has("blocking") else Plan(self._actions["block"], fighter.id, {})
+
+    def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Movement[Fighter]:
+        manoeuvre = scene.rules.manoeuvres["sprint"] if sprint else MOVE
+        return movement_by(manoeuvre, Context(scene.system, scene.fight, fighter, {}))
+
+    def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
+        return Plan(self._actions["sprint" if sprint else "move"], fighter.id, {"to": path})

@@ -1,0 +1,174 @@
+"""`auto`: a turn as the tactic plays it. Grak has the turn when a test begins."""
+
+import pytest
+
+from encounters.analysis.footwork import to_edge
+from encounters.analysis.proposals import intention
+from encounters.analysis.report import report
+from encounters.analysis.simulation import Simulator
+from encounters.log.players import overview
+from tests.contract.cast import TRIO
+
+
+@pytest.fixture
+def fight(ready):
+    return ready.run("set Grak ini=20\nstart")
+
+
+@pytest.fixture
+def field(fight):
+    return fight.run(
+        "map square 12x9\nplace Grak 5,5\nplace Anna 7,5 face=w\nplace Bodo 11,5 face=w"
+    )
+
+
+MISSES = "roll=18,18,18 load=2"
+
+
+def attacked(fight):
+    told = fight.run(f"auto {MISSES}").encounter.history.last.told
+    return {each.target.name for each in told if each.actor and each.target}
+
+
+def test_the_whole_turn_is_one_step_and_the_turn_stays(field):
+    assert attacked(field) == {"Anna"}
+    assert (field.now, field["Grak"].actions_left) == ((1, "Grak"), 0)
+    assert field.state.board.distance(field["Grak"].position, (7, 5)) == 1
+    assert field.state.board.angle(field["Grak"].position, field["Grak"].facing, (7, 5)) == 0
+    assert "no action left" in field.refusal("auto")
+    assert field.run("undo")["Grak"].position == (5, 5)
+
+
+def test_the_weakest_has_the_fewest_life_points(fight):
+    assert attacked(fight.run("set Grak tactic=weakest\ndamage Bodo 1")) == {"Bodo"}
+
+
+def test_a_hidden_hero_is_no_target(field):
+    assert "Anna" not in attacked(field.run("hide Anna"))
+    assert "Grak has nothing to do and waits." in field.run("undo\nhide Bodo\nauto").log()
+
+
+def test_someone_who_shoots_keeps_away(field, rules):
+    bow = {"3w6": "ranged=yes", "dsa": "fk=14"}[rules]
+    assert attacked(field.run(f"set Grak {bow}")) == {"Anna"}
+    assert field.state.board.distance(field["Grak"].position, (7, 5)) > 2
+
+
+def test_a_guard_keeps_its_post_and_braces(field, rules):
+    field.run("set Grak tactic=guard\nauto")
+    assert (field["Grak"].position, field.conditions("Grak")) == (
+        (5, 5),
+        [{"3w6": "blocking", "dsa": "tank"}[rules]],
+    )
+
+
+def test_a_guard_stays_by_its_ward(field):
+    field.run("add Hexe ini=1 {sheet}\nplace Hexe 2,5\nset Grak tactic=guard ward=hexe\nauto")
+    assert field.state.board.distance(field["Grak"].position, (2, 5)) == 1
+
+
+@pytest.mark.parametrize("mark", ["6", "50%"])
+def test_one_who_has_had_enough_runs_and_the_gm_is_reminded(fight, mark):
+    assert "wants" not in fight.run(f"set Grak flees_at={mark}\ndamage Grak 5").log().replace(
+        "flees_at", ""
+    )
+    assert "wants to flee" in fight.run("damage Grak 1").log()
+    assert "flee" not in fight.log(players=True)
+    assert fight.run("auto")["Grak"].status == "fled"
+
+
+def test_on_a_map_it_runs_for_the_edge(field):
+    field.run("set Grak flees_at=100%\nauto")
+    assert field["Grak"].status == "fled"
+    assert to_edge(field.state.board, field["Grak"].position) == 0
+
+
+def test_a_caster_spends_its_points_and_a_healer_heals(fight, rules):
+    spells, dice = {
+        "3w6": ("manw=14 spell=Heil Heil.heal=4", "roll=9"),
+        "dsa": ("spell=Heil Heil.heal=4", "roll=5/5/5"),
+    }[rules]
+    fight.run(
+        f"add Zogg ini=1 {{sheet}}\ndamage Zogg 7\n"
+        f"set Grak {spells} Heil.cost=3\ncounter Grak Mana 5"
+    )
+    assert fight.run(f"auto {dice}").life("Zogg") == 9
+    assert attacked(fight.run("damage Zogg 4\nnext\nnext\nnext\nnext")) == {"Anna"}
+
+
+def test_the_gm_can_change_what_is_proposed(field):
+    field.run(f"place Bodo 5,7\nauto target=Bodo to=5,6 face=n {MISSES}")
+    assert (field["Grak"].position, field["Grak"].facing) == ((5, 6), "n")
+    assert "Grak misses Bodo" in field.log()
+
+
+def test_what_is_proposed_is_what_is_played(field):
+    found = intention(field.encounter.scales, field.state, field["Grak"])
+    field.run(f"auto {MISSES}")
+    assert (found.orders.to, found.odds.target.name) == ((field["Grak"].position,), "Anna")
+
+
+def test_in_dsa_it_steps_to_the_rear_and_draws_no_needless_blow(table):
+    fight = table(
+        "dsa", "add A side=heroes ini=1 lep=30 at=12\nadd B ini=9 lep=30 at=12 tactic=weakest"
+    )
+    fight.run(
+        "add C side=heroes ini=1 lep=9 at=9\nmap square 9x9\n"
+        "place C 9,9\nplace A 5,5 face=e\nplace B 5,4\nstart"
+    )
+    fight.run("auto roll=5 damage=1")
+    assert (fight["B"].position, fight["A"].lep) == ((4, 5), 30 - 1 - 2)
+
+
+@pytest.mark.parametrize(
+    ("line", "allowed"),
+    [
+        ("set Grak tactic=sly", "guard, nearest"),
+        ("set Grak side=x", "allies, foes"),
+        ("set Grak arrives=1", "from 2"),
+    ],
+)
+def test_what_is_unknown_is_refused_with_what_is_allowed(fight, line, allowed):
+    assert allowed in fight.refusal(line)
+
+
+def test_allies_fight_beside_the_heroes_and_others_against_all(fight):
+    fight.run("side Bodo allies\nadd Olm side=others ini=1 {sheet}")
+    enemies = {who.name: [c.name for c in fight.state.enemies(who)] for who in fight.state.lineup}
+    assert (enemies["Bodo"], enemies["Olm"]) == (["Grak", "Olm"], ["Grak", "Anna", "Bodo"])
+    simulator = Simulator(fight.encounter.system, fight.state, plain=False)
+    assert list(report(simulator, simulator.play("1", 5)).wins) == ["heroes", "foes", "others"]
+    assert "The heroes win" in fight.run("status Anna Grak Olm dead\nend").log()
+
+
+def test_reinforcements_are_no_part_of_the_fight_until_their_round(fight):
+    fight.run("add Olm ini=30 arrives=2 {sheet}")
+    assert "not there until round 2" in fight.refusal("attack Olm by=Anna")
+    assert fight.turns(2) == ["Anna", "Bodo"] and "Olm" not in fight.log(players=True)
+    assert fight.turns(1) == ["Olm"] and "== Round 2 ==\nOlm arrives." in fight.log(players=True)
+
+
+def test_the_gm_can_call_them_early(fight):
+    assert fight.run("add Olm ini=13 arrives=9 {sheet}\nreveal Olm").turns(2) == ["Anna", "Olm"]
+
+
+def test_the_simulator_brings_them_in(fight):
+    fight.run("add Olm ini=1 arrives=9 {sheet}\nstatus Grak dead")
+    assert min(Simulator(fight.encounter.system, fight.state, plain=True).play("1", 5).rounds) >= 9
+
+
+def test_players_learn_only_of_those_in_sight_at_the_start(ready):
+    plain = ready.another("plain").run(TRIO + "add Ork count=2 ini=1\nstart\nadd Ork ini=1")
+    ready.run("add Drache\nremove Drache\nadd Troll ini=30\nsurprise Troll\nhide Troll")
+    ready.run("add Ork count=3 ini=1\nhide Ork 1\nstart\nadd Ork ini=1")
+    assert ready.log(players=True) == plain.log(players=True)
+    assert overview(ready.encounter.system, ready.encounter.history) == overview(
+        plain.encounter.system, plain.encounter.history
+    )
+
+
+def test_a_round_that_someone_hidden_opens_is_not_announced(ready):
+    ready.run("add Olm hidden ini=30 {sheet}\nstart\nnext").turns(3)
+    assert ready.now == (2, "Olm") and "Round 2" not in ready.log(players=True)
+    assert overview(ready.encounter.system, ready.encounter.history).round == 1
+    assert "Round 2" in ready.run("next").log(players=True)
