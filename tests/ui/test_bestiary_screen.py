@@ -31,7 +31,7 @@ async def test_derived_values_follow_the_typing(home):
 async def test_a_wrong_value_is_explained_at_its_field_and_the_rest_is_kept(home):
     async with at_home(home) as gm:
         await gm.type("bwolf⏎lp0anw15⏎")
-        assert "lp cannot be “0”" in gm.screen
+        assert "LP cannot be “0”" in gm.screen
         await gm.type("8⏎")
         assert (entry(gm, "Wolf").values["lp"], entry(gm, "Wolf").values["anw"]) == (8, 15)
 
@@ -40,7 +40,7 @@ async def test_a_new_creature_takes_listed_and_typed_gear(home):
     async with at_home(home) as gm:
         await gm.type("b")
         await gm.press("ctrl+n")
-        await gm.type("1Grottenolm↓+swo⇥⏎+Zunge⏎rd3⏎")
+        await gm.type("1Grottenolm↓+swo⇥⏎+Zunge⏎1rd3⏎")
         weapons = entry(gm, "Grottenolm").values["weapons"]
         assert weapons == [
             entry(gm, "Sword", kind="weapon").values | {"name": "Sword"},

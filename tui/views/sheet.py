@@ -1,96 +1,141 @@
 """Everything about one combatant or bestiary entry, as a stat block."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bestiary.entry import BEINGS, Entry
+from encounters.core.mechanics.conditions import describe
 from encounters.core.mechanics.counters import counters
-from encounters.core.model.fields import written
-from encounters.core.model.sheets import COUNTERS, Gear, Record, own_fields
-from encounters.core.model.state import Combatant, Fight
+from encounters.core.model.sheets import COUNTERS, Reserve
+from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
+from encounters.systems.presentations import PRESENTATIONS
 from tui.kit.text import Line, flow, plain, wrap
-from tui.views.grid import state
+from tui.views.figures import pair, stated
+from tui.views.gear import (
+    description,
+    details,
+    flowed,
+    piece_lines,
+    shifted,
+    talent_lines,
+    weapon_table,
+)
 
 
-def pair(key: str, value: object) -> Line:
-    if value is True:
-        return plain(say(label(key)))
-    text = written(value)
-    return (f"{say(label(key))} ", "faint"), (say(label(text)) if text.isalpha() else text, "")
+def _attributes(keys: Sequence[str], values: Mapping[str, object], width: int) -> list[Line]:
+    """In one row or, where that is too long, in two of the same length."""
+    items = [pair(key, values[key]) for key in keys]
+    lines, half = flow(items, width), len(items) // 2
+    return lines if len(lines) == 1 else [*flow(items[:half], width), *flow(items[half:], width)]
 
 
-def _stated(record: Record, derived: Mapping[str, object]) -> list[Line]:
-    """What differs from the default, what the rules work out, and what is still unknown."""
-    values: dict[str, object] = {key: value for key, value in derived.items() if value is not False}
-    for key, field in own_fields(type(record)).items():
-        value = getattr(record, field.attribute)
-        if key in record.missing:
-            values[key] = "?"
-        elif key not in values and (
-            value != field.default or (isinstance(value, str) and "W" in value)
-        ):
-            values[key] = value
-    return [pair(key, value) for key, value in values.items()]
-
-
-def worked_out(system: System, who: Combatant) -> list[Line]:
-    """The derived values that are not simply the main gear's."""
-    gear_keys = set(system.layout.keys) - set(system.layout.fields)
-    derived = system.derived(who)
-    return [pair(key, value) for key, value in derived.items() if value and key not in gear_keys]
-
-
-def _piece(piece: Gear, derived: Mapping[str, object], width: int, held: bool) -> list[Line]:
-    name = plain(f"{'▶' if held else '–'} {piece.name}", "strong")
-    return flow([name, *_stated(piece, derived)], width, hanging="   ")
-
-
-def fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
-    layout, derived = system.layout, system.derived(who)
-    values: dict[str, object] = {}
-    for key, field in layout.fields.items():
-        value = getattr(who.sheet, field.attribute)
-        if key in who.sheet.missing:
-            values[key] = "?"
-        elif key not in derived and (value != field.default or key in system.attack_keys) and value:
-            values[key] = value
+def _own_values(
+    system: System, who: Combatant, derived: Mapping[str, object], width: int
+) -> list[Line]:
+    layout, look = system.layout, PRESENTATIONS[system.key]
+    own = {k: v for k, v in stated(who.sheet, {}).items() if k in layout.fields}
+    lines: list[Line] = []
+    if own.keys() & set(look.attributes):
+        lines += _attributes(look.attributes, stated(who.sheet, {}, look.attributes), width)
+    values = stated(who.sheet, {}, look.essential)
+    for key in (key for row in look.rows for key in row if key not in who.sheet.missing):
+        now = derived.get(look.effective.get(key, ""))
+        base = derived.get(key, values.get(key, now if key not in layout.fields else None))
+        if base is not None and (base or key in own or key in look.essential):
+            values[key] = shifted(base, now)
     for track in system.tracks:
-        now, most = track.of(who)
-        values[track.key] = most if now == most else f"{now}/{most}"
-    own = [
-        pair(key, values[key])
-        for key in layout.fields
-        if key in values and key not in layout.reserves
-    ]
-    own += [pair(each.name, f"{each.value}/{each.max}") for each in counters(layout, who)]
-    lines = [*flow(own, width), *flow(worked_out(system, who), width)]
-    main = layout.slot("weapon").main(who.sheet, who.wielded)
-    for piece in (piece for slot, piece in layout.gear(who.sheet) if slot is not COUNTERS):
-        lines += _piece(piece, system.gear_derived(who, piece), width, piece is main)
+        left, most = track.of(who)
+        if track.key not in who.sheet.missing:
+            values[track.key] = most if left == most else f"{left}/{most}"
+    placed = {*look.attributes, *layout.reserves, *(key for row in look.rows for key in row)}
+    for row in (*look.rows, [key for key in own if key not in placed]):
+        lines += flowed([pair(key, values[key]) for key in row if key in values], width)
     return lines
+
+
+def _counters(system: System, who: Combatant, width: int) -> list[Line]:
+    items: list[Line] = [
+        ((f"{stock.name} ", "faint"), (f"{stock.value}/{stock.max}", ""))
+        for stock in counters(system.layout, who)
+    ]
+    heading = plain(tr("block.counter"), "key")
+    lines = flowed([heading, *items], width, hanging="   ") if items else []
+    described: list[Reserve] = [each for each in who.sheet.counters if each.description]
+    for each in described:
+        lines += wrap(f"{each.name}: {' '.join(each.description.split())}", width, "faint", "   ")
+    return lines
+
+
+def _fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
+    derived = system.derived(who)
+    now = {key: derived.get(other) for key, other in PRESENTATIONS[system.key].effective.items()}
+    lines = _own_values(system, who, derived, width)
+    slots = (slot for slot in system.layout.slots if slot.on(who.sheet) and slot is not COUNTERS)
+    # Whatever the system's own order, spells and talents come after arms and armour.
+    for slot in sorted(slots, key=lambda slot: slot.kind in ("spell", "talent")):
+        if slot.kind == "weapon":
+            lines += weapon_table(system, who, slot, now, width)
+        elif slot.kind == "talent":
+            lines += talent_lines(system, who, slot, width)
+        else:
+            lines += piece_lines(system, who, slot, now, width)
+    lines += _counters(system, who, width)
+    doubts = (wrap(say(doubt), width, "warn", " ! ") for doubt in system.doubts(who.sheet))
+    return [*lines, *(line for doubt in doubts for line in doubt)]
+
+
+def _condition(system: System, fight: Fight, who: Combatant, held: Condition) -> list[Line]:
+    items = [plain(say(describe(held, who, fight)), "warn")]
+    items += [pair(key, f"{amount * (held.level or 1):+}") for key, amount in held.modifiers]
+    if harm := system.harm_of(who, held):
+        items.append(plain(tr("block.harm", dice=harm)))
+    return [*items, plain(tr("block.heal", dice=held.heal))] if held.heal else items
+
+
+def _conditions(system: System, fight: Fight, who: Combatant, width: int) -> list[Line]:
+    each = [_condition(system, fight, who, held) for held in who.conditions]
+    brief = [items[0] for items in each if len(items) == 1]
+    brief += [plain(say(badge), "warn") for badge in system.badges(who)]
+    if not (each or brief):
+        return []
+    lines = flowed([plain(tr("block.conditions"), "key"), *brief], width, hanging="   ")
+    explained = (flowed(items, width, "   ", "     ") for items in each if len(items) > 1)
+    return [*lines, *(line for part in explained for line in part)]
+
+
+def _notes(text: str, width: int) -> list[Line]:
+    lines = [line for part in text.splitlines() for line in wrap(part, width, "", "   ", "   ")]
+    return [plain(f" {tr('block.notes')}", "key"), *lines] if lines else []
 
 
 def detail_lines(system: System, fight: Fight, who: Combatant, width: int) -> list[Line]:
     facts = [title(label(who.side)), tr("sheet.rolls", who=label(who.roller))]
     if who.group:
         facts.append(tr("sheet.group", name=who.group))
-    lines = wrap(" · ".join(facts), width, "faint", hanging=" ")
-    if words := state(system, fight, who):
-        lines += wrap(", ".join(words), width, "warn", hanging=" ")
-    for held in who.conditions:
-        if held.modifiers:
-            changes = [pair(key, f"{amount:+}") for key, amount in held.modifiers]
-            lines += flow([plain(f"{say(label(held.name))}:"), *changes], width, hanging="   ")
-    return [*lines, *fighter_lines(system, who, width)]
+    absence = [say(label(who.status))] if who.status != "active" else []
+    if who.arrives:
+        absence.append(f"{say(label('arrives'))} {who.arrives}")
+    elif who.hidden:
+        absence.append(say(label("hidden")))
+    return [
+        *wrap(" · ".join(facts), width, "faint", hanging=" "),
+        *flow((plain(word, "warn") for word in absence), width),
+        *_fighter_lines(system, who, width),
+        *_conditions(system, fight, who, width),
+        *_notes(who.note, width),
+    ]
 
 
 def entry_lines(system: System, entry: Entry, width: int) -> list[Line]:
     about = " · ".join([say(label(system.key)), say(label(entry.kind)), *entry.tags])
     lines = [*wrap(entry.name, width, "title"), *wrap(about, width, "faint")]
     if entry.kind in BEINGS:
-        lines += fighter_lines(system, entry.fighter(system), width)
+        lines += _fighter_lines(system, entry.fighter(system), width)
     else:
-        lines += flow(_stated(entry.record(system), {}), width)
-    notes = [line for text in entry.notes.splitlines() for line in wrap(text, width, hanging=" ")]
-    return [*lines, *([(), *notes] if notes else [])]
+        look, piece = PRESENTATIONS[system.key], entry.record(system)
+        items = details(system, stated(piece, {}, look.headline.get(entry.kind, ())))
+        if entry.kind == "talent" and not look.talent_uses(system.rules, entry.name):
+            items.append(plain(tr("block.idle"), "faint"))
+        lines += [*flowed(items, width), *description(piece, width, " ")]
+    return [*lines, *_notes(entry.notes, width)]

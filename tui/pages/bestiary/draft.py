@@ -1,5 +1,7 @@
 """A bestiary entry while it is being edited: its fields as text, and what they add up to."""
 
+import shlex
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct, inspect
@@ -9,13 +11,15 @@ from bestiary.entry import BEINGS, Entry, plain
 from encounters.core.model.fields import Field, fields, written
 from encounters.core.model.sheets import Gear, Shelf, Slot, edit, own_fields
 from encounters.core.model.state import Combatant
-from encounters.core.spelling import fold
+from encounters.core.spelling import fold, pick
 from encounters.core.system import System
-from encounters.core.wording import Refusal
+from encounters.core.wording import Refusal, label, say, title, tr
+from encounters.systems.presentations import PRESENTATIONS
+from tui.views.figures import effect_parts, spoken
 
-# Notes are edited on one line, with this sign for a line break.
-_BREAK = " ¶ "
-ADD = "+"
+# Notes and descriptions are edited on one line, with this sign for a line break.
+_BREAK = "¶"
+_DICE = ("dice", "damage", "initiative")
 
 
 class Place(NamedTuple):
@@ -26,87 +30,170 @@ class Place(NamedTuple):
     key: str
 
 
+class FormSection(NamedTuple):
+    heading: str
+    places: list[Place]
+
+
+NAME = Place("entry", 0, "name")
+
+
 class Draft:
     def __init__(self, system: System, entry: Entry, shelf: Shelf) -> None:
         self.system, self.entry, self.shelf = system, entry, shelf
+        self.look = PRESENTATIONS[system.key]
         self.is_being = entry.kind in BEINGS
         self.record = replace(entry, name=entry.name or "?").record(system)
         # What was typed but will not do, and why. The rest of the input stands meanwhile.
         self.wrong: dict[Place, tuple[str, str]] = {}
 
-    def sections(self) -> list[list[Place]]:
+    def sections(self) -> list[FormSection]:
+        about = ["name", "kind", "tags"] if self.is_being else ["name", "tags"]
+        name, *others = (Place("entry", 0, key) for key in (*about, "notes"))
+        return [
+            FormSection(title(label(self.entry.kind)), [name]),
+            *self._record_sections(),
+            FormSection(tr("heading.about"), others),
+        ]
+
+    def _record_sections(self) -> list[FormSection]:
         layout = self.system.layout
-        own = layout.fields if self.is_being else own_fields(type(self.record))
-        about = ["kind", "tags"] if self.is_being else ["tags"]
-        sections = [[Place("entry", 0, "name")], [Place("record", 0, key) for key in own]]
-        if self.is_being:
-            for slot in layout.slots:
-                keys = [
-                    "name",
-                    *(key for key in own_fields(slot.record) if not key.endswith("_original")),
-                ]
-                sections += [
-                    [Place(slot.kind, n, key) for key in keys]
-                    for n in range(len(slot.on(self.record)))
-                ]
-            sections.append([Place(slot.kind, 0, ADD) for slot in layout.slots])
-        return [*sections, [Place("entry", 0, key) for key in about], [Place("entry", 0, "notes")]]
+        if not self.is_being:
+            places = [Place("record", 0, key) for key in self._gear_keys(self.entry.kind)]
+            return [FormSection(tr("heading.values"), places)]
+        grouped = {key for keys in self.look.groups.values() for key in keys}
+        groups = {**self.look.groups, "conduct": [k for k in layout.fields if k not in grouped]}
+        *values, conduct = (
+            FormSection(tr(f"heading.{heading}"), [Place("record", 0, key) for key in keys])
+            for heading, keys in groups.items()
+        )
+        gear = (
+            FormSection(
+                title(label(slot.kind)),
+                [Place(slot.kind, n, key) for key in ("name", *self._gear_keys(slot.kind))],
+            )
+            for slot in layout.slots
+            for n in range(len(slot.on(self.record)))
+        )
+        return [*values, *gear, conduct]
+
+    def _gear_keys(self, kind: str) -> list[str]:
+        keys = (
+            *self.look.headline.get(kind, ()),
+            *own_fields(self.system.layout.slot(kind).record),
+        )
+        return [key for key in dict.fromkeys(keys) if not key.endswith("_original")]
+
+    def places(self) -> list[Place]:
+        return [place for section in self.sections() for place in section.places]
+
+    def is_gear(self, place: Place) -> bool:
+        return any(slot.kind == place.part for slot in self.system.layout.slots)
+
+    def gear_kind(self, place: Place) -> str:
+        """The kind of gear that a field describes, on a sheet or as an entry of its own."""
+        if self.is_gear(place):
+            return place.part
+        return "" if self.is_being else self.entry.kind
 
     def holder(self, place: Place) -> Any:
-        if place.part in ("entry", "record"):
-            return getattr(self, place.part)
-        return self._slot(place).on(self.record)[place.number]
+        if self.is_gear(place):
+            return self._slot(place).on(self.record)[place.number]
+        return getattr(self, place.part)
 
     def _slot(self, place: Place) -> Slot:
         return self.system.layout.slot(place.part)
 
-    def _field(self, place: Place) -> Field:
+    def field(self, place: Place) -> Field:
         record: type[Struct] = type(self.holder(place))
         return fields(record)[place.key]
 
     def _kind(self, place: Place) -> inspect.Type:
-        kind = inspect.StrType() if place.key == ADD else self._field(place).kind
+        kind = self.field(place).kind
         return kind.types[0] if isinstance(kind, inspect.UnionType) else kind
+
+    def _form(self, place: Place) -> str:
+        kind = self._kind(place)
+        return str((kind.extra or {})["form"]) if isinstance(kind, inspect.Metadata) else ""
+
+    def caption(self, place: Place) -> str:
+        return "" if place.key == "name" and self.is_gear(place) else say(label(place.key))
 
     def choices(self, place: Place) -> list[str]:
         """The values to switch between, for a field that has only a few."""
         kind = self._kind(place)
         if place == ("entry", 0, "kind"):
             return list(BEINGS)
+        blank = [""] if self.field(place).default is None else []
         if isinstance(kind, inspect.BoolType):
-            return ["yes", "no", ""] if self._field(place).default is None else ["yes", "no"]
-        return list(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else []
+            return ["yes", "no", *blank]
+        return [*map(str, kind.values), *blank] if isinstance(kind, inspect.LiteralType) else []
+
+    def offers(self, place: Place) -> Sequence[str]:
+        """What a text field can be filled with from a list."""
+        if place.key == "effect":
+            return sorted((say(label(name)) for name in self.system.conditions()), key=fold)
+        if place.key in ("pays", "ammo") and self.is_being:
+            return [counter.name for counter in self.system.layout.counters(self.record)]
+        return [say(label(word)) for word in self.look.choices(self.system.rules, place.key)]
+
+    def take_offer(self, place: Place, offer: str) -> None:
+        """An effect keeps its numbers, and a list gains or loses the word."""
+        now = self.text(place)
+        if place.key == "effect":
+            offer = _effect_text(offer, effect_parts(self.system, now)[1])
+        elif isinstance(self._kind(place), inspect.VarTupleType):
+            words = [word.strip() for word in now.split(",") if word.strip()]
+            others = [word for word in words if word.partition(":")[0] != offer]
+            offer = ", ".join([*words, offer] if others == words else others)
+        self.write(place, offer)
 
     def is_words(self, place: Place) -> bool:
         kind = self._kind(place)
-        is_graded = isinstance(kind, inspect.Metadata) and kind.extra == {"form": "graded"}
-        is_text = place.part == "entry" or is_graded or isinstance(kind, inspect.StrType)
+        item = kind.item_type if isinstance(kind, inspect.VarTupleType) else kind
+        is_text = isinstance(item, inspect.StrType) or self._form(place) in ("graded", "prose")
         return is_text and not self.choices(place)
+
+    def is_dice(self, place: Place) -> bool:
+        return self._form(place) in _DICE
+
+    def value(self, place: Place) -> object:
+        return getattr(self.holder(place), self.field(place).attribute)
+
+    def is_stated(self, place: Place) -> bool:
+        differs = self.value(place) != self.field(place).default
+        return differs or place in self.wrong or self.is_missing(place)
 
     def text(self, place: Place) -> str:
         if place in self.wrong:
             return self.wrong[place][0]
-        if place.key == ADD or self.is_missing(place):
+        if self.is_missing(place):
             return ""
-        return written(getattr(self.holder(place), self._field(place).attribute)).replace(
-            "\n", _BREAK
-        )
+        value = self.value(place)
+        if place.key == "effect":
+            return _effect_text(*effect_parts(self.system, str(value)))
+        if self.look.choices(self.system.rules, place.key):
+            return spoken(place.key, value)
+        return written(value).replace("\n", f" {_BREAK} ")
 
     def is_missing(self, place: Place) -> bool:
-        return place.key != ADD and place.key in getattr(self.holder(place), "missing", ())
+        return place.key in getattr(self.holder(place), "missing", ())
 
     def formula(self, place: Place) -> object:
         """What the rules make of a field that is left empty."""
-        if not self.is_being or place.part == "entry" or place.key == ADD:
+        if not self.is_being:
             return None
         fighter = self.fighter()
-        if place.part == "record":
-            tracks = {track.key: track.of(fighter)[1] for track in self.system.tracks}
-            return (self.system.derived(fighter) | tracks).get(place.key)
-        return self.system.gear_derived(fighter, self.holder(place)).get(place.key)
+        if self.is_gear(place):
+            return self.system.gear_derived(fighter, self.holder(place)).get(place.key)
+        tracks = {track.key: track.of(fighter)[1] for track in self.system.tracks}
+        return (self.system.derived(fighter) | tracks).get(place.key)
 
     def fighter(self) -> Combatant:
         return self.system.enlist(self.record, id=0, name=self.entry.name)
+
+    def doubts(self) -> list[str]:
+        return [say(doubt) for doubt in self.system.doubts(self.record)] if self.is_being else []
 
     def write(self, place: Place, text: str) -> None:
         try:
@@ -116,40 +203,46 @@ class Draft:
             self.wrong[place] = text, str(refusal)
 
     def _apply(self, place: Place, text: str) -> None:
+        if self._form(place) == "prose":
+            text = text.replace(_BREAK, "\n")
+        if known := self.look.choices(self.system.rules, place.key):
+            parts = (word.strip().partition(":") for word in text.split(",") if word.strip())
+            text = ",".join(pick(name, known, "word") + colon + n for name, colon, n in parts)
+        shown = self.caption(place)
         if place.part == "entry":
-            value = self._field(place).read(
-                text.replace(_BREAK.strip(), "\n") if place.key == "notes" else text
-            )
-            self.entry = replace(self.entry, **{place.key: value})
-        elif place.part == "record":
-            self.record = edit(self.record, place.key, text)
-        else:
-            piece = self.holder(place)
-            changed = edit(piece, place.key, text)
-            self._check_new(place, changed, piece)
-            self.record = self._slot(place).put(self.record, changed, piece.name)
+            self.entry = replace(self.entry, **{place.key: self.field(place).read(text, shown)})
+            return
+        old = self.holder(place)
+        changed = edit(old, place.key, text, shown)
+        if kind := self.gear_kind(place):
+            self._check(self.system.layout.slot(kind), old, changed, place.key)
+        if self.is_gear(place):
+            self._check_new(self._slot(place), changed, old)
+            changed = self._slot(place).put(self.record, changed, old.name)
+        self.record = changed
 
-    def _check_new(self, place: Place, piece: Gear, instead_of: Gear | None = None) -> None:
-        others = (held for held in self._slot(place).on(self.record) if held is not instead_of)
-        if any(fold(held.name) == fold(piece.name) for held in others):
+    def _check(self, slot: Slot, old: Gear, new: Gear, key: str) -> None:
+        """What `set` would refuse, tried on a sheet that has nothing but this piece."""
+        if key in ("effect", "attributes"):
+            self.look.check(new)
+            sheet = slot.put(self.system.layout.sheet(), old)
+            self.system.assign(sheet, {f"{old.name}.{key}": getattr(new, key)}, self.shelf)
+
+    def _check_new(self, slot: Slot, piece: Gear, instead_of: Gear | None = None) -> None:
+        others = [held.name for held in slot.on(self.record) if held is not instead_of]
+        if slot.kind == "counter":
+            others += [reserve.name for reserve in self.system.layout.reserves.values()]
+        if fold(piece.name) in map(fold, others):
             raise Refusal("form.twice", name=piece.name)
 
-    def listed(self, place: Place, typed: str) -> list[str]:
-        """The names on the gear list that fit what has been typed."""
-        stock = self.shelf(place.part)
-        fitting = sorted(
-            (name for name in stock if fold(typed) in fold(name)),
-            key=lambda n: not fold(n).startswith(fold(typed)),
-        )
-        return list(dict.fromkeys(stock[name].name for name in (fitting if typed else stock)))
-
-    def add(self, place: Place, typed: str) -> Place:
-        """Take gear from the list or, under any other name, a blank piece."""
-        slot = self._slot(place)
-        piece = slot.listed(typed, self.shelf) or slot.blank(typed)
-        self._check_new(place, piece)
+    def add(self, slot: Slot, piece: Gear) -> Place:
+        """Returns the first of its numbers."""
+        self._check_new(slot, piece)
         self.record = slot.put(self.record, piece)
-        return Place(slot.kind, len(slot.on(self.record)) - 1, next(iter(own_fields(slot.record))))
+        places = [
+            Place(slot.kind, len(slot.on(self.record)) - 1, k) for k in self._gear_keys(slot.kind)
+        ]
+        return min(places, key=self.is_words)
 
     def remove(self, place: Place) -> None:
         self.record = self._slot(place).drop(self.record, self.holder(place).name)
@@ -163,3 +256,8 @@ class Draft:
 
     def finished(self) -> Entry:
         return replace(self.entry, values=plain(self.record))
+
+
+def _effect_text(name: str, numbers: Sequence[tuple[str, str]]) -> str:
+    pairs = (f"{key.replace(' ', '-')}={shlex.quote(value)}" for key, value in numbers)
+    return " ".join((name, *pairs))

@@ -1,0 +1,76 @@
+"""The bestiary's form on one combatant of a fight."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from bestiary.library import Bestiary
+from encounters.core.model.state import Combatant
+from encounters.core.system import System
+from encounters.core.wording import Refusal, label, say, tr
+from tui.kit.keys import Binding, Intent, bind
+from tui.kit.page import Host
+from tui.kit.text import Line, fit, plain, wrap
+from tui.pages.bestiary.combatant_draft import QUICK, CombatantDraft
+from tui.pages.bestiary.field_page import FieldPage
+
+
+class CombatantForm(FieldPage):
+    _draft: CombatantDraft
+
+    def __init__(
+        self,
+        host: Host,
+        bestiary: Bestiary,
+        system: System,
+        who: Combatant,
+        done: Callable[[tuple[str, ...], str], Intent],
+    ) -> None:
+        """`done` gets the words for `set`, and the sheet as JSON if it has changed."""
+        draft = CombatantDraft(system, who, bestiary.shelf(system))
+        super().__init__(host, draft, QUICK, who.name, tr("editing.combatant_scope"))
+        self._who, self._done = who, done
+
+    def _is_changed(self) -> bool:
+        draft = self._draft
+        return draft.record != self._who.sheet or any(draft.pairs()) or bool(draft.text(QUICK))
+
+    def _completions(self) -> list[str]:
+        return self._draft.completions(self._editor.text) if self._place == QUICK else []
+
+    def _complete(self) -> None:
+        head, space, _ = self._editor.text.rpartition(" ")
+        self._editor.replace(f"{head}{space}{self._completions()[0]}=")
+        self._typed()
+
+    def _enter(self) -> Binding:
+        return bind("enter", tr("key.apply"), self._finish)
+
+    def bindings(self) -> list[Binding]:
+        enter, *others = super().bindings()
+        completing = (
+            [bind("tab", tr("key.complete"), self._complete)] if self._completions() else []
+        )
+        return [enter, *completing, *others]
+
+    def _advice(self, width: int) -> list[Line]:
+        if keys := self._completions():
+            return [fit(plain(" " + "  ".join(f"{key}=" for key in keys), "faint"), width)]
+        if self._place == QUICK:
+            system = self._draft.system
+            life, attack = (
+                say(label(k)).lower() for k in (system.tracks[0].key, system.attack_keys[0])
+            )
+            return wrap(tr("editing.quick", example=f"{life}=5 {attack}=12"), width)
+        return super()._advice(width)
+
+    def _save(self) -> None:
+        try:
+            pairs = (*self._draft.pairs(), *self._draft.quick_pairs())
+        except Refusal:
+            self._go(QUICK)
+            self._amend()
+            raise
+        sheet = self._draft.sheet()
+        encoded = "" if sheet == self._who.sheet else msgspec.json.encode(sheet).decode()
+        self.host.close(self._done(pairs, encoded) if pairs or encoded else None)
