@@ -54,7 +54,8 @@ def stated(
 ) -> dict[str, object]:
     """What differs from the default, what the rules work out, and what is still unknown."""
     values: dict[str, object] = {}
-    for key, field in own_fields(type(record)).items():
+    own = own_fields(type(record))
+    for key, field in ({key: own[key] for key in always if key in own} | own).items():
         value = derived.get(key, getattr(record, field.attribute))
         if key in record.missing:
             values[key] = "?"

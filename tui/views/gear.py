@@ -7,7 +7,7 @@ from encounters.core.model.fields import written
 from encounters.core.model.sheets import Gear, Slot
 from encounters.core.model.state import Combatant
 from encounters.core.system import System
-from encounters.core.wording import tr
+from encounters.core.wording import label, say, tr
 from encounters.systems.presentations import PRESENTATIONS
 from tui.kit.text import Line, flow, left, length, plain, right, size, wrap
 from tui.views.figures import caption, effect_parts, pair, stated
@@ -28,13 +28,18 @@ def details(system: System, values: Mapping[str, object]) -> list[Line]:
         values["cost"] = f"{values['cost']} {values.pop('pays')}"
     if values.get("qs_original") == values.get("qs"):
         values.pop("qs_original", None)
-    for key, value in values.items():
-        if key == "effect":
-            name, numbers = effect_parts(system, str(value))
-            items += [pair(key, name), *(((f"{k} ", "faint"), (v, "")) for k, v in numbers)]
-        else:
-            items.append(pair(key, value))
+    # An effect stands last, with its numbers in brackets and its duration after it.
+    for key in sorted(values, key=lambda key: key in ("effect", "rounds")):
+        value = _effect(system, str(values[key])) if key == "effect" else values[key]
+        items.append(pair(key, value))
     return items
+
+
+def _effect(system: System, text: str) -> str:
+    name, numbers = effect_parts(system, text)
+    shifts = [say(label(key)) for key in system.modifiers]
+    terms = (f"{k} +{v}" if k in shifts and v[:1].isdigit() else f"{k} {v}" for k, v in numbers)
+    return f"{name} ({', '.join(terms)})" if numbers else name
 
 
 def description(piece: Gear, width: int, indent: str = _INDENT) -> list[Line]:
@@ -97,13 +102,18 @@ def weapon_table(
 def piece_lines(
     system: System, who: Combatant, slot: Slot, now: Mapping[str, object], width: int
 ) -> list[Line]:
-    lines = [plain(f" {tr(f'block.{slot.kind}')}", "key")]
-    for piece in slot.on(who.sheet):
+    heading, pieces = plain(tr(f"block.{slot.kind}"), "key"), slot.on(who.sheet)
+    lines = flow([heading], width)
+    for piece in pieces:
         values = _values(system, who, slot, piece)
         if piece is slot.main(who.sheet) and (key := slot.keys.get(slot.kind, "")) in values:
             values[key] = shifted(values[key], now.get(slot.kind))
         items = [plain(piece.name, "strong"), *details(system, values)]
-        lines += [*flowed(items, width, "   ", _INDENT), *description(piece, width)]
+        if len(pieces) == 1 and len(brief := flowed([heading, *items], width)) == 1:
+            lines = brief
+        else:
+            lines += flowed(items, width, "   ", _INDENT)
+        lines += description(piece, width)
     return lines
 
 

@@ -32,7 +32,7 @@ class DsaPresentation(Presentation):
         "spell": ("attributes", "fw"),
         "talent": ("points",),
     }
-    workings = ("ktw", "lead", "at_share", "at_mod", "pa_mod", "ebe", "adds")
+    workings = ("ktw", "lead", "at_share", "at_mod", "pa_mod", "ebe")
     groups: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "attributes": ATTRIBUTES,
         "life": ("lep", "ini", "gs", "actions", "species", "lep_bonus"),
