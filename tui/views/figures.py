@@ -25,7 +25,7 @@ def spoken(key: str, value: object) -> str:
         parts = (str(each).partition(":") for each in value)
         return ", ".join(say(label(name)) + colon + level for name, colon, level in parts)
     text = written(value)
-    return text if key in _VERBATIM else say(label(text))
+    return text if key in _VERBATIM else "/".join(say(label(part)) for part in text.split("/"))
 
 
 def pair(key: str, value: object) -> Line:

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from encounters.core.model.fields import written
-from encounters.core.wording import label, say
 from tui.kit.editor import Editor
 from tui.kit.text import Line, fit, left, plain, size
 from tui.pages.bestiary.draft import Draft, FormSection, Place
+from tui.views.figures import spoken
 
 _MARGIN = 15
 # Fields begin at multiples of this, so that they line up and stay put while a number is typed.
@@ -40,7 +40,7 @@ def _visible(draft: Draft, section: FormSection, here: Place) -> list[Place]:
 
 def _need(draft: Draft, place: Place, text: str) -> int:
     if choices := draft.choices(place):
-        value = max(size(say(label(choice))) for choice in choices)
+        value = 1 + max(size(spoken(place.key, choice)) for choice in choices)
     elif draft.is_words(place):
         value = max(8, size(text) + 1)
     else:
@@ -73,7 +73,7 @@ def _cell(draft: Draft, cell: FormCell, editor: Editor | None) -> Line:
     lead = ("!" if place in draft.wrong else "") + (f"{name} " if name else ""), look
     text = draft.text(place)
     if draft.choices(place):
-        return lead, (say(label(text)) or "–", "chosen" if editor else "")
+        return lead, (spoken(place.key, text) or "–", "chosen" if editor else "")
     value = (
         editor.line(cell.width - size(lead[0])) if editor else plain(text, "" if name else "strong")
     )

@@ -47,11 +47,11 @@ class CombatantForm(FieldPage):
         return bind("enter", tr("key.apply"), self._finish)
 
     def bindings(self) -> list[Binding]:
-        enter, *others = super().bindings()
-        completing = (
-            [bind("tab", tr("key.complete"), self._complete)] if self._completions() else []
-        )
-        return [enter, *completing, *others]
+        enter, moves, *others = super().bindings()
+        if not self._completions():
+            return [enter, moves, *others]
+        complete = bind("tab", tr("key.complete"), self._complete)
+        return [enter, complete, moves._replace(cap="↑↓"), *others]
 
     def _advice(self, width: int) -> list[Line]:
         if keys := self._completions():
