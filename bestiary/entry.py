@@ -8,6 +8,7 @@ from msgspec import Struct
 from encounters.commands.sources import Creature
 from encounters.core.model.fields import Name, Prose, Word
 from encounters.core.model.sheets import Record, Sheet
+from encounters.core.model.sides import Side
 from encounters.core.model.state import Combatant
 from encounters.core.spelling import fold
 from encounters.core.system import System
@@ -39,11 +40,12 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return msgspec.convert(self.values | {"name": self.name}, record_type(system, self.kind))
 
     def creature(self, system: System) -> Creature:
-        return Creature(self.name, "heroes" if self.kind == HERO else "foes", self.record(system))
+        side: Side = "heroes" if self.kind == HERO else "foes"
+        return Creature(self.name, side, self.record(system), self.notes)
 
     def fighter(self, system: System) -> Combatant:
         """As it would join a fight, which is what derived values are worked out from."""
-        name, side, sheet = self.creature(system)
+        name, side, sheet, _ = self.creature(system)
         return system.enlist(sheet, id=0, name=name, side=side)
 
 

@@ -8,17 +8,19 @@ from encounters.analysis.weighing import Scales
 from encounters.commands.amendment import resolved
 from encounters.commands.language import REDO, UNDO, Command, Language
 from encounters.commands.sources import Library, Party, Sources
+from encounters.commands.updates import catch_up
 from encounters.core import limits
 from encounters.core.dice import Faces
 from encounters.core.model.state import Fight
-from encounters.core.play.answers import never
+from encounters.core.play.answers import Answers, never
 from encounters.core.play.history import Correction, History, Redo, Step, Turnover, Undo
-from encounters.core.play.scene import Keepsake
+from encounters.core.play.scene import Keepsake, Scene
 from encounters.core.questions import Question, Roll, V
-from encounters.core.spelling import pick
+from encounters.core.spelling import find, pick
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label
 from encounters.correction import Proposal, propose
+from encounters.parties import Parties, camp_path, open_fight_file
 from encounters.rehearsal import Asks, Pending, Stopped, rehearse
 from encounters.storage.fights import FightFile, FightHeader, new_header
 from encounters.storage.home import Home
@@ -27,7 +29,7 @@ from encounters.systems import SYSTEMS
 
 
 def fight_file(home: Home, name: str) -> FightFile:
-    return FightFile(home.fight(name), {key: system.fighter for key, system in SYSTEMS.items()})
+    return open_fight_file(home.fight(name))
 
 
 def rules_file(home: Home, rules: str) -> RulesFile:
@@ -44,14 +46,20 @@ class Encounter:
         *,
         rules: str | None = None,
         demo: bool = False,
+        camp: bool = False,
         rng: Random | None = None,
     ) -> None:
-        """Open a fight. Given `rules`, one that does not exist is made with its first save."""
+        """Open a fight. Given `rules`, one that does not exist is made with its first save.
+
+        With `camp`, `name` is a party's, and this is its record between fights.
+        """
         self.home, self.name, self.library = home, name, library
         self._rng = rng or Random()
-        self._file = fight_file(home, name)
+        self.is_camp, key = camp, pick(rules, SYSTEMS, "rules") if rules else None
+        self._file = open_fight_file(
+            camp_path(home, key, name) if camp and key else home.fight(name)
+        )
         self._file.refresh()
-        key = pick(rules, SYSTEMS, "rules") if rules else None
         if not self._file.exists:
             if key is None:
                 raise home.no_such_fight(name)
@@ -59,13 +67,13 @@ class Encounter:
         elif key not in (None, self.header.rules):
             raise Refusal("error.other_rules", name=name, rules=label(self.header.rules))
         self._rules = rules_file(home, self.header.rules)
-        self._parties: dict[str, FightFile] = {}
+        self.parties = Parties(home, self.header.rules)
         self._learn(self._rules.system())
 
     def _learn(self, system: System) -> None:
         self.scales = Scales(system)
         self.language = Language(
-            Sources(system, self.library, self.party), auto_action(self.scales)
+            Sources(system, self.library, self.party, self.is_camp), auto_action(self.scales)
         )
 
     @property
@@ -99,27 +107,33 @@ class Encounter:
         return before != (self.history, self.system)
 
     def party(self, name: str = "") -> Party | None:
-        if not name and self.header.demo:
+        """That of a fight or of that name, or else this fight's own, or the one played last."""
+        if name:
+            named = find(name, self.parties.names())
+            return (
+                self.parties.party(named)
+                if named and not self.home.fight(name).exists()
+                else self.parties.of_fight(name)
+            )
+        if self.is_camp:
+            return self.parties.party(self.name)
+        if self.header.demo:
             return None
-        if not name:
-            ended = [
-                (header.ended, fight.name)
-                for fight in self.home.fights()
-                if isinstance(header := fight.header, FightHeader) and fight.name != self.name
-                if header.ended and header.rules == self.header.rules and not header.demo
-            ]
-            parties = (self.party(each) for _, each in sorted(ended, reverse=True))
-            return next(filter(None, parties), None)
-        file = self._parties.setdefault(name, fight_file(self.home, name))
-        file.refresh()
-        if not file.exists:
-            raise self.home.no_such_fight(name)
-        if file.header.rules != self.header.rules:
-            raise Refusal("error.other_rules", name=name, rules=label(file.header.rules))
-        lineup = file.history.fight.lineup
-        heroes = [who for who in lineup if who.side == "heroes" and who.status != "dead"]
-        stamp = f"{file.header.id}/{len(file.history.journal)}"
-        return Party(name, stamp, sorted(heroes, key=lambda hero: hero.id)) if heroes else None
+        own = [self.fight.party_name] if self.fight.party else self.parties.names()
+        return next(filter(None, (self.parties.party(each, but=self.name) for each in own)), None)
+
+    def catch_up(self) -> None:
+        """Save what `up_to_date` differs in, as a step of its own."""
+        if stale := [
+            who for who in self.up_to_date().lineup if who != self.fight.combatants[who.id]
+        ]:
+            self.submit(Command("update", {"who": tuple(f"#{who.id}" for who in stale)}))
+
+    def up_to_date(self) -> Fight:
+        """The fight as its next step will find it."""
+        scene = Scene(self.system, self.fight, Answers((), self._throw))
+        catch_up(self.sources, scene)
+        return scene.fight
 
     def run(self, script: str) -> list[Turnover]:
         """Apply lines of the command language, all of them or none."""

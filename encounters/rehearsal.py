@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from encounters.commands.language import Command, Language
+from encounters.commands.updates import catch_up
 from encounters.core.dice import Faces
 from encounters.core.model.state import Fight
 from encounters.core.play.answers import Answers, Unanswered, never
@@ -57,6 +58,7 @@ def rehearse(
     scene = RecordedScene(language.system, fight, answers, force=command.force)
     plan = language.plan(command, fight)
     try:
+        catch_up(language.sources, scene)
         plan.perform(scene)
     except Unanswered as stop:
         so_far = command._replace(answers=(*answers.used, *answers.unused))

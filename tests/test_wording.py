@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 from string import Formatter
 
@@ -17,7 +18,11 @@ PACKAGES = [
     for top in TOPS
     for path in sorted((ROOT / top).rglob("wording.toml"))
 ]
-CATALOGUE = {key: entry for package in PACKAGES for key, entry in entries(package).items()}
+CATALOGUE = {
+    key: entry
+    for package in PACKAGES
+    for key, entry in entries(import_module(package).__name__).items()
+}
 SOURCES = [
     (path.relative_to(ROOT), ast.parse(path.read_text("utf-8")))
     for top in TOPS

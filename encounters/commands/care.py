@@ -143,7 +143,7 @@ def actions(system: System) -> Iterator[Action]:
     tracks = (
         Flag(track.key, key=track.key[0] if n else "") for n, track in enumerate(system.tracks)
     )
-    amount = (SEVERAL, Number("points", positional=True, required=True), *tracks)
+    amount = (SEVERAL, Number("points", positional=True, required=True, dice=True), *tracks)
     yield Action("damage", damage, amount, "combatant", "d", "d", acts=False)
     yield Action("heal", heal, amount, "combatant", "h", "h", acts=False)
     params = (
@@ -156,7 +156,7 @@ def actions(system: System) -> Iterator[Action]:
             required=True,
         ),
         Values("modifiers", lambda _: (*system.modifiers, *EFFECT_KEYS), asked=_is_free),
-        Number("rounds", most=999, asked=_has_no_duration),
+        Number("rounds", most=999, asked=_has_no_duration, dice=True),
         Someone("until_start", key="s"),
         Someone("until_end", key="e"),
     )
@@ -164,7 +164,10 @@ def actions(system: System) -> Iterator[Action]:
     held = Pick("name", _held, positional=True, required=True)
     levels = Number("level", least=1, most=limits.LEVELS, asked=_has_levels)
     yield Action("lift", lift, (SEVERAL, held, levels), "combatant", "l", "-", acts=False)
-    resting: list[Param] = [Several("who", positional=True), Number("points", asked=_by_day)]
+    resting: list[Param] = [
+        Several("who", positional=True),
+        Number("points", asked=_by_day, dice=True),
+    ]
     if system.night_dice():
         resting += [Flag("night", key="n"), Number("mod", least=-99, most=99, nudge="+-")]
     yield Action("rest", partial(rest, system), tuple(resting), "fight", "r", acts=False)

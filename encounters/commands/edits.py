@@ -12,20 +12,21 @@ from encounters.core.actions import Action
 from encounters.core.dice import parse_dice
 from encounters.core.health import settle
 from encounters.core.mechanics import turns
-from encounters.core.mechanics.counters import set_counter
+from encounters.core.mechanics.counters import counters, set_counter
 from encounters.core.mechanics.hands import is_bare, take_in_hand
 from encounters.core.mechanics.sightings import sight
 from encounters.core.model.fields import fields, is_blank, read
+from encounters.core.model.patches import differences, patched
 from encounters.core.model.sheets import Sheet, edit
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, Roller, Status, Track
 from encounters.core.params import Context, Param, Pick, Several, Someone, Values, Words, one_of
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Option
-from encounters.core.spelling import clean, find, fold
+from encounters.core.spelling import clean, find, fold, pick
 from encounters.core.system import System
 from encounters.core.targets import carried
-from encounters.core.wording import Msg, Refusal, label, msg
+from encounters.core.wording import Msg, Refusal, Text, label, msg
 
 ONE = Someone("who", positional=True, required=True)
 SEVERAL = Several("who", positional=True, required=True)
@@ -44,7 +45,11 @@ def keys(system: System) -> list[str]:
 
 
 def is_sheet_key(system: System, key: str) -> bool:
-    return key in system.layout.keys or "." in key
+    return key in system.layout.keys or ("." in key and not _is_rest_of_counter(key))
+
+
+def _is_rest_of_counter(key: str) -> bool:
+    return "." in key and bool(find(key.rpartition(".")[2], ["left"]))
 
 
 def assign(sources: Sources, scene: Scene, handle: int, values: Mapping[str, str]) -> list[int]:
@@ -60,7 +65,19 @@ def assign(sources: Sources, scene: Scene, handle: int, values: Mapping[str, str
     if on_sheet := {key: value for key, value in values.items() if is_sheet_key(system, key)}:
         _set_sheet(sources, scene, scene[handle], on_sheet)
     for key, typed in values.items():
-        if key in system.play_keys:
+        if _is_rest_of_counter(key):
+            stock = pick(
+                key.rpartition(".")[0],
+                [each.name for each in counters(system.layout, scene[handle])],
+                "counter",
+            )
+            set_counter(
+                scene,
+                scene[handle],
+                stock,
+                read(inspect.IntType(ge=0, le=limits.NUMBER), typed, "left"),
+            )
+        elif key in system.play_keys:
             system.adjust(scene, scene[handle], key, typed)
         elif key in _OWN_KEYS:
             _set_own(scene, scene[handle], key, typed)
@@ -190,15 +207,31 @@ def _set_arrival(scene: Scene, who: Combatant, typed: str) -> None:
     scene.change_fight(turn=tuple(handle for handle in scene.fight.turn if handle != who.id))
 
 
+def _patch_sheet(sources: Sources, scene: Scene, who: Combatant, patch: str) -> list[Text]:
+    """Returns what has changed."""
+    sheet = patched(who.sheet, patch)
+    scene.change(
+        who, sheet=sheet, actions_left=max(0, who.actions_left + sheet.actions - who.sheet.actions)
+    )
+    if sources.system.rs(scene[who.id]) != sources.system.rs(who):
+        tell_armour(sources.system, scene, scene[who.id])
+    return differences(sources.system.layout, who.sheet, sheet)
+
+
 def set_values(
-    sources: Sources, scene: Scene, who: tuple[int, ...], values: Mapping[str, str]
+    sources: Sources, scene: Scene, who: tuple[int, ...], values: Mapping[str, str], sheet: str = ""
 ) -> None:
     moved: dict[int, None] = {}
     for handle in who:
-        if values.keys() - {"name", "side", "status", "hidden"}:
-            pairs = tuple(clean(f"{key}={value}") for key, value in values.items())
-            scene.tell("log.set", scene[handle], public=False, values=pairs)
         doubts = sources.system.doubts(scene[handle].sheet)
+        changes = _patch_sheet(sources, scene, scene[handle], sheet) if sheet else []
+        if values.keys() - {"name", "side", "status", "hidden"}:
+            changes += [
+                msg("log.named", name=label(clean(key)), value=clean(value) or "–")
+                for key, value in values.items()
+            ]
+        if changes:
+            scene.tell("log.set", scene[handle], public=False, values=tuple(changes))
         moved |= dict.fromkeys(assign(sources, scene, handle, values))
         scene.append_workings()
         if any(key == "armour" or find(key.rpartition(".")[2], ["worn"]) for key in values):
@@ -213,7 +246,7 @@ def wield(scene: Scene, actor: Combatant, weapon: str) -> None:
     if is_bare(weapon):
         scene.change(actor, wielded=weapon)
     take_in_hand(scene, actor, weapon)
-    scene.tell("log.wields", actor, public=True, weapon=weapon)
+    scene.tell("log.wields", actor, public=scene.fight.phase != "preparing", weapon=weapon)
 
 
 def drop(sources: Sources, scene: Scene, who: int, item: str) -> None:
@@ -244,9 +277,8 @@ def actions(sources: Sources) -> Iterator[Action]:
         return Pick(name, one_of(*words), positional=True, required=True)
 
     values = Values("values", lambda _: keys(sources.system), required=True)
-    yield Action(
-        "set", partial(set_values, sources), (SEVERAL, values), "combatant", "v", "=", acts=False
-    )
+    params = SEVERAL, values, Words("sheet", most=limits.LINE)
+    yield Action("set", partial(set_values, sources), params, "combatant", "v", "=", acts=False)
     yield setter("status", "s", (SEVERAL, last_word("status", *get_args(Status))))
     yield setter("hide", "i", (SEVERAL,), hidden="yes")
     yield setter("reveal", "e", (SEVERAL,), hidden="no")

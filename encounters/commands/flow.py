@@ -1,8 +1,10 @@
 """The course of the fight: start, turns, order and end, and what the GM adds to the log."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from encounters.commands.edits import SEVERAL
+from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import parse_dice
@@ -13,6 +15,12 @@ from encounters.core.params import Context, Flag, Param, Pick, Someone, Words, o
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Roll, Total
 from encounters.core.wording import Refusal
+
+
+def start(sources: Sources, scene: Scene) -> None:
+    if sources.in_camp:
+        raise Refusal("error.in_camp")
+    turns.start(scene)
 
 
 def order(
@@ -52,7 +60,11 @@ def note(scene: Scene, text: str, on: int | None = None) -> None:
         scene.tell("log.note", tone="note", public=False, text=text)
     else:
         scene.tell(
-            "log.note_on", scene.change(scene[on], note=text), tone="note", public=False, text=text
+            "log.note_on",
+            scene.change(scene[on], note=f"{scene[on].note}\n{text}".strip()),
+            tone="note",
+            public=False,
+            text=text,
         )
 
 
@@ -75,14 +87,14 @@ def _one_named(context: Context) -> bool:
     return len(context.args["who"]) == 1
 
 
-def actions() -> Iterator[Action]:
+def actions(sources: Sources) -> Iterator[Action]:
     def action(
         verb: str, rule: Callable[..., None], key: str, *params: Param, hotkey: str = ""
     ) -> Action:
         return Action(verb, rule, params, "fight", key, hotkey, acts=False)
 
     text = Words("text", most=limits.LINE, greedy=True, positional=True, required=True)
-    yield action("start", turns.start, "s", hotkey="s")
+    yield action("start", partial(start, sources), "s", hotkey="s")
     yield action("next", turns.next_turn, "n", hotkey="n")
     yield action("delay", turns.delay, "d", Someone("after", positional=True, asked=True))
     yield action("order", order, "o", SEVERAL, Someone("before", asked=True), Someone("after"))

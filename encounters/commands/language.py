@@ -1,16 +1,19 @@
 """Lines into commands, commands back into lines, and commands into plans."""
 
+import dataclasses
 import re
 import shlex
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
-from encounters.commands import battle_map, care, checks, edits, flow, reserves, roster
+from encounters.commands import battle_map, care, checks, edits, flow, reserves, roster, updates
 from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action, Plan
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import (
+    Amount,
     Cells,
     Context,
     Flag,
@@ -20,11 +23,12 @@ from encounters.core.params import (
     Values,
     Words,
     find_combatant,
+    with_amounts,
 )
 from encounters.core.play.answers import typed_dice
 from encounters.core.questions import REROLL, Answer
-from encounters.core.spelling import find, pick, spellings, split_words, unknown
-from encounters.core.wording import Refusal, label
+from encounters.core.spelling import find, fold, pick, spellings, split_words, unknown
+from encounters.core.wording import Refusal, label, language, tr
 
 # These work on the history and not on the fight.
 UNDO, REDO, AMEND = HISTORY_VERBS = ("undo", "redo", "amend")
@@ -69,7 +73,8 @@ class Language:
             checks.action(system),
             *edits.actions(sources),
             *roster.actions(sources),
-            *flow.actions(),
+            updates.action(sources),
+            *flow.actions(sources),
             *battle_map.actions(),
             *more,
         ]
@@ -97,12 +102,23 @@ class Language:
         first, *words = split_words(line) or [""]
         if re.match(r"[wd]?[0-9]", first, re.IGNORECASE) and not find(first, self.verbs):
             first, words = "roll", [first, *words]
+        if fold(first) == "gruppe" and self._means_party(words):
+            first, words = "party", words[1:] if words[:1] == ["holen"] else words
         verb = self.verb(first)
         if verb in self.actions:
             return self.extend(Command(verb), words)
         if verb in (UNDO, REDO) and words:
             raise Refusal("error.surplus", verb=verb, word=words[0])
         return Command(verb, {} if verb in (UNDO, REDO) else {"words": tuple(words)})
+
+    def _means_party(self, words: list[str]) -> bool:
+        """German has one word for the party and for a group, which needs members and a name."""
+        if len(words) < 2 or words[0] == "holen":
+            return True
+        try:
+            return self.sources.party(" ".join(words)) is not None
+        except Refusal:
+            return False
 
     def extend(self, command: Command, words: Iterable[str]) -> Command:
         """The command with more words. They replace what it said on the same parameter."""
@@ -188,6 +204,8 @@ class Language:
             if param.required and param.name not in command.args:
                 raise Refusal("error.lacks", what=label(param.name), usage=usage(action))
         context = self.context(command, fight)
+        if any(isinstance(value, Amount) for value in context.args.values()):
+            action = dataclasses.replace(action, rule=partial(with_amounts, action.rule))
         return Plan(action, context.by.id if context.by else None, context.args)
 
 
@@ -240,13 +258,20 @@ def _place(command: Command, action: Action, loose: list[str], vacant: list[Para
 
 
 def usage(action: Action) -> str:
-    words = [action.verb]
+    """In the user's language."""
+    words = [as_word(action.verb)]
     for param in action.params:
         if isinstance(param, Values):
-            word = "KEY=VALUE…"
+            word = tr("usage.pairs")
         elif param.positional:
-            word = param.name.upper()
+            word = as_word(param.name).upper()
         else:
-            word = param.name if isinstance(param, Flag) else f"{param.name}="
+            word = as_word(param.name) + ("" if isinstance(param, Flag) else "=")
         words.append(word if param.required else f"[{word}]")
     return " ".join(words)
+
+
+def as_word(key: str) -> str:
+    """How one of our words is typed in the user's language."""
+    german = spellings(key)[2:] if language() == "de" else []
+    return next((form.lower() for form in german if re.fullmatch(r"\w+", form)), key)

@@ -80,7 +80,7 @@ def _held(context: Context) -> list[Option]:
 
 def actions() -> Iterator[Action]:
     action = partial(Action, section="combatant", acts=False, yields=True)
-    points = Number("points", positional=True, required=True)
+    points = Number("points", positional=True, required=True, dice=True)
     name = Words("name", positional=True, required=True)
     yield action(
         "counter", counter, (SEVERAL, name, points, Number("max"), Flag("rests", key="r")), key="z"

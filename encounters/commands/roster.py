@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from encounters.commands import edits
 from encounters.commands.sources import Creature, Sources
+from encounters.commands.updates import become, updated
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.mechanics import turns
-from encounters.core.mechanics.conditions import by_rounds, unanchor
+from encounters.core.mechanics.conditions import unanchor
 from encounters.core.mechanics.routes import free_near
 from encounters.core.mechanics.sightings import numbered, sight, stem_of, tell_of
 from encounters.core.model.events import Joined, Left
@@ -22,7 +23,7 @@ from encounters.core.params import Flag, Number, Pick, Values, Words, one_of
 from encounters.core.play.scene import Keepsake, Scene
 from encounters.core.spelling import find, fold, unknown
 from encounters.core.system import System
-from encounters.core.wording import Refusal
+from encounters.core.wording import Refusal, msg
 
 
 def add(
@@ -41,6 +42,10 @@ def add(
     values = dict(values)
     called = edits.read_name(values.pop("name")) if "name" in values else None
     model, rest = _model(sources, sources.system, name, values)
+    present = {fold(who.name) for who in scene.fight.lineup if who.side == "heroes"}
+    if model.side == "heroes" and count == 1 and not called and fold(model.name) in present:
+        scene.forbid(msg("blocked.already_there", name=model.name))
+    side = side or ("heroes" if sources.in_camp else "")
     taken = (*scene.fight.roster, *(who.name for who in scene.fight.lineup))
     names = numbered(called or model.name, count, taken)
     hidden = hidden or not is_blank(values.get("arrives"))
@@ -64,7 +69,7 @@ def _model(
     party = None if whole else sources.usual_party()
     heroes = {hero.name: hero for hero in party.heroes} if party else {}
     if hero := find(name, heroes):
-        return _carried(heroes[hero]), values
+        return _carried(sources, heroes[hero]), values
     creature = None if whole else sources.library.creature(system, name)
     if creature is None and not has_life:
         creature = _by_beginning(sources, system, name, heroes)
@@ -74,9 +79,12 @@ def _model(
     on_sheet = {
         k: v for k, v in values.items() if edits.is_sheet_key(system, k) and k not in in_play
     }
-    entry, side, sheet = creature or ("", "foes", system.layout.sheet())
+    entry, side, sheet, notes = creature or Creature("", "foes", system.layout.sheet())
+    origin = sheet if creature else None
     sheet = edits.refitted(sources, sheet, on_sheet) if on_sheet else sheet
-    model = system.enlist(sheet, id=0, name=entry or name, side=side, entry=entry)
+    model = system.enlist(
+        sheet, id=0, name=entry or name, side=side, entry=entry, origin=origin, note=notes
+    )
     return model, {key: value for key, value in values.items() if key not in on_sheet}
 
 
@@ -92,17 +100,17 @@ def _by_beginning(sources: Sources, system: System, typed: str, heroes: Iterable
     return creature
 
 
-def _carried(hero: Combatant) -> Combatant:
+def _carried(sources: Sources, hero: Combatant) -> Combatant:
     """A hero with their harm, gear and conditions, but without their place in the old fight."""
     return replace(
-        hero,
+        updated(sources, hero),
         status="active" if hero.status in ("fled", "surrendered") else hero.status,
         hidden=False,
         alias="",
         engaged=0,
         arrives=0,
         group="",
-        conditions=tuple(by_rounds(held) if held.clock else held for held in hero.conditions),
+        conditions=tuple(filter(turns.outlasts_fight, hero.conditions)),
         initiative=None,
         last_round=0,
         delaying=False,
@@ -151,18 +159,25 @@ def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:
     absent = [hero for hero in party.heroes if fold(hero.name) not in present]
     if scene.fight.phase != "preparing" and not absent:
         raise Refusal("error.party_here")
-    scene.tell("log.party", public=False, fight=party.fight)
+    if party.fight:
+        scene.tell("log.party", public=False, fight=party.fight)
+    else:
+        scene.tell("log.party_own", public=False)
     for hero in party.heroes:
         here = present.get(fold(hero.name))
         if here and scene.fight.phase == "preparing":
-            fresh = replace(_carried(hero), position=here.position, facing=here.facing)
-            scene.change(
-                here, **{k: getattr(fresh, k) for k in fresh.__struct_fields__ if k != "id"}
+            become(
+                scene,
+                replace(
+                    _carried(sources, hero), id=here.id, position=here.position, facing=here.facing
+                ),
             )
+    for dead in (present[fold(name)] for name in party.dead if fold(name) in present):
+        scene.change(dead, status="dead")
     if absent:
         _check_room(scene.fight, len(absent))
-        _announce(scene, [_join(scene, _carried(hero)) for hero in absent])
-    scene.change_fight(party=party.stamp)
+        _announce(scene, [_join(scene, _carried(sources, hero)) for hero in absent])
+    scene.change_fight(party=party.stamp, party_name=party.name)
 
 
 def copies_of(system: System, fight: Fight, model: Combatant, count: int) -> list[Combatant]:
@@ -170,7 +185,17 @@ def copies_of(system: System, fight: Fight, model: Combatant, count: int) -> lis
     taken = (*fight.roster, *(who.name for who in fight.lineup))
     shared = {
         key: getattr(model, key)
-        for key in ("side", "hidden", "arrives", "entry", "group", "dice", "facing")
+        for key in (
+            "side",
+            "hidden",
+            "arrives",
+            "entry",
+            "origin",
+            "note",
+            "group",
+            "dice",
+            "facing",
+        )
     }
     return [
         system.enlist(model.sheet, id=0, name=name, **shared)
@@ -200,14 +225,14 @@ def keep(sources: Sources, scene: Scene, who: int, name: str = "", replace: bool
     if sources.library.creature(sources.system, name) and not replace:
         raise Refusal("error.entry_exists", name=name)
     scene.keepsakes.append(Keepsake("creature", name, Creature(name, fighter.side, fighter.sheet)))
-    scene.change(fighter, entry=name)
+    scene.change(fighter, entry=name, origin=fighter.sheet)
     scene.tell("log.kept", fighter, public=False, name=name)
 
 
 def actions(sources: Sources) -> Iterator[Action]:
     params = (
         Words("name", greedy=True, positional=True, required=True),
-        Number("count", least=1, most=limits.COMBATANTS),
+        Number("count", least=1, most=limits.COMBATANTS, dice=True),
         Pick("side", one_of(*SIDES)),
         Flag("hidden"),
         Flag("group"),

@@ -14,6 +14,7 @@ class Creature(NamedTuple):
     name: str
     side: Side
     sheet: Sheet
+    notes: str = ""
 
 
 class Library(Protocol):
@@ -33,6 +34,10 @@ class Party(NamedTuple):
     # Changes with every step of that fight, a rest after its end included.
     stamp: str
     heroes: Sequence[Combatant]
+    # The party's own name. The usual one has none.
+    name: str = ""
+    # The names of those who have died since its own page last caught up.
+    dead: Sequence[str] = ()
 
 
 class Sources(NamedTuple):
@@ -40,6 +45,8 @@ class Sources(NamedTuple):
     library: Library
     # From the named fight or, with no name, from the one that ended last.
     party: Callable[[str], Party | None]
+    # Whether this is a party's own record between fights, where everyone is a hero.
+    in_camp: bool = False
 
     def usual_party(self) -> Party | None:
         """For where nobody asked for it, and a fight that no longer opens must not hinder."""

@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from msgspec import inspect
 
 from encounters.core import limits
+from encounters.core.dice import Dice, parse_dice
 from encounters.core.mechanics.routes import Movement, board_of
 from encounters.core.model.board import Cell, parse_cell
 from encounters.core.model.fields import read
 from encounters.core.model.sides import SIDES
-from encounters.core.model.state import F, Fight
-from encounters.core.play.scene import R, Ruleset
-from encounters.core.questions import Option
+from encounters.core.model.state import Combatant, F, Fight
+from encounters.core.play.scene import R, Ruleset, Scene
+from encounters.core.questions import Option, Roll, Total
 from encounters.core.spelling import find, fitting, fold, pick, unknown
 from encounters.core.wording import Refusal, label, say
 
@@ -68,14 +69,46 @@ class Flag(Param):
         return bool(read(inspect.BoolType(), words[0], self.name))
 
 
+class Amount(NamedTuple):
+    """A number that has yet to be rolled."""
+
+    dice: Dice
+    least: int
+    most: int
+
+
+def with_amounts(rule: Callable[..., None], scene: Scene, *actor: Combatant, **args: Any) -> None:
+    for name, value in args.items():
+        if isinstance(value, Amount):
+            bonus = (("", value.dice.bonus),)
+            # The GM's die: players may hear of the result, but not of how it came about.
+            roll = Roll(
+                "damage",
+                None,
+                label(name),
+                value.dice,
+                Total(),
+                bonus,
+                chore=True,
+                adds_up=True,
+                secret=True,
+            )
+            args[name] = max(value.least, min(value.most, scene.roll(roll) + value.dice.bonus))
+    rule(scene, *actor, **args)
+
+
 @dataclass(eq=False, repr=False)
 class Number(Param):
     least: int = 0
     most: int = limits.NUMBER
     # Two keys that count it up and down.
     nudge: str = ""
+    # Whether dice will do instead.
+    dice: bool = False
 
-    def read(self, words: Sequence[str], context: Context) -> int:
+    def read(self, words: Sequence[str], context: Context) -> int | Amount:
+        if self.dice and re.search("[wd]", words[0], re.IGNORECASE):
+            return Amount(parse_dice(words[0]), self.least, self.most)
         return int(read(inspect.IntType(ge=self.least, le=self.most), words[0], self.name))
 
 
@@ -98,6 +131,8 @@ class Pick(Param):
     numeric: bool = False
     # Whether the menu takes a sole option without asking.
     implied: bool = False
+    # The option that leaving it out comes to, or that its list opens on.
+    usual: Callable[[Context[Any, Any]], str] = lambda _: ""
     greedy: bool = False
 
     def read(self, words: Sequence[str], context: Context) -> str | int:
@@ -167,6 +202,8 @@ class Several(Someone):
 
     # Whether naming someone twice counts twice.
     repeats: bool = False
+    # How many the menu lets the GM mark.
+    most: int = limits.COMBATANTS
 
     def read(self, words: Sequence[str], context: Context) -> tuple[int, ...]:
         fight = context.fight

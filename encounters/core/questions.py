@@ -81,6 +81,9 @@ class Roll(Struct, Generic[V], frozen=True):
     needed: int | None = None
     # Whose numbers, besides the roller's, are among the terms.
     against: Combatant | None = None
+    # Whom it is aimed at, for the question's heading.
+    target: Combatant | None = None
+    secret: bool = False
     # What players are told instead of `name`, if that holds such a number.
     open_name: Text = ""
     # Bookkeeping, which the program rolls unless told otherwise.

@@ -80,7 +80,7 @@ def unknown(typed: str, known: Iterable[str], what: str) -> Refusal:
 
     folded = {fold(word): word for word in reversed(list(known))}
     typed = clean(typed)[:60]
-    nearest = process.extractOne(fold(typed), list(folded), scorer=fuzz.ratio, score_cutoff=30)
+    nearest = process.extractOne(fold(typed), list(folded), scorer=fuzz.ratio, score_cutoff=60)
     if not nearest:
         return Refusal("error.unknown", what=label(what), typed=typed)
     return Refusal("error.nearest", what=label(what), typed=typed, nearest=folded[nearest[0]])

@@ -35,7 +35,7 @@ def _means(context: Context) -> list[Option]:
 TARGET = Someone("target", positional=True, required=True, enemy=True)
 WEAPON = Pick("weapon", _means, key="w")
 MOD = Number("mod", least=-99, most=99, nudge="+-")
-EXTRA = Number("extra", least=-99, most=99, key="x")
+EXTRA = Number("extra", least=-99, most=99, key="x", dice=True)
 
 
 def check_target(scene: Scene[F], attacker: F, target: F) -> None:

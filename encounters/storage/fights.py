@@ -37,16 +37,18 @@ class FightHeader(Struct, frozen=True, kw_only=True):
     rules: str
     # Tells a fight from another that was later saved under the same name.
     id: str
+    made: float = 0
     demo: bool = False
     phase: Phase = "preparing"
     round: int = 0
     combatants: int = 0
     # When it ended, which decides whose heroes are the party.
     ended: float | None = None
+    party: str = ""
 
 
 def new_header(rules: str, *, demo: bool = False) -> FightHeader:
-    return FightHeader(rules=rules, id=os.urandom(16).hex(), demo=demo)
+    return FightHeader(rules=rules, id=os.urandom(16).hex(), made=time.time(), demo=demo)
 
 
 def read_header(database: Database) -> FightHeader:
@@ -117,6 +119,7 @@ class FightFile:
             round=fight.round,
             combatants=len(fight.order),
             ended=ended,
+            party=fight.party_name,
         )
         with self._database.locked():
             if self._database.stale:

@@ -16,6 +16,7 @@ from tui.cli.base import Subcommand, home, json_option, open_fight, print_json, 
 from tui.cli.printer import print_lines, width
 from tui.views import fight_list
 from tui.views.grid import Grid, Marks, banner
+from tui.views.party import party_lines
 from tui.views.results import ScoreGrid
 
 
@@ -50,7 +51,7 @@ def list_fights(as_json: bool) -> None:
 @json_option
 def show(name: str, as_json: bool) -> None:
     encounter = open_fight(name)
-    system, fight = encounter.system, encounter.fight
+    system, fight = encounter.system, encounter.up_to_date()
     if as_json:
         print_json(summary.snapshot(name, system, fight))
         return
@@ -58,3 +59,5 @@ def show(name: str, as_json: bool) -> None:
     table = ScoreGrid(system, encounter.history, width()) if ended else Grid(system, fight, width())
     rows = (table.row(who, Marks()) for who in fight.lineup)
     print_lines([banner(name, system, fight, width()), table.heading(), *rows])
+    if ended and (heroes := party_lines(system, fight, width())):
+        print_lines([(), *heroes])

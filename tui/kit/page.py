@@ -47,6 +47,9 @@ class Page:
         """Look for changes from outside. True if the page has to be drawn again."""
         return False
 
+    def resume(self) -> None:
+        """The page above this one has closed."""
+
     def leave(self) -> None:
         """Stop whatever runs in the background."""
 
@@ -72,7 +75,7 @@ class Page:
         handler = bound(self.active_bindings(), key)
         if handler and (intent := handler()):
             self.apply(intent)
-        return handler is not None
+        return handler is not None or bool(self.prompt and self.prompt.keeps(key))
 
     def apply(self, intent: Intent) -> None:
         """Only a page whose keys return intents is given any."""

@@ -28,6 +28,10 @@ class Prompt:
         """Whether the key was typed into the prompt, and so is no binding's."""
         return False
 
+    def keeps(self, key: str) -> bool:
+        """Whether a key that means nothing here was typed all the same, to be refused in sight."""
+        return False
+
     def info(self, width: int) -> list[Line]:
         """What stands above the answer."""
         return []
@@ -82,6 +86,9 @@ class TextPrompt(Prompt):
         steps_back = key == "backspace" and not self.editor.text
         is_foreign = is_text(key) and self._only and key not in self._only
         return not (steps_back or is_foreign) and self.editor.press(key)
+
+    def keeps(self, key: str) -> bool:
+        return is_text(key) and self.editor.press(key)
 
     def paste(self, text: str) -> None:
         if self._only and text.strip().strip(self._only):

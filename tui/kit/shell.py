@@ -35,10 +35,12 @@ class Shell:
         self.pages.pop().leave()
         if intent:
             self.pages[-1].apply(intent)
+        if self.pages:
+            self.pages[-1].resume()
 
     def quit(self) -> None:
         while self.pages:
-            self.close()
+            self.pages.pop().leave()
 
     def say(self, text: str, look: str = "good") -> None:
         self.notice = Notice(text, look)

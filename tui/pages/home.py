@@ -1,4 +1,4 @@
-"""The home screen: the saved fights, a new one, the demos and the bestiary."""
+"""The home screen: the saved fights, the party, a new fight, the demos and the bestiary."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,8 +11,9 @@ from tui.kit.keys import Binding, arrows, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import PANEL_HEIGHT, Frame, patch
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
-from tui.kit.text import Line, plain, rule, window, wrap
+from tui.kit.text import Line, plain, window, wrap
 from tui.pages.launcher import open_demo, open_fight
+from tui.pages.party_chooser import PartyChooser
 from tui.pages.workspace import Workspace
 from tui.views import fight_list
 
@@ -25,13 +26,31 @@ class HomePage(Page):
         self._chosen = ""
         self._top = 0
         self._drawn: list[Listed] = []
+        self._parties = PartyChooser(self, workspace)
+
+    def _fights(self) -> list[Listed]:
+        return sorted(
+            self._home.fights(), key=lambda fight: fight_list.STAGES.index(fight_list.stage(fight))
+        )
 
     def _place(self, fights: list[Listed]) -> int:
-        return next((n for n, fight in enumerate(fights) if fight.name == self._chosen), 0)
+        """Until one is chosen, that of the fight which was played last."""
+        names = [fight.name for fight in fights]
+        latest = max(range(len(fights)), key=lambda n: fights[n].modified, default=0)
+        return names.index(self._chosen) if self._chosen in names else latest
+
+    def resume(self) -> None:
+        self._parties.forget()
 
     def bindings(self) -> list[Binding]:
-        fights, host, workspace = self._home.fights(), self.host, self._workspace
-        keys = [bind("n", tr("home.new"), self._new)]
+        fights, host, workspace = self._fights(), self.host, self._workspace
+        keys = [
+            bind("n", tr("home.new"), self._new),
+            bind("p", tr("home.the_party"), self._parties.open),
+            bind(
+                "P", tr("home.other_party"), self._parties.choose, quiet=not self._parties.known()
+            ),
+        ]
         for number, rules in enumerate(SYSTEMS, 1):
             keys.append(
                 bind(
@@ -55,7 +74,7 @@ class HomePage(Page):
         return [*keys, bind("q", tr("key.quit"), host.close)]
 
     def _move(self, step: int) -> None:
-        fights = self._home.fights()
+        fights = self._fights()
         self._chosen = fights[(self._place(fights) + step) % len(fights)].name
 
     def _bestiary(self) -> None:
@@ -117,24 +136,32 @@ class HomePage(Page):
         return self._home.fights() != self._drawn
 
     def frame(self, width: int, height: int) -> Frame:
-        self._drawn = fights = self._home.fights()
+        if self._drawn != (listed := self._home.fights()):
+            self._drawn = listed
+            self._parties.forget()
+        fights = self._fights()
         lines: list[Line] = [
             (),
-            (("   K A M P F R U N D E", "title"),),
-            plain(f"   {tr('home.tagline')}", "faint"),
+            (("   K A M P F R U N D E", "title"), (f"   {tr('home.tagline')}", "faint")),
             (),
-            rule(tr("home.fights"), width),
         ]
-        room, place = height - PANEL_HEIGHT - len(lines), self._place(fights)
-        self._top = window(len(fights), place, room, self._top)
-        lines += [
-            fight_list.row(f, width, chosen=f is fights[place]) for f in fights[self._top :][:room]
-        ]
+        party = self._parties.lines(width, height // 4)
+        rows, at = fight_list.sections(fights, self._place(fights), width)
+        room = height - PANEL_HEIGHT - len(lines) - len(party)
+        self._top = window(len(rows), at, room, min(self._top, at - 1))
+        lines += [*rows[self._top :][:room], *party]
         if not fights:
+            lines += [(), plain(f"   {tr('home.none')}")]
+        if not party:
+            steps = (
+                ["home.first_heroes"]
+                if fights
+                else ["home.welcome", "home.first_heroes", "home.first_fight"]
+            )
             lines += [
-                (),
-                plain(f"   {tr('home.none')}"),
-                *wrap(tr("home.welcome"), width, first="   "),
+                line
+                for key in steps
+                for line in [(), *wrap(tr(key), width - 2, "faint" if fights else "", first="   ")]
             ]
         frame = {"main": patch(0, 0, width, height - PANEL_HEIGHT, lines)}
         return self.with_panel(frame, width, height)

@@ -23,8 +23,13 @@ def open_fight(host: Host, workspace: Workspace, name: str, rules: str | None = 
         party = encounter.sources.usual_party()
         if party and party.stamp != fight.party:
             encounter.submit(Command("party"))
-            host.say(tr("home.party", name=party.fight))
+            host.say(tr("home.party"))
+    encounter.catch_up()
     _show(host, workspace, encounter)
+
+
+def open_party(host: Host, workspace: Workspace, name: str, rules: str) -> None:
+    host.open(FightPage(host, workspace, workspace.camp(name, rules)))
 
 
 def open_demo(host: Host, workspace: Workspace, rules: str) -> None:

@@ -3,6 +3,7 @@
 from random import Random
 
 from bestiary.library import Bestiary
+from encounters.commands.language import Command
 from encounters.encounter import Encounter
 from encounters.storage.home import Home
 
@@ -12,6 +13,14 @@ class Workspace:
         self.home = home
         self.bestiary = Bestiary(home)
         self.rng = rng or Random()
+
+    def camp(self, party: str, rules: str) -> Encounter:
+        """A party's own record, with whatever its fights and the bestiary have changed since."""
+        camp = Encounter(self.home, party, self.bestiary, rules=rules, rng=self.rng, camp=True)
+        if camp.parties.is_behind(party):
+            camp.submit(Command("party"))
+        camp.catch_up()
+        return camp
 
     def encounter(self, name: str, rules: str | None = None, *, demo: bool = False) -> Encounter:
         return Encounter(self.home, name, self.bestiary, rules=rules, rng=self.rng, demo=demo)

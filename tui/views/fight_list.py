@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Sequence
+from itertools import groupby
 
 from msgspec import Struct
 
 from encounters.core.model.state import Phase
 from encounters.core.wording import Refusal, label, say, tr
 from encounters.storage.home import Listed
-from tui.kit.text import Line, left, plain
+from tui.kit.text import Line, left, plain, rule
 
 
 def row(fight: Listed, width: int, *, chosen: bool = False) -> Line:
@@ -21,6 +22,24 @@ def row(fight: Listed, width: int, *, chosen: bool = False) -> Line:
     stage = left(tr(f"grid.{header.phase}", round=header.round), 13)
     size = left(tr("home.combatants", count=header.combatants), 12)
     return *name, (f"  {say(label(header.rules))}  {stage} {size} ", ""), (when, "faint")
+
+
+STAGES = ("running", "preparing", "ended")
+
+
+def stage(fight: Listed) -> str:
+    return "ended" if isinstance(fight.header, Refusal) else fight.header.phase
+
+
+def sections(fights: Sequence[Listed], chosen: int, width: int) -> tuple[list[Line], int]:
+    """Under a heading for each stage. Also the line that the chosen one is on."""
+    lines, at = list[Line](), 0
+    for phase, part in groupby(enumerate(fights), lambda each: stage(each[1])):
+        lines.append(rule(tr(f"home.{phase}"), width))
+        for n, fight in part:
+            at = len(lines) if n == chosen else at
+            lines.append(row(fight, width, chosen=n == chosen))
+    return lines, at
 
 
 def table(fights: Sequence[Listed], width: int) -> list[Line]:

@@ -1,6 +1,6 @@
 """The combatant grid, and the line above it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from encounters.core.mechanics import conditions, turns
@@ -8,11 +8,16 @@ from encounters.core.mechanics.counters import counters
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, msg, say, title, tr
-from tui.kit.text import Line, Span, bar, cut, fit, left, right, short_name, size, spread
+from tui.kit.text import Line, Span, bar, cut, fit, left, plain, right, short_name, size, spread
 
 SIGNS = {"heroes": "●", "allies": "○", "foes": "◆", "others": "▲"}
 # Below this width, as beside a map, only the name, the points and the state are left.
 _ROOMY = 66
+NOTED = "¶"
+
+
+# One combatant, or several folded into a line.
+Row = tuple[Combatant, ...]
 
 
 class Marks(NamedTuple):
@@ -20,8 +25,8 @@ class Marks(NamedTuple):
     ticked: Collection[int] = ()
 
 
-def banner(name: str, system: System, fight: Fight, width: int) -> Line:
-    parts = [tr(f"grid.{fight.phase}", round=fight.round)]
+def banner(name: str, system: System, fight: Fight, width: int, *, camp: bool = False) -> Line:
+    parts = [] if camp else [tr(f"grid.{fight.phase}", round=fight.round)]
     if fight.active:
         parts.append(tr("grid.now", name=short_name(fight.active.name, 16)))
     if fight.phase == "running" and (following := turns.upcoming(fight)):
@@ -42,14 +47,16 @@ def harm_look(now: int, most: int) -> str:
 def state(system: System, fight: Fight, who: Combatant) -> list[str]:
     words = [label(who.status)] if who.status != "active" else []
     if who.hidden:
-        words.append(label("hidden"))
+        words.append(msg("grid.arrives", round=who.arrives) if who.arrives else label("hidden"))
     words += [conditions.describe(held, who, fight) for held in who.conditions]
     words += system.badges(who)
     if who.status == "active":
         words += [f"{stock.name} {stock.value}" for stock in counters(system.layout, who)]
         if fight.board and not who.position:
             words.append(msg("grid.off_map"))
-    return [*map(say, words), *([f"“{who.note}”"] if who.note else [])]
+    if who.alias and who.alias != who.name:
+        words.append(msg("grid.alias", name=who.alias))
+    return [*map(say, words), *([NOTED] if who.note else [])]
 
 
 class Grid:
@@ -63,29 +70,62 @@ class Grid:
         self._handle = len(str(len(fight.roster)))
         longest = max((size(who.name) for who in everyone), default=0)
         self._name = min(max(8, longest), 12 if not self._roomy else 16 if width < 100 else 24)
-        self._bar = 8 if self._roomy else 5 if width >= 50 else 0
+        self._bar = (8 if self._roomy else 5 if width >= 50 else 0) // len(system.tracks)
+        self._bar += len(system.tracks) - 1 if self._bar else 0
         self._digits = [
             max(2, len(str(max((getattr(who, f"{track.key}_max") for who in everyone), default=0))))
             for track in system.tracks
         ]
+        self._states = {who.id: ", ".join(state(system, fight, who)) for who in everyone}
+        # The state matters most, so the other columns give way to it, from the right.
+        self._ini, self._columns = self._roomy, list(system.columns if self._roomy else ())
+        needed = max(map(size, self._states.values()), default=0)
+        while self._ini and size(self._titles()) + needed > width:
+            self._ini, self._columns = bool(self._columns), self._columns[:-1]
+
+    def _titles(self) -> str:
+        text = f"  {right('#', self._handle)}   {left(tr('grid.name'), self._name)}"
+        text += " INI" if self._ini else ""
+        for track, digits in zip(self.system.tracks, self._digits, strict=True):
+            text += " " + left(
+                say(label(track.key)), 2 * digits + 1 + (self._bar + 1 if self._bar else 0)
+            )
+        text += "".join(f"  {left(title(label(key)), room)}" for key, room in self._columns)
+        return f"{text} {self._gap}"
 
     def heading(self, aside: str = "") -> Line:
-        text = f"  {right('#', self._handle)}   {left(tr('grid.name'), self._name)}"
-        text += " INI" if self._roomy else ""
-        for n, (track, digits) in enumerate(zip(self.system.tracks, self._digits, strict=True)):
-            room = 2 * digits + 1 + (self._bar + 1 if self._bar and not n else 0)
-            text += " " + (right if n else left)(say(label(track.key)), room)
-        text += "".join(f"  {left(title(label(key)), room)}" for key, room in self._columns())
         return spread(
-            ((f"{text} {self._gap}{tr('grid.state')}", "faint"),), ((aside, "faint"),), self.width
+            ((self._titles() + tr("grid.state"), "faint"),), ((aside, "faint"),), self.width
         )
 
     @property
     def _gap(self) -> str:
         return " " if self._roomy else ""
 
-    def _columns(self) -> Sequence[tuple[str, int]]:
-        return self.system.columns if self._roomy else ()
+    @property
+    def is_whole(self) -> bool:
+        return len(self._columns) == len(self.system.columns)
+
+    def folded(self, row: Row) -> Line:
+        """The fallen by name, and the members of a group with what is left of each."""
+        lead = " " * (self._handle + 3)
+        if row[0].status != "active":
+            names = ", ".join(f"{who.id} {who.name}" for who in row)
+            return fit(plain(f"{lead}✗ {len(row)} {tr('grid.out')} {names}", "faint"), self.width)
+        spans = [
+            (f"{lead}{SIGNS[row[0].side]} ", row[0].side),
+            (left(row[0].group, self._name), ""),
+        ]
+        for who in row:
+            now, most = min(
+                (track.of(who) for track in self.system.tracks), key=lambda of: of[0] / of[1]
+            )
+            spans += [
+                (f" {who.id}", "faint"),
+                (bar(now / most, 3), harm_look(now, most)),
+                ("*" if who.conditions else "", "warn"),
+            ]
+        return fit(tuple(spans), self.width)
 
     def lead(self, who: Combatant, marks: Marks) -> list[Span]:
         """Whose turn it is, the handle, the side and the name."""
@@ -111,29 +151,15 @@ class Grid:
     def _row(self, who: Combatant, marks: Marks) -> Line:
         system, spans = self.system, self.lead(who, marks)
         quiet = "" if who.status == "active" else "faint"
-        text = f" {'–' if who.initiative is None else who.initiative:>3}" if self._roomy else ""
-        for n, (track, digits) in enumerate(zip(system.tracks, self._digits, strict=True)):
+        text = f" {'–' if who.initiative is None else who.initiative:>3}" if self._ini else ""
+        for track, digits in zip(system.tracks, self._digits, strict=True):
             now, most = track.of(who)
             points = f"{now:>{digits}}/{most:<{digits}}"
-            if n == 0:
-                gauge = bar(now / most, self._bar) if self._bar else points
-                spans += [(text + " ", quiet), (gauge, quiet or harm_look(now, most))]
-                text = f" {points}" if self._bar else ""
-            else:
-                text += f" {points}"
-        cells = system.cells(who) if self._roomy else ()
-        for cell, (_, room) in zip(cells, self._columns(), strict=True):
+            gauge = bar(now / most, self._bar) if self._bar else points
+            spans += [(text + " ", quiet), (gauge, quiet or harm_look(now, most))]
+            text = f" {points}" if self._bar else ""
+        cells = system.cells(who) if self._columns else ()
+        for cell, (_, room) in zip(cells, self._columns, strict=False):
             text += f"  {left(say(cell), room)}"
-        spans.append((f"{text} {self._gap}{', '.join(state(system, self.fight, who))}", quiet))
+        spans.append((f"{text} {self._gap}{self._states[who.id]}", quiet))
         return fit(tuple(spans), self.width)
-
-
-def in_view(order: Sequence[int], top: int, room: int, wanted: Sequence[int]) -> list[int]:
-    """The rows from `top` on. Wanted ones that lie outside are pinned to the nearer edge."""
-    rows = list(order[top : top + room])
-    for handle in wanted:
-        spare = [other for other in rows if other not in wanted]
-        if handle not in rows and spare:
-            rows.remove(spare[0] if order.index(handle) < top else spare[-1])
-            rows.append(handle)
-    return sorted(rows, key=order.index)

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from encounters.core.mechanics.conditions import lift, tick, unanchor
+from encounters.core.mechanics.conditions import lift, tick
 from encounters.core.mechanics.routes import free_near
 from encounters.core.mechanics.sightings import sight, tell_of
 from encounters.core.model.sides import victor
-from encounters.core.model.state import F, Fight
+from encounters.core.model.state import Condition, F, Fight
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Roll, Total
 from encounters.core.wording import Refusal, label, msg
@@ -280,6 +280,10 @@ def reorder(scene: Scene[F], moving: tuple[int, ...], mark: int, *, behind: bool
     scene.change_fight(order=(*order[:place], *moving, *order[place:]))
 
 
+def outlasts_fight(condition: Condition) -> bool:
+    return not condition.clock and condition.name != SURPRISED
+
+
 def end(scene: Scene[F]) -> None:
     fight = running(scene)
     # Someone still lurking must not show in how the end is told.
@@ -290,7 +294,7 @@ def end(scene: Scene[F]) -> None:
     )
     scene.system.fight_ends(scene)
     for who in scene.fight.lineup:
-        lift(scene, who, lambda held: held.clock in ("start", "end") or held.name == SURPRISED)
+        lift(scene, who, lambda held: not outlasts_fight(held))
         scene.change(
             who,
             actions_left=0,
@@ -301,5 +305,4 @@ def end(scene: Scene[F]) -> None:
             hurries=False,
             lost=(),
         )
-    unanchor(scene, lambda _: True)
     scene.change_fight(phase="ended", turn=())

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from encounters.core.model.sheets import Gear
+from encounters.core.model.sheets import Gear, Sheet
+from encounters.core.wording import Text
 
 
 class Presentation:
@@ -36,3 +37,7 @@ class Presentation:
 
     def check(self, piece: Gear) -> None:
         """Refuse gear that would only fail once it is used."""
+
+    def worn(self, sheet: Sheet) -> list[Text]:
+        """The gear that is worse than it was, each piece with how much."""
+        return []

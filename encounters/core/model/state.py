@@ -55,6 +55,8 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True):
     arrives: int = 0
     # The bestiary entry that this is a copy of.
     entry: str = ""
+    # That entry's sheet as it was when last taken over, to tell its edits from what play changed.
+    origin: Sheet | None = None
     note: str = ""
     group: str = ""
     dice: Roller | None = None
@@ -124,6 +126,8 @@ class Fight(Struct, Generic[F], frozen=True):
     discloses: bool = True
     # Which saved party the heroes came from.
     party: str = ""
+    # The name of that party, unless it is the usual one.
+    party_name: str = ""
 
     @property
     def lineup(self) -> list[F]:

@@ -128,7 +128,7 @@ def _shown(terms: tuple[Term, ...]) -> tuple[Term, ...]:
 
 def _rolled(roll: Roll[V], answer: Answer, verdict: V) -> Rolled:
     players_see: Literal["all", "faces", "nothing"] = "nothing"
-    if roll.who is None or roll.who.known:
+    if not roll.secret and (roll.who is None or roll.who.known):
         players_see = "faces" if roll.against and not roll.against.known else "all"
     result = roll.judge.result(answer.faces) if answer.faces else None
     remark = label(answer.word) if answer.word else roll.judge.remark(verdict)

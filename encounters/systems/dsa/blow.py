@@ -85,7 +85,7 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
         name = msg("log.with", what=blow.manner, means=weapon.name)
     needed = total(terms)
     judge = AttackRoll(needed, blow.kind != "passing")
-    outcome = scene.roll(Roll("roll", attacker, name, W20, judge, terms, needed))
+    outcome = scene.roll(Roll("roll", attacker, name, W20, judge, terms, needed, target=target))
     confirmed = outcome in (Outcome.CRITICAL, Outcome.FUMBLE) and bool(
         scene.roll(check("confirm", attacker, label("confirm"), ((terms[0][0], needed),)))
     )
@@ -154,7 +154,7 @@ def _wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, crit
     early, late = (flank, ()) if rules.zones.before_armour else ((), flank)
     added = ((label("qs"), weapon.qs or 0), *early, *blow.damage, *modifiers(attacker, "tp"))
     # Odds are about the tank, to whom the damage of its own counterattack is all the same.
-    tp = thrown(scene, attacker, weapon.tp, added, final=blow.kind == "counter")
+    tp = thrown(scene, attacker, weapon.tp, added, final=blow.kind == "counter", target=target)
     if critical:
         tp = (*tp, (label("critical"), total(tp) * (rules.original.critical_factor - 1)))
     scene.reckon(label("tp"), tp, of=attacker)
@@ -172,17 +172,34 @@ def _wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, crit
 
 
 def thrown(
-    scene: Scene, who: Fighter, notation: str, added: Terms = (), *, final: bool = False
+    scene: Scene,
+    who: Fighter,
+    notation: str,
+    added: Terms = (),
+    *,
+    final: bool = False,
+    target: Fighter | None = None,
 ) -> Terms:
     """Roll damage such as 1W6+2."""
     *others, dice = parse_pool(notation)
     if not dice.number:
         return (label("tp"), dice.bonus), *added
     earlier = [
-        ("", scene.roll(Roll("damage", who, label("damage"), each, Total()))) for each in others
+        ("", scene.roll(Roll("damage", who, label("damage"), each, Total(), target=target)))
+        for each in others
     ]
     added = (*earlier, ("", dice.bonus), *added)
-    roll = Roll("damage", who, label("damage"), dice, Total(), added, final=final, adds_up=True)
+    roll = Roll(
+        "damage",
+        who,
+        label("damage"),
+        dice,
+        Total(),
+        added,
+        target=target,
+        final=final,
+        adds_up=True,
+    )
     return ("", scene.roll(roll)), *added
 
 

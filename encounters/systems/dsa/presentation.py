@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from encounters.core.model import sheets
 from encounters.core.model.presentation import Presentation
 from encounters.core.model.sheets import Gear
 from encounters.core.spelling import find
-from encounters.core.wording import label, title
+from encounters.core.wording import Text, label, say, title
 from encounters.systems.dsa.checks import USUAL_TALENTS, attributes_of
 from encounters.systems.dsa.rules import Rules
-from encounters.systems.dsa.sheet import ATTRIBUTES, Talent
+from encounters.systems.dsa.sheet import ATTRIBUTES, LAYOUT, Crafted, Talent
 
 
 class DsaPresentation(Presentation):
@@ -54,3 +55,10 @@ class DsaPresentation(Presentation):
     def check(self, piece: Gear) -> None:
         if isinstance(piece, Talent):
             attributes_of(piece.attributes)
+
+    def worn(self, sheet: sheets.Sheet) -> list[Text]:
+        return [
+            f"{piece.name} {say(label('qs'))} {piece.qs}/{piece.qs_original}"
+            for _, piece in LAYOUT.gear(sheet)
+            if isinstance(piece, Crafted) and (piece.qs or 0) < (piece.qs_original or 0)
+        ]

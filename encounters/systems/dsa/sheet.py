@@ -152,6 +152,7 @@ class Casting(Struct, frozen=True):
 
 class Fighter(Combatant, frozen=True, kw_only=True):
     sheet: Sheet
+    origin: Sheet | None = None
     lep: int
     lep_max: int
     # What a dying hero has lost beyond the last LeP, and the rounds until death is due.

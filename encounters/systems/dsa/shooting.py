@@ -122,5 +122,10 @@ def _nothing_to_load(fighter: Fighter) -> Msg | None:
     return None if has_one else msg("dsa.no_ranged", name=fighter.name)
 
 
-RANGE = Pick("range", _bands, key="r")
+def _usual_band(context: Context) -> str:
+    """On a map, the distance decides."""
+    return "" if context.fight.board else _BANDS[context.system.rules.edition][_USUAL_BAND]
+
+
+RANGE = Pick("range", _bands, key="r", usual=_usual_band)
 LOAD = Action("load", load, (WEAPON,), key="l", blocked=_nothing_to_load)

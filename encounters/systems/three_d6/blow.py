@@ -198,7 +198,9 @@ def wound(
 
     if "hits" not in thrown:
         judge = HitsRoll(rules.hits_from)
-        thrown["hits"] = scene.roll(Roll("damage", attacker, label("damage"), W6, judge))
+        thrown["hits"] = scene.roll(
+            Roll("damage", attacker, label("damage"), W6, judge, target=target)
+        )
     hits = thrown["hits"]
     extra = rules.critical_hits if critical else 0
     raw = ((label("hits"), hits), (label("critical"), extra), *blow.damage)

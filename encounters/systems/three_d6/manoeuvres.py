@@ -144,7 +144,11 @@ def _action(key: str, manoeuvre: Manoeuvre, /, **look: Any) -> Action:
     strikes = manoeuvre.attack != "none"
     params: list[Param] = []
     if strikes:
-        params += [_TARGETS if manoeuvre.attacks > 1 else TARGET, WEAPON, *PARAMS]
+        params += [
+            _targets(manoeuvre.attacks) if manoeuvre.attacks > 1 else TARGET,
+            WEAPON,
+            *PARAMS,
+        ]
     if manoeuvre.moves:
         way = Cells(
             "to",
@@ -167,16 +171,22 @@ def _action(key: str, manoeuvre: Manoeuvre, /, **look: Any) -> Action:
     )
 
 
-_TARGETS = Several("target", positional=True, required=True, enemy=True, repeats=True)
+def _targets(most: int) -> Several:
+    return Several("target", positional=True, required=True, enemy=True, repeats=True, most=most)
 
 
 def actions(rules: Rules) -> Iterator[Action]:
     yield _action("attack", ATTACK, key="a", hotkey="a")
     counts = [Option(str(n), label(key), str(n)) for n, key in BY_COUNT.items()]
-    count = Pick("count", lambda _: counts, asked=True)
-    params = (_TARGETS, count, WEAPON, *PARAMS)
+    count = Pick(
+        "count",
+        lambda _: counts,
+        asked=lambda context: len(context.args["target"]) == 1,
+        usual=lambda _: "2",
+    )
+    params = (_targets(max(BY_COUNT)), count, WEAPON, *PARAMS)
     cost = _least_cost(rules)
-    yield Action("multiattack", multiattack, params, key="m", cost=cost, strikes=True)
+    yield Action("multiattack", multiattack, params, key="m", hotkey="M", cost=cost, strikes=True)
     for key, manoeuvre in rules.manoeuvres.items():
         if key not in BY_COUNT.values():
             yield _action(key, manoeuvre, key=_KEYS.get(key, ""))

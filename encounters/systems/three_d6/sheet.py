@@ -88,6 +88,7 @@ class Sheet(sheets.Sheet, frozen=True, kw_only=True):
 
 class Fighter(Combatant, frozen=True, kw_only=True):
     sheet: Sheet
+    origin: Sheet | None = None
     lp: int
     lp_max: int
     zaeh: int

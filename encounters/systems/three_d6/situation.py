@@ -79,7 +79,12 @@ def _step(table: str) -> Pick:
     def options(context: Context) -> list[Option]:
         return [Option(name, label(name)) for name in getattr(context.system.rules, table)]
 
-    return Pick(table, options, numeric=True, key=TABLES[table])
+    def usual(context: Context) -> str:
+        return next(
+            (name for name, sg in getattr(context.system.rules, table).items() if not sg), ""
+        )
+
+    return Pick(table, options, numeric=True, key=TABLES[table], usual=usual)
 
 
 PARAMS = (

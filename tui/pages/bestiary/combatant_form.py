@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-import msgspec
-
 from bestiary.library import Bestiary
+from encounters.core.model.patches import patch_between
 from encounters.core.model.state import Combatant
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label, say, tr
@@ -26,7 +25,7 @@ class CombatantForm(FieldPage):
         who: Combatant,
         done: Callable[[tuple[str, ...], str], Intent],
     ) -> None:
-        """`done` gets the words for `set`, and the sheet as JSON if it has changed."""
+        """`done` gets the words for `set`, and a patch for the sheet if that has changed."""
         draft = CombatantDraft(system, who, bestiary.shelf(system))
         super().__init__(host, draft, QUICK, who.name, tr("editing.combatant_scope"))
         self._who, self._done = who, done
@@ -71,6 +70,5 @@ class CombatantForm(FieldPage):
             self._go(QUICK)
             self._amend()
             raise
-        sheet = self._draft.sheet()
-        encoded = "" if sheet == self._who.sheet else msgspec.json.encode(sheet).decode()
-        self.host.close(self._done(pairs, encoded) if pairs or encoded else None)
+        patch = patch_between(self._who.sheet, self._draft.sheet())
+        self.host.close(self._done(pairs, patch) if pairs or patch else None)

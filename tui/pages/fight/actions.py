@@ -22,8 +22,10 @@ from tui.pages.fight.prompts.stage import as_typed
 from tui.pages.fight.prompts.step import StepPrompt, nearest_deed
 from tui.pages.fight.proposal import as_line
 from tui.pages.fight.session import Session
+from tui.pages.fight.sheets import open_bestiary
 from tui.pages.fight.target import last_attack
 from tui.views.grid import brief
+from tui.views.party import party_lines
 from tui.views.sheet import detail_lines
 
 
@@ -112,15 +114,18 @@ def _details(session: Session) -> Intent | None:
     return None
 
 
-# These two pages are imported when they are opened, to keep the first frame quick.
-def _bestiary(session: Session) -> Intent:
-    from tui.pages.bestiary.browser import BestiaryPage
+def _summary(session: Session) -> Intent:
+    lines = partial(party_lines, session.system, session.fight)
+    return Open(lambda host: ReadingPage(host, tr("party.heading"), lines))
 
-    def join(name: str) -> Intent:
-        return Run(Command("add", {"name": (name,)}))
 
-    library, query = session.workspace.bestiary, session.selected.entry if session.selected else ""
-    return Open(lambda host: BestiaryPage(host, library, session.system.key, query, join))
+def _night(session: Session) -> Intent:
+    """Where the rules have no dice for a night, it is a full rest."""
+    command = Command("rest", {"night": ("yes",)} if session.system.night_dice() else {})
+    return Proceed(Composition(command, dice="program"))
+
+
+# Imported when it is opened, to keep the first frame quick.
 
 
 def _simulation(session: Session) -> Intent:
@@ -142,7 +147,9 @@ ACTIONS = {
     "command": ScreenAction("key.command", lambda s: Ask(CommandLine(s)), offered=True),
     "details": ScreenAction("key.details", _details),
     "log": ScreenAction("key.log", lambda s: Ask(LogReader(s))),
-    "bestiary": ScreenAction("key.bestiary", _bestiary),
+    "summary": ScreenAction("key.summary", _summary),
+    "night": ScreenAction("key.night", _night),
+    "bestiary": ScreenAction("key.bestiary", open_bestiary),
     "simulate": ScreenAction("key.simulate", _simulation),
     "leave": ScreenAction("key.leave", lambda _: Leave(), offered=True),
     "end": ScreenAction("name.end", lambda _: Start("end"), listed=False),

@@ -15,11 +15,13 @@ from tui.pages.fight.session import Session
 
 def bindings(session: Session) -> list[Binding]:
     fight = session.fight
-    offered = keymap.OFFERED.get(fight.phase, ())
+    offered = keymap.OFFERED["camp" if session.encounter.is_camp else fight.phase]
+    # An Enter too many in a fight must not open a page.
+    idle = () if "night" in offered else ("night", "summary")
     own = {
-        name: _binding(session, name)
+        name: _binding(session, name, offered=name in offered)
         for name in actions.ACTIONS
-        if name != REROLL or session.system.luck
+        if name not in idle and (name != REROLL or session.system.luck)
     }
     listed = [key for name, key in own.items() if actions.ACTIONS[name].listed]
     shifts = {key: partial(actions.shift, session, step) for key, step in keymap.SHIFTS.items()}
@@ -41,7 +43,7 @@ def bindings(session: Session) -> list[Binding]:
     return keys
 
 
-def _binding(session: Session, name: str) -> Binding:
+def _binding(session: Session, name: str, *, offered: bool) -> Binding:
     action, key = actions.ACTIONS[name], keymap.KEYS[name]
     run, actor = partial(action.intent, session), session.actor
     if name == "repeat" and actor and actor.actions_left and (again := actions.repeatable(session)):
@@ -50,4 +52,4 @@ def _binding(session: Session, name: str) -> Binding:
         return bind(key, tr(action.what), run)
     if name == REROLL and actions.rerolls(session):
         return bind(key, tr("key.reroll", counter=session.system.luck), run)
-    return bind(key, tr(action.what), run, quiet=not action.offered)
+    return bind(key, tr(action.what), run, quiet=not (action.offered or offered))

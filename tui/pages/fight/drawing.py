@@ -6,17 +6,22 @@ from encounters.core.model.board import Board
 from encounters.core.wording import label, say, title, tr
 from encounters.log.entries import gm_entries
 from tui.kit.panel import PANEL_HEIGHT, Frame, patch
-from tui.kit.text import Line, fit, plain, rule, window
+from tui.kit.text import Line, cut, plain, rule, wrap
 from tui.pages.fight.log_text import LogText
 from tui.pages.fight.prompts.cell import CellPrompt
+from tui.pages.fight.prompts.log_reader import LogReader
 from tui.pages.fight.prompts.menu import Menu
 from tui.pages.fight.view import FightView
 from tui.views import board
-from tui.views.grid import Grid, Marks, banner, in_view, state
+from tui.views.grid import NOTED, Grid, Marks, banner, state
+from tui.views.party import party_lines
 from tui.views.results import ScoreGrid
+from tui.views.rows import arranged
 from tui.views.sheet import detail_lines
 
 _LEAST_LOG = 7
+# Its rule and two lines, which even the menu and the heroes' summary leave it.
+_GLIMPSE = 3
 _LEAST_GRID = 38
 _DETAILS_FROM, _DETAILS_WIDTH = 110, 40
 
@@ -34,19 +39,34 @@ class Drawing:
         fight, log = view.fight, self._log
         field = fight.board if fight.phase != "ended" else None
         body = height - 1 - PANEL_HEIGHT
-        upper = min(body - _LEAST_LOG, 1 + max(len(fight.order), field.height if field else 1))
+        side = _DETAILS_WIDTH if width >= _DETAILS_FROM else 0
+        log.width = width - side
+        is_menu = isinstance(view.prompt, Menu)
+        below = (
+            view.prompt.lines(log.width, body - _GLIMPSE - 3)
+            if isinstance(view.prompt, Menu)
+            else _summary(view, log.width, body - _GLIMPSE - 4)
+        )
+        upper = min(
+            body - max(_LEAST_LOG, _GLIMPSE + len(below)),
+            1 + max(len(fight.order), field.height if field else 1),
+        )
         if log.large and not isinstance(view.prompt, CellPrompt):
             upper = min(upper, 3)
         map_width = min(board.full_width(field), width - _LEAST_GRID) if field and upper > 3 else 0
-        side = _DETAILS_WIDTH if width >= _DETAILS_FROM else 0
         grid_width, lower = width - map_width, body - upper
-        log.width, log.height = width - side, lower
-        area = "menu" if isinstance(view.prompt, Menu) else "log"
+        log.height = lower - len(below)
         frame = {
-            "banner": patch(0, 0, width, 1, [banner(view.name, view.system, fight, width)]),
+            "banner": patch(
+                0, 0, width, 1, [banner(view.name, view.system, fight, width, camp=view.is_camp)]
+            ),
             "grid": patch(0, 1, grid_width, upper, self._grid(view, grid_width, upper)),
-            area: patch(0, 1 + upper, log.width, lower, self._lower(view)),
+            "log": patch(0, 1 + upper, log.width, log.height, self._lower(view)),
         }
+        if below:
+            frame["menu" if is_menu else "main"] = patch(
+                0, 1 + upper + log.height, log.width, len(below), below
+            )
         if field and map_width:
             frame["map"] = patch(
                 grid_width, 1, map_width, upper, self._map(view, field, map_width, upper)
@@ -62,20 +82,34 @@ class Drawing:
         return overlay or log.latest(chain(unfinished, view.history.backwards()))
 
     def _grid(self, view: FightView, width: int, height: int) -> list[Line]:
-        fight, room = view.fight, height - 1
-        grid = self._grid_for(view, width)
-        wanted = [
-            who.id
-            for who in (view.selection.on(fight), view.actor)
-            if who and who.id in fight.combatants
-        ]
-        if wanted:
-            self._top = window(len(fight.order), fight.order.index(wanted[0]), room, self._top)
-        rows = in_view(fight.order, min(self._top, max(0, len(fight.order) - room)), room, wanted)
+        fight, grid = view.fight, self._grid_for(view, width)
+        handles = view.selection.handle, view.actor and view.actor.id, *view.targets
+        wanted = [handle for handle in handles if handle and handle in fight.combatants]
+        rows, self._top = arranged(fight, height - 1, wanted, self._top)
         marks = Marks(view.selection.handle, view.selection.ticked)
-        hidden = len(fight.order) - len(rows)
+        hidden = len(fight.order) - sum(map(len, rows))
         heading = grid.heading(f"+{hidden}" if hidden else "")
-        return [heading, *(grid.row(fight.combatants[handle], marks) for handle in rows)]
+        return [
+            heading,
+            *(grid.folded(row) if row[1:] else grid.row(row[0], marks) for row in rows),
+        ]
+
+    def selected_lines(self, view: FightView, width: int) -> list[Line]:
+        """The selected combatant with whatever a narrow grid leaves out, and its notes."""
+        who, system = view.selection.on(view.fight), view.system
+        if who is None:
+            return []
+        weapon = system.layout.slot("weapon").main(who.sheet, who.wielded)
+        cells = (
+            f"{title(label(key))} {say(cell)}"
+            for (key, _), cell in zip(system.columns, system.cells(who), strict=True)
+        )
+        parts = [
+            *([weapon.name] if weapon else []),
+            *(word for word in state(system, view.fight, who) if word != NOTED),
+            *(() if self._last_grid and self._last_grid.is_whole else cells),
+        ]
+        return wrap(f"» {who.name}: {' · '.join(parts)}", width, "faint")[:2]
 
     def _grid_for(self, view: FightView, width: int) -> Grid:
         """The last one, with its rows, for as long as it fits: most keys change no fight."""
@@ -111,6 +145,30 @@ class Drawing:
         return board.draw(field, tokens, sight)
 
 
+def _summary(view: FightView, width: int, most: int) -> list[Line]:
+    """The heroes, once there is no fighting to be done."""
+    if not (view.is_camp or view.fight.phase == "ended") or isinstance(view.prompt, LogReader):
+        return []
+    lines = [rule(tr("party.heading"), width), *party_lines(view.system, view.fight, width)]
+    if len(lines) > most:
+        return [*lines[: most - 1], plain(f" {tr('party.more')}", "key")]
+    return lines if lines[1:] else []
+
+
+def note_lines(view: FightView, width: int) -> list[Line]:
+    who = view.selection.on(view.fight)
+    lines = (
+        wrap(f"{NOTED} {' · '.join(who.note.splitlines())}", width, "key")
+        if who and who.note
+        else []
+    )
+    return (
+        [lines[0], plain(cut(lines[1][0][0] + " " * width, width).rstrip(), "key")]
+        if lines[2:]
+        else lines
+    )
+
+
 def _details(view: FightView, width: int, height: int) -> list[Line]:
     who = view.selection.on(view.fight)
     lines = detail_lines(view.system, view.fight, who, width - 1) if who else []
@@ -128,21 +186,3 @@ def panel_title(view: FightView) -> str:
         entries = (entry for step in view.history.backwards() for entry in gm_entries(step))
         return next(entry.text for entry in entries if entry.kind == "round")
     return ""
-
-
-def selected_line(view: FightView, width: int) -> Line:
-    """The selected combatant in one line, with whatever a narrow grid leaves out."""
-    who, system = view.selection.on(view.fight), view.system
-    if who is None:
-        return ()
-    weapon = system.layout.slot("weapon").main(who.sheet, who.wielded)
-    cells = (
-        f"{title(label(key))} {say(cell)}"
-        for (key, _), cell in zip(system.columns, system.cells(who), strict=True)
-    )
-    parts = [
-        *([weapon.name] if weapon else []),
-        *(cells if view.fight.board else ()),
-        *state(system, view.fight, who),
-    ]
-    return fit(plain(f" » {who.name}: {' · '.join(parts)}", "faint"), width)

@@ -2,7 +2,7 @@
 
 from itertools import chain, repeat
 
-from encounters.commands.language import Command, Language, usage
+from encounters.commands.language import Command, Language, as_word, usage
 from encounters.core.model.state import Combatant
 from encounters.core.wording import Refusal, title, tr
 from tui.kit.prompts import Prompt
@@ -13,6 +13,8 @@ from tui.pages.fight.target import likely_target
 
 def guidance(session: Session) -> str:
     fight = session.fight
+    if session.encounter.is_camp:
+        return tr("fight.camp" if fight.order else "fight.camp_empty")
     if fight.phase == "preparing":
         return tr("fight.ready" if session.system.undecided(fight) else "fight.empty")
     if fight.phase == "ended":
@@ -58,5 +60,5 @@ def command_help(language: Language, width: int) -> list[Line]:
             ((f" {left(name, 22)}", "faint"), *line)
             for name, line in zip(names, spelt, strict=False)
         ]
-    kinds = tuple(f"{kind}=" for kind in language.system.dice_kinds)
+    kinds = tuple(f"{as_word(kind)}=" for kind in language.system.dice_kinds)
     return [*lines, (), *wrap(tr("ui.commands_more", kinds=kinds), width, hanging=" ")]

@@ -52,6 +52,8 @@ class Select(Intent):
 @dataclass
 class Open(Intent):
     page: Callable[[Host], Page]
+    # What to do once it has closed.
+    afterwards: Handler | None = None
 
 
 @dataclass

@@ -13,6 +13,8 @@ KEYS = {
     "command": ":",
     "details": "i",
     "log": "l",
+    "summary": "enter",
+    "night": "R",
     "bestiary": "b",
     "simulate": "x",
     "leave": "q",
@@ -27,4 +29,9 @@ SHIFTS = {"J": 1, "K": -1}
 # The keys around S. Y and Z both work, as they swap places between keyboards.
 FACINGS = dict(zip("QWEADYZXC", ("nw", "n", "ne", "w", "e", "sw", "sw", "s", "se"), strict=True))
 # The verbs that the foot of the screen has room for, by phase.
-OFFERED = {"preparing": ("add", "start"), "running": ("attack", "damage", "heal", "next")}
+OFFERED = {
+    "preparing": ("add", "start"),
+    "running": ("attack", "damage", "heal", "next"),
+    "ended": ("heal", "night", "summary"),
+    "camp": ("add", "heal", "check", "night", "bestiary"),
+}

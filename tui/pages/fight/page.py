@@ -10,19 +10,20 @@ from encounters.core.wording import Refusal, tr
 from encounters.encounter import Encounter
 from encounters.log import feed
 from encounters.log.entries import gm_entries, headline
-from tui.kit.keys import Binding, Intent
+from tui.kit.keys import Binding, Handler, Intent
 from tui.kit.page import Host, Page
 from tui.kit.panel import Frame
 from tui.kit.prompts import Prompt, TextPrompt
 from tui.kit.text import Line
 from tui.pages.fight.bindings import bindings
-from tui.pages.fight.drawing import Drawing, panel_title, selected_line
+from tui.pages.fight.drawing import Drawing, note_lines, panel_title
 from tui.pages.fight.guidance import command_help, guidance, hint
 from tui.pages.fight.intents import Ask, Cancel, Leave, Open, Proceed, Run, Select, Start
 from tui.pages.fight.prompts.add import AddPrompt
 from tui.pages.fight.proposal import proposal_line
 from tui.pages.fight.questions import ask_for, is_same
 from tui.pages.fight.session import Session
+from tui.pages.fight.sheets import edit_in_form
 from tui.pages.fight.view import view_of
 from tui.pages.workspace import Workspace
 
@@ -37,6 +38,7 @@ class FightPage(Page):
         self._turn: tuple[int, tuple[int, ...]] | None = None
         self._joined = len(encounter.fight.roster)
         self._trouble = ""
+        self._afterwards: Handler | None = None
         self._follow_fight()
 
     def bindings(self) -> list[Binding]:
@@ -75,7 +77,8 @@ class FightPage(Page):
                 session.selection = selection
                 if complaint:
                     self.host.say(complaint, "bad")
-            case Open(page):
+            case Open(page, afterwards):
+                self._afterwards = afterwards
                 self.host.open(page(self.host))
             case Cancel(then):
                 self.cancel()
@@ -87,6 +90,12 @@ class FightPage(Page):
     def _start(self, action: Action, dice: Roller | None) -> None:
         if action.verb == "add":
             self.prompt = AddPrompt(self.session)
+        elif (
+            action.verb == "set"
+            and (who := self.session.selected)
+            and not self.session.selection.ticked
+        ):
+            self.apply(edit_in_form(self.session, who))
         elif action.needs_map and self.session.fight.board is None:
             raise Refusal("fight.no_map")
         else:
@@ -165,6 +174,11 @@ class FightPage(Page):
             self._follow_fight()
         return changed
 
+    def resume(self) -> None:
+        afterwards, self._afterwards = self._afterwards, None
+        if afterwards and not self.prompt and (intent := afterwards()):
+            self.apply(intent)
+
     def leave(self) -> None:
         self.session.forecast.interrupt()
 
@@ -174,14 +188,15 @@ class FightPage(Page):
         if self.prompt:
             return self.with_panel(frame, width, height, hint=hint(session, self.prompt))
         advice = "" if self.host.notice.text else guidance(session) or hint(session, None)
+        proposal = session.selected is session.actor and proposal_line(session, width)
         return self.with_panel(
             frame,
             width,
             height,
             panel_title(view),
             [
-                (session.selected is session.actor and proposal_line(session, width))
-                or selected_line(view, width)
+                *([proposal] if proposal else self._drawing.selected_lines(view, width)),
+                *note_lines(view, width),
             ],
             advice,
         )

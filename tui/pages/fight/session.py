@@ -56,16 +56,20 @@ class Session:
     def command_for(self, action: Action) -> Command:
         """An action with what the screen already says: who acts, and who is selected."""
         selection = self.selection
-        by = f"#{selection.stand_in}" if selection.stand_in and action.acts else ""
-        command = Command(action.verb, by=by)
+        # Outside anyone's turn, whoever is selected may still get a weapon ready.
+        idle = selection.handle if action.verb == "wield" and not self.fight.active else None
+        by = selection.stand_in or idle
+        command = Command(action.verb, by=f"#{by}" if by and action.acts else "")
         first = action.params[0] if action.params else None
         for param in action.params:
             command = command.having(param.name, param.preset) if param.preset else command
         is_selected = isinstance(first, Someone) and first.required and not first.enemy
+        # Nothing on the screen would say whom it is about before it has happened.
+        is_blind = action.section != "combatant" and len(action.params) == 1
         if (
             isinstance(first, Someone)
             and is_selected
-            and (selection.ticked or not first.whole_side)
+            and (selection.ticked or not (first.whole_side or is_blind))
         ):
             chosen = selection if isinstance(first, Several) else Selection(selection.handle)
             command = command.having(first.name, *(f"#{handle}" for handle in chosen.chosen()))

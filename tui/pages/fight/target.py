@@ -7,6 +7,7 @@ from encounters.commands.language import Command
 from encounters.core.model.state import Combatant
 from encounters.core.params import Context, Someone
 from encounters.core.play.history import History
+from encounters.core.targets import WEAPON
 from encounters.core.wording import Refusal
 from encounters.encounter import Encounter
 
@@ -14,7 +15,7 @@ _LOOK_BACK = 60
 
 
 def last_attack(encounter: Encounter, actor: Combatant) -> tuple[Command, Combatant] | None:
-    """The actor's last attack whose target still stands or, failing that, their side's."""
+    """The last attack on someone still standing: the actor's, their group's or their side's."""
     return _last_attack(encounter, encounter.history, actor)
 
 
@@ -31,16 +32,18 @@ def _last_attack(
         for step in islice(history.backwards(), _LOOK_BACK)
         if step.actor in allies and step.line.partition(" ")[0] in verbs
     ]
-    for step in sorted(steps, key=lambda step: step.actor != actor.id):
+    mates = {who.id for who in fight.lineup if actor.group and who.group == actor.group} | {
+        actor.id
+    }
+    for step in sorted(steps, key=lambda step: step.actor not in mates):
         try:
             command = (
                 language.parse(step.line).having("to")._replace(by=f"#{actor.id}", force=False)
             )
             if "target" not in command.args:
                 continue
-            if step.actor != actor.id and fight.combatants[step.actor or 0].sheet != actor.sheet:
-                # Someone else's weapon or spell is no use, but the target is.
-                command = Command(verbs[0], {"target": command.args["target"]}, by=command.by)
+            if step.actor != actor.id:
+                command = _imitated(encounter, command, fight.combatants[step.actor or 0], actor)
             named = language.context(command, fight).args["target"]
         except Refusal:
             continue
@@ -48,6 +51,21 @@ def _last_attack(
         if target.opposes(actor) and not target.hidden and encounter.system.can_act(target):
             return command, target
     return None
+
+
+def _imitated(
+    encounter: Encounter, command: Command, model: Combatant, actor: Combatant
+) -> Command:
+    """Someone else's weapon or spell is no use without the same gear, but the target is."""
+    layout = encounter.system.layout
+    theirs, own = ([piece.name for _, piece in layout.gear(who.sheet)] for who in (model, actor))
+    if theirs != own:
+        return Command("attack", {"target": command.args["target"]}, by=command.by)
+    takes_weapon = WEAPON in encounter.language.actions[command.verb].params
+    weapon = layout.slot("weapon").main(model.sheet, model.wielded)
+    if weapon and takes_weapon and "weapon" not in command.args and model.wielded != actor.wielded:
+        return command.having("weapon", weapon.name)
+    return command
 
 
 def likely_target(encounter: Encounter, actor: Combatant, among: list[int]) -> int | None:

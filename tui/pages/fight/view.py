@@ -6,7 +6,7 @@ from encounters.core.model.events import Told
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.history import History, Step
 from encounters.core.system import System
-from encounters.core.wording import msg
+from encounters.core.wording import msg, tr
 from encounters.rehearsal import Pending
 from tui.kit.prompts import Prompt
 from tui.pages.fight.selection import Selection
@@ -24,13 +24,18 @@ class FightView(NamedTuple):
     actor: Combatant | None
     # The open question, which may mark the map or take the log's place.
     prompt: Prompt | None
+    # Whom the action in hand is aimed at.
+    targets: tuple[int, ...]
+    is_camp: bool
 
 
 def view_of(session: Session, prompt: Prompt | None) -> FightView:
+    aimed = session.request.context.args.get("target", ()) if session.request else ()
+    encounter = session.encounter
     need = session.request.need if session.request else None
     pending = need if isinstance(need, Pending) else None
     return FightView(
-        session.encounter.name,
+        f"{tr('grid.camp')} {encounter.name}".strip() if encounter.is_camp else encounter.name,
         session.system,
         session.encounter.history,
         pending.scene.fight if pending else session.fight,
@@ -38,6 +43,8 @@ def view_of(session: Session, prompt: Prompt | None) -> FightView:
         session.selection,
         session.actor,
         prompt,
+        aimed if isinstance(aimed, tuple) else (aimed,),
+        encounter.is_camp,
     )
 
 

@@ -8,9 +8,9 @@ from encounters.core.wording import say, title
 from encounters.rehearsal import Pending
 from tui.kit.keys import Binding
 from tui.kit.prompts import Item, ListPrompt
-from tui.kit.text import Line, plain
+from tui.kit.text import Line, wrap
 from tui.pages.fight.intents import Proceed
-from tui.pages.fight.prompts.outlook import matchup, needed
+from tui.pages.fight.prompts.outlook import matchup, needed, whole
 from tui.pages.fight.prompts.stage import back_key, dice_keys, replaying
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
@@ -45,5 +45,5 @@ class ChoicePrompt(ListPrompt):
     def info(self, width: int) -> list[Line]:
         option = self._options[self.marked]
         if option.blocked:
-            return [plain(f" {say(option.blocked)}.", "warn")]
-        return [needed(option.roll) if option.roll else ()]
+            return wrap(f"{say(option.blocked)}.", width, "warn")
+        return whole(needed(option.roll) if option.roll else (), width)

@@ -1,32 +1,35 @@
-"""The menu: every action, in sections, each with a key and the reason it is blocked."""
+"""The menu: every action, in sections, with what it does and is worth, or why it is blocked."""
 
 from collections.abc import Sequence
 from functools import partial
 from string import ascii_lowercase
 from typing import NamedTuple, get_args
 
-from encounters.commands.language import Command, usage
+from encounters.commands.language import Command
 from encounters.core.actions import Action, Section
+from encounters.core.params import Someone
 from encounters.core.play.scene import Forbidden
-from encounters.core.wording import Refusal, label, say, title, tr
+from encounters.core.wording import Refusal, known, label, say, title, tr
 from tui.kit.keys import Binding, Handler, bind
 from tui.kit.prompts import Prompt
-from tui.kit.text import Line, columns, plain, size, window, wrap
+from tui.kit.text import Line, columns, length, plain, size, window, wrap
 from tui.pages.fight.intents import Cancel, Start
 from tui.pages.fight.session import Session
+from tui.pages.fight.target import first_choice
+from tui.views.grid import brief
+from tui.views.results import odds_summary
 
 _SCREEN = "screen"
 _SECTIONS = (*get_args(Section), _SCREEN)
-_COLUMNS = 3
 
 
 class _MenuEntry(NamedTuple):
     key: str
     name: str
     run: Handler
-    # What the command line calls it, or why it is blocked.
-    about: str = ""
-    blocked: bool = False
+    action: Action | None = None
+    # Why it cannot be done now.
+    blocked: str = ""
 
 
 class Menu(Prompt):
@@ -34,6 +37,7 @@ class Menu(Prompt):
         """`screen_keys` fill the last section: what is not an action of the rules."""
         super().__init__("")
         self._session, self._screen_keys = session, screen_keys
+        self._columns = 1
         self._open(0 if session.actor else _SECTIONS.index("fight"))
 
     def _open(self, section: int) -> None:
@@ -48,8 +52,14 @@ class Menu(Prompt):
             actions = [a for a in session.language.actions.values() if a.section == name]
             taken = {action.key for action in actions}
             self._choices = [self._choice(action, taken) for action in actions]
-        subject = {"manoeuvres": session.actor, "combatant": session.selected}.get(name)
-        self.title = tr("key.menu").capitalize() + (f": {subject.name}" if subject else "")
+        actor = [session.actor.id] if session.actor else []
+        handles = {"manoeuvres": actor, "combatant": session.selection.chosen()}.get(name, ())
+        self._subject = ", ".join(
+            brief(session.fight.combatants[handle])
+            for handle in handles
+            if handle in session.fight.combatants
+        )
+        self._move(0)
 
     def _choice(self, action: Action, taken: set[str]) -> _MenuEntry:
         letters = (*say(action.title).lower(), *ascii_lowercase)
@@ -57,10 +67,8 @@ class Menu(Prompt):
             (c for c in letters if c in ascii_lowercase and c not in taken), ""
         )
         taken.add(key)
-        reason = self._obstacle(action)
-        run = partial(Start, action.verb)
         return _MenuEntry(
-            key, title(action.title), run, reason or f": {usage(action)}", bool(reason)
+            key, title(action.title), partial(Start, action.verb), action, self._obstacle(action)
         )
 
     def _obstacle(self, action: Action) -> str:
@@ -81,9 +89,10 @@ class Menu(Prompt):
 
     def _move(self, step: int) -> None:
         self._marked = (self._marked + step) % len(self._choices)
+        self.title = ": ".join(filter(None, (self._subject, self._choices[self._marked].name)))
 
     def bindings(self) -> list[Binding]:
-        steps = {"left": -1, "right": 1, "up": -_COLUMNS, "down": _COLUMNS}
+        steps = {"left": -1, "right": 1, "up": -self._columns, "down": self._columns}
         sections = {str(n + 1): partial(self._open, n) for n in range(len(_SECTIONS))}
         sections |= {
             "tab": partial(self._open, self._section + 1),
@@ -108,17 +117,55 @@ class Menu(Prompt):
 
     def info(self, width: int) -> list[Line]:
         choice = self._choices[self._marked]
-        return wrap(choice.about, width, "warn" if choice.blocked else "faint")[:3]
+        if choice.action is None:
+            return []
+        about = wrap(self._about(choice.action), width)
+        return [
+            *about,
+            *(
+                wrap(choice.blocked, width, "warn")
+                if choice.blocked
+                else self._worth(choice.action)
+            ),
+        ]
 
-    def overlay(self, width: int, height: int) -> list[Line]:
+    def _about(self, action: Action) -> str:
+        keys = f"{self._session.system.key}_about.{action.verb}", f"about.{action.verb}"
+        return tr(next(filter(known, keys), "fight.own_manoeuvre"))
+
+    def _worth(self, action: Action) -> list[Line]:
+        """Against whom the action would open on."""
+        session = self._session
+        target = next((p for p in action.params if isinstance(p, Someone) and p.enemy), None)
+        if not (action.strikes and target):
+            return []
+        command = session.command_for(action)
+        context = session.language.context(command, session.fight)
+        handle = first_choice(session.encounter, context, target, session.selection.handle)
+        odds = handle and session.forecast.of(command.having(target.name, f"#{handle}"))
+        return (
+            [
+                (
+                    (f" {tr('fight.worth', name=brief(odds[0].target))} ", "faint"),
+                    *odds_summary(odds[0]),
+                )
+            ]
+            if odds
+            else []
+        )
+
+    def lines(self, width: int, most: int) -> list[Line]:
+        """The sections, and the entries of the open one."""
         tabs = [
             (f" {n + 1} {title(label(name))} ", "chosen" if n == self._section else "")
             for n, name in enumerate(_SECTIONS)
         ]
         rest = "─" * (width - 1 - sum(size(text) for text, _ in tabs))
-        rows = columns([self._item(n) for n in range(len(self._choices))], width, _COLUMNS)
-        top = window(len(rows), self._marked // _COLUMNS, height - 1)
-        return [(("─", "faint"), *tabs, (rest, "faint")), *rows[top:]]
+        items = [self._item(n) for n in range(len(self._choices))]
+        self._columns = max(1, width // max(map(length, items)))
+        rows = columns(items, width, self._columns)
+        top = window(len(rows), self._marked // self._columns, most - 1)
+        return [(("─", "faint"), *tabs, (rest, "faint")), *rows[top:]][:most]
 
     def _item(self, index: int) -> Line:
         choice = self._choices[index]

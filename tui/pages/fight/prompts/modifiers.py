@@ -9,9 +9,9 @@ from encounters.core.params import Flag, Number, Param, Pick, Someone, Toggles
 from encounters.core.questions import Option
 from encounters.core.wording import label, say, tr
 from encounters.rehearsal import Pending
-from tui.kit.keys import Binding, Intent, bind
+from tui.kit.keys import Binding, Handler, Intent, bind
 from tui.pages.fight.intents import Ask, Proceed
-from tui.pages.fight.prompts.parameter import Give, TypedPrompt
+from tui.pages.fight.prompts.parameter import Give, PickPrompt, TypedPrompt
 from tui.pages.fight.prompts.stage import back_key
 from tui.pages.fight.prompts.who import ask_who
 from tui.pages.fight.session import Session
@@ -66,7 +66,7 @@ def _binding(session: Session, request: Request, param: Param) -> Binding | None
         steps = (partial(change, str(int(now or 0) + step)) for step in (1, -1))
         return Binding(dict(zip(param.nudge, steps, strict=True)), tr("key.nudge"), param.nudge)
     if isinstance(param, Pick) and not param.positional and not param.asked:
-        return _pick(request, param, now, change)
+        return _pick(session, request, param, now, change)
     if not param.key:
         return None
     if isinstance(param, Flag):
@@ -83,7 +83,9 @@ def _binding(session: Session, request: Request, param: Param) -> Binding | None
     return bind(param.key, name, ask)
 
 
-def _pick(request: Request, param: Pick, now: str, change: Give) -> Binding | None:
+def _pick(
+    session: Session, request: Request, param: Pick, now: str, change: Give
+) -> Binding | None:
     """Each option's own key or, if they have none, one key that goes round them."""
     options, name = param.options(request.context), say(label(param.name))
     if now:
@@ -93,8 +95,14 @@ def _pick(request: Request, param: Pick, now: str, change: Give) -> Binding | No
     if not param.key:
         keys = {option.key: partial(change, option.value) for option in options if option.key}
         return Binding(keys, name, "".join(keys)) if keys else None
-    # Gear is listed with the piece in hand first, and leaving it out means that one.
-    is_gear = param.name in (slot.kind for slot in request.context.system.layout.slots)
-    ring = ["", *(option.value for option in (options[1:] if is_gear else options))]
+    if param.name in (slot.kind for slot in request.context.system.layout.slots):
+        return bind(param.key, name, lambda: Ask(PickPrompt(session, request, param, change)))
+    usual = param.usual(request.context)
+    ring = ["", *(option.value for option in options if option.value != usual)]
     following = ring[(ring.index(now) + 1) % len(ring)] if now in ring else ""
-    return bind(param.key, name, partial(change, following) if following else change)
+    step: dict[str, Handler] = {param.key: partial(change, following) if following else change}
+    if param.numeric:
+        step[param.key.upper()] = lambda: Ask(
+            TypedPrompt(request, param, change, lambda: [back_key(session)])
+        )
+    return Binding(step, name, param.key)

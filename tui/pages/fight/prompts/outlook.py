@@ -5,7 +5,7 @@ from encounters.core.play.scene import Forbidden
 from encounters.core.questions import Roll, V
 from encounters.core.wording import Refusal, say, title, tr
 from encounters.log.entries import arithmetic
-from tui.kit.text import Line, flow, length, plain, wrap
+from tui.kit.text import Line, flow, length, plain, size, wrap
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
 from tui.views.results import in_brief, odds_summary
@@ -23,7 +23,20 @@ def needed(roll: Roll[V]) -> Line:
     return (f" {title(roll.name)}: {sum_}", ""), (tr("fight.or_less", needed=roll.needed), "strong")
 
 
+def whole(line: Line, width: int) -> list[Line]:
+    """A sum is broken and never cut, since it ends in the number that matters."""
+    if length(line) <= width:
+        return [line]
+    *start, (end, look) = line
+    *lines, last = wrap(
+        "".join(text for text, _ in start).strip() or end.strip(), width - size(end) - 1
+    )
+    return [*lines, (*last, (f" {end}", look))] if start else [*lines, last]
+
+
 def matchup(roll: Roll[V]) -> str:
+    if roll.who and roll.target:
+        return f"{brief(roll.who)} → {brief(roll.target)}"
     if roll.who and roll.against:
         return tr("fight.against", name=brief(roll.who), other=brief(roll.against))
     return brief(roll.who) if roll.who else ""
@@ -31,8 +44,7 @@ def matchup(roll: Roll[V]) -> str:
 
 def with_odds(session: Session, command: Command | None, line: Line, width: int) -> list[Line]:
     """Always two lines for an attack, so that nothing jumps when the odds arrive."""
-    fits = length(line) <= width
-    lines = [line] if fits else wrap("".join(text for text, _ in line).strip(), width)
+    lines = whole(line, width)
     if command is None or not session.language.actions[command.verb].strikes:
         return lines
     odds = session.forecast.of(command)

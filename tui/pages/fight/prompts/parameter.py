@@ -11,7 +11,7 @@ from encounters.core.params import Flag, Number, Param, Pick, Someone, Values, W
 from encounters.core.spelling import fold, split_words
 from encounters.core.wording import Refusal, known, label, say, title, tr
 from tui.kit.editor import Editor
-from tui.kit.keys import Binding, Intent
+from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
 from tui.kit.text import Line, plain
 from tui.pages.fight.prompts.outlook import brief_odds
@@ -45,7 +45,9 @@ class TypedPrompt(TextPrompt):
         asked = question(request, param, "" if param.required else tr("fight.optional"))
         before = request.composition.command.args.get(param.name, ())
         editor = Editor((shlex.join if isinstance(param, Values) else " ".join)(before), fresh=True)
-        only = "0123456789-" if isinstance(param, Number) else ""
+        only = "0123456789-" if isinstance(param, Number | Pick) else ""
+        if isinstance(param, Number) and param.dice:
+            only += "+wWdD"
         super().__init__(
             heading(request), f"{asked}:", self._entered, editor=editor, only=only, suggest=suggest
         )
@@ -78,8 +80,17 @@ class PickPrompt(ListPrompt):
         else:
             items = self._options(request, param, give)
         super().__init__(name if param.required else f"{name}: {question(request, param)}", items)
-        if isinstance(param, Pick) and not param.required and not request.action.strikes:
-            self.items.insert(0, Item(tr("key.skip"), give))
+        self._again = param.key
+        if isinstance(param, Pick):
+            values = [option.value for option in param.options(request.context)]
+            if param.key:
+                # Its key has asked for something other than what is set.
+                now = " ".join(request.composition.command.args.get(param.name, values[:1]))
+                self.marked = (values.index(now) + 1) % len(values) if now in values else 0
+            elif not param.required and not request.action.strikes:
+                self.items.insert(0, Item(tr("key.skip"), give))
+            elif (usual := param.usual(request.context)) in values:
+                self.marked = values.index(usual)
 
     def _options(self, request: Request, param: Pick, give: Give) -> list[Item]:
         def odds(value: str) -> str:
@@ -111,4 +122,9 @@ class PickPrompt(ListPrompt):
         return command.having(target.name, f"#{handle}")
 
     def bindings(self) -> list[Binding]:
-        return [*super().bindings(), back_key(self._session)]
+        onwards = (
+            [bind(self._again, tr("key.choose"), partial(self._move, 1), quiet=True)]
+            if self._again
+            else []
+        )
+        return [*super().bindings(), *onwards, back_key(self._session)]

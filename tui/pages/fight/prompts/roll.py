@@ -42,6 +42,10 @@ class RollPrompt(TextPrompt):
         # Once a blow has been told, the action's title and odds are about something that is over.
         told = (event for event in pending.scene.events if isinstance(event, Told))
         self._goes_on = bool(pending.later) or any(t.target and t.tone != "info" for t in told)
+        by = request.context.by
+        # A blow that the action has drawn from someone else.
+        self._goes_on |= bool(roll.target and roll.who and by and roll.who.id != by.id)
+        hits_one = roll.target is not None and isinstance(request.context.args.get("target"), tuple)
         dice = str(roll.dice.bare)
         question = tr("fight.rolls", name=brief(roll.who), dice=dice) if roll.who else dice
         how = tr(
@@ -55,7 +59,8 @@ class RollPrompt(TextPrompt):
         elif roll.adds_up and total(roll.terms):
             how = tr("fight.or_sum")
         super().__init__(
-            replaying(pending) + ((self._goes_on and matchup(roll)) or heading(request)),
+            replaying(pending)
+            + (((self._goes_on or hits_one) and matchup(roll)) or heading(request)),
             f"{question} ({how}):",
             self._entered,
             editor=editor,

@@ -13,7 +13,7 @@ from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import Prompt
 from tui.kit.text import Line
 from tui.pages.fight.intents import Ask, Proceed, Select
-from tui.pages.fight.prompts.outlook import needed, preview
+from tui.pages.fight.prompts.outlook import needed, preview, whole
 from tui.pages.fight.prompts.parameter import Give, question
 from tui.pages.fight.prompts.stage import back_key, heading
 from tui.pages.fight.session import Session
@@ -51,7 +51,7 @@ class WhoPrompt(Prompt):
         *,
         keys: Callable[[], list[Binding]],
         outlook: Callable[[list[int], int], list[Line]],
-        several: bool = False,
+        most: int = 1,
         nobody: str = "",
     ) -> None:
         """`outlook` says what would follow from choosing those handles, in lines of a width.
@@ -61,13 +61,14 @@ class WhoPrompt(Prompt):
         super().__init__(title)
         self._session, self._question, self._fight, self._among = session, question, fight, among
         self._done, self._keys, self._outlook = done, keys, outlook
-        self._several, self._nobody = several, nobody
-        self._earlier: list[int] = []
+        self._most, self._nobody = most, nobody
+        self._earlier = [h for h in session.selection.ticked if h in among and most > 1][:most]
 
     @property
     def _handles(self) -> list[int]:
         selection = self._session.selection
         again = selection.handle in self._earlier[-1:] and not selection.digits
+        again |= len(self._earlier) == self._most
         return (
             [*self._earlier, selection.handle] if selection.handle and not again else self._earlier
         )
@@ -75,13 +76,15 @@ class WhoPrompt(Prompt):
     def bindings(self) -> list[Binding]:
         keys = selection_keys(self._session, self._fight, self._among)
         keys.append(bind("enter", tr("key.confirm"), self._confirm, quiet=True))
-        if self._several:
+        if self._most > 1:
             keys.append(bind(" ", tr("key.another"), self._another))
         if self._nobody:
             keys.append(bind("tab", self._nobody, partial(self._done, [])))
         return [*keys, *self._keys()]
 
     def _another(self) -> None:
+        if len(self._earlier) == self._most:
+            raise Refusal("fight.too_many", count=self._most)
         if handle := self._session.selection.handle:
             self._earlier = [*self._earlier, handle]
 
@@ -131,6 +134,12 @@ def ask_who(
         nobody = tr(f"key.all_{param.whole_side}")
     if named := request.composition.command.args.get(param.name):
         handle = param.handles(named, context)[0]
+    elif isinstance(param, Several) and (
+        marked := [h for h in session.selection.ticked if h in among]
+    ):
+        if len(marked) > param.most:
+            raise Refusal("fight.too_many", count=param.most)
+        handle = marked[-1]
     elif param.enemy:
         handle = first_choice(session.encounter, context, param, handle)
     elif nobody:
@@ -144,7 +153,7 @@ def ask_who(
         done,
         keys=keys,
         outlook=outlook,
-        several=isinstance(param, Several),
+        most=param.most if isinstance(param, Several) else 1,
         nobody=nobody,
     )
     return Ask(prompt, session.selection.at(handle))
@@ -164,7 +173,7 @@ def ask_next_target(session: Session, request: Request, pending: Pending, choice
 
     def outlook(handles: list[int], width: int) -> list[Line]:
         ahead = handles[0] in among and session.encounter.preview(aimed_at(handles[0]).command)
-        return [needed(ahead)] if isinstance(ahead, Roll) else []
+        return whole(needed(ahead), width) if isinstance(ahead, Roll) else []
 
     among = [int(option.value) for option in choice.options]
     prompt = WhoPrompt(

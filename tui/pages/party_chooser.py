@@ -1,0 +1,86 @@
+"""The home screen's part for parties: how the latest one is, and the way to any of them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from encounters.core.model.state import Combatant, Track
+from encounters.core.wording import Refusal, label, tr
+from encounters.parties import Parties
+from encounters.systems import SYSTEMS
+from tui.kit.page import Page
+from tui.kit.prompts import Item, ListPrompt, TextPrompt
+from tui.kit.text import Line, flow, rule, wrap
+from tui.pages.launcher import open_party
+from tui.pages.workspace import Workspace
+from tui.views.grid import brief, harm_look
+
+
+class PartyChooser:
+    def __init__(self, page: Page, workspace: Workspace) -> None:
+        self._page, self._workspace = page, workspace
+        self._parties = {rules: Parties(workspace.home, rules) for rules in SYSTEMS}
+        self._known: list[tuple[str, str]] | None = None
+        self._shown: dict[tuple[int, int], list[Line]] = {}
+
+    def forget(self) -> None:
+        self._known, self._shown = None, {}
+
+    def known(self) -> list[tuple[str, str]]:
+        """The rules and the name of each. The one that was played last comes first."""
+        if self._known is None:
+            played = [
+                (when, rules, name)
+                for rules, parties in self._parties.items()
+                for name, when in parties.played().items()
+            ]
+            self._known = [(rules, name) for _, rules, name in sorted(played, reverse=True)]
+        return self._known
+
+    def open(self) -> None:
+        if len(self.known()) == 1:
+            self._open(*self.known()[0])
+        else:
+            self.choose()
+
+    def choose(self) -> None:
+        items = [Item(_called(*each), partial(self._open, *each)) for each in self.known()]
+        items += [
+            Item(tr("home.new_party", rules=label(rules)), partial(self._found, rules))
+            for rules in SYSTEMS
+        ]
+        self._page.prompt = ListPrompt(tr("home.which_party"), items)
+
+    def _found(self, rules: str) -> None:
+        """Only a second party needs a name."""
+        if (rules, "") in self.known():
+            self._page.prompt = TextPrompt(tr("home.party_name"), "", partial(self._open, rules))
+        else:
+            self._open(rules, "")
+
+    def _open(self, rules: str, name: str) -> None:
+        open_party(self._page.host, self._workspace, name, rules)
+        self._page.prompt = None
+
+    def lines(self, width: int, most: int) -> list[Line]:
+        if (width, most) not in self._shown:
+            self._shown[width, most] = self._lines(width, most) if self.known() else []
+        return self._shown[width, most]
+
+    def _lines(self, width: int, most: int) -> list[Line]:
+        rules, name = self.known()[0]
+        heading = rule(_called(rules, name), width)
+        try:
+            party = self._parties[rules].party(name)
+        except Refusal as refusal:
+            return [heading, *wrap(str(refusal), width, "bad")][:most]
+        items = [_hero(SYSTEMS[rules].tracks, who) for who in (party.heroes if party else ())]
+        return [heading, *flow(items, width, "   ", "   ", "   ")][:most] if items else []
+
+
+def _called(rules: str, name: str) -> str:
+    return tr("home.party_of" if name else "home.usual_party", name=name, rules=label(rules))
+
+
+def _hero(tracks: Sequence[Track], who: Combatant) -> Line:
+    points = (track.of(who) for track in tracks)
+    return (brief(who), ""), *((f" {now}/{most}", harm_look(now, most)) for now, most in points)

@@ -1,0 +1,44 @@
+"""Who gets a row of the grid when there are more combatants than rows."""
+
+from collections.abc import Sequence
+
+from encounters.core.model.state import Fight
+from tui.kit.text import window
+from tui.views.grid import Row
+
+
+def arranged(fight: Fight, room: int, wanted: Sequence[int], top: int) -> tuple[list[Row], int]:
+    """The rows, and how far those that come and go have scrolled.
+
+    `wanted` are never folded or left out, and nor are heroes while there is room. First the
+    fallen fold into one line, then each group does, and only then does the rest scroll.
+    """
+    rows: list[Row] = [(who,) for who in fight.lineup]
+    if len(rows) <= room:
+        return rows, 0
+    heroes = [who.id for who in fight.lineup if who.side == "heroes"]
+    kept = set(
+        list(dict.fromkeys((*wanted, *heroes)))[: max(room - 1, min(room, len(set(wanted))))]
+    )
+    loose = [who for who in fight.lineup if who.id not in kept]
+    fallen = [who for who in loose if who.status != "active"]
+    groups = dict.fromkeys(who.group for who in loose if who.group)
+    bands = (
+        [who for who in loose if who.group == group and who.status == "active"] for group in groups
+    )
+    for band in (fallen, *bands):
+        if len(band) > 1 and len(rows) > room:
+            folded = {who.id for who in band}
+            place = len(rows) if band is fallen else [row[0].id for row in rows].index(band[0].id)
+            rows = [
+                row
+                for row in (*rows[:place], tuple(band), *rows[place:])
+                if row[1:] or row[0].id not in folded
+            ]
+    # The cursor keeps its place among the others, so that moving it scrolls them.
+    fixed = kept - set(wanted[:1]) | (set(wanted[1:]) | set(heroes)) & kept
+    others = [row for row in rows if row[0].id not in fixed]
+    cursor = next((n for n, row in enumerate(others) if row[0].id in wanted[:1]), top)
+    top = window(len(others), cursor, room - len(fixed), top)
+    shown = fixed | {row[0].id for row in others[top : top + room - len(fixed)]}
+    return [row for row in rows if row[0].id in shown], top
