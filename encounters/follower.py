@@ -1,9 +1,18 @@
 """Keeping up with a fight that another process plays. A follower only reads, and takes no lock."""
 
-from encounters.core.play.history import Turnover
-from encounters.encounter import fight_file
+from contextlib import suppress
+from typing import NamedTuple
+
+from encounters.core.play.history import History, Turnover
+from encounters.core.system import System
+from encounters.core.wording import Refusal
+from encounters.encounter import fight_file, rules_file
+from encounters.log.players import Overview, overview
+from encounters.storage import house_rules
 from encounters.storage.fights import FightFile
+from encounters.storage.files import stamp
 from encounters.storage.home import Home
+from encounters.systems import SYSTEMS
 
 
 class Follower:
@@ -12,14 +21,73 @@ class Follower:
         self.home, self._fixed = home, name
         self.name = name
         self.file: FightFile | None = fight_file(home, name) if name else None
+        # When its fight was last touched. It never goes back to one that was left before that.
+        self._touched = 0.0
+        self._damaged: object = None
 
     def poll(self) -> tuple[bool, list[Turnover]]:
-        """Whether this is another fight than at the last look, and what has happened in it."""
-        name = self._fixed or self.home.in_play()
-        if name and name != self.name:
-            self.name, self.file = name, fight_file(self.home, name)
-        if self.file is None:
+        """Whether this is another fight than at the last look, and what has happened in it.
+
+        A damaged file is refused once, and then left alone until it changes.
+        """
+        if not self._fixed:
+            self._go_along()
+        if self.file is None or (found := stamp(self.file.path)) == self._damaged:
             return False, []
         before = self.file.header.id
-        turnovers = self.file.refresh()
+        try:
+            turnovers = self.file.refresh()
+        except Refusal:
+            self._damaged = found
+            raise
         return self.file.header.id != before, turnovers
+
+    def _go_along(self) -> None:
+        own = (fight.modified for fight in self.home.fights() if fight.name == self.name)
+        self._touched = next(own, self._touched) if self.name else 0
+        if (name := self.home.in_play(self._touched)) and name != self.name:
+            self.name, self.file = name, fight_file(self.home, name)
+
+
+class Shown(NamedTuple):
+    """A fight as it was last read whole."""
+
+    name: str
+    system: System
+    history: History
+    ended: float | None
+
+    def overview(self) -> Overview:
+        return overview(self.system, self.history)
+
+
+class Spectator:
+    """A follower for players. What is wrong with the GM's files is not theirs to see."""
+
+    def __init__(self, home: Home, name: str | None) -> None:
+        self._follower = Follower(home, name)
+        self._rules = {key: rules_file(home, key) for key in SYSTEMS}
+        # The last good rules of each system, and the state of the file when it was last tried.
+        self._systems: dict[str, System] = {}
+        self._tried: dict[str, object] = {}
+        self.shown: Shown | None = None
+
+    def look(self) -> bool:
+        """Whether there may be something new to show."""
+        before = self.shown
+        with suppress(Refusal):
+            self._follower.poll()
+        name, file = self._follower.name, self._follower.file
+        if name and file and file.header.rules:
+            system = self._system(file.header.rules)
+            self.shown = Shown(name, system, file.history, file.header.ended)
+        return self.shown != before
+
+    def _system(self, key: str) -> System:
+        with suppress(Refusal):
+            if (found := stamp(self._rules[key].path)) != self._tried.get(key, ()):
+                self._tried[key] = found
+                self._systems[key] = self._rules[key].system()
+        if key not in self._systems:
+            self._systems[key] = house_rules.under(SYSTEMS[key], {})
+        return self._systems[key]

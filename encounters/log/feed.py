@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from encounters.core.play.history import History, Revision, Step, Turnover
 from encounters.core.wording import tr
-from encounters.log.entries import LogEntry, gm_entries, headline
+from encounters.log.entries import LogEntry, gm_entries, headline, listed
 
 # `gm_entries` or `player_entries`.
 Narrator = Callable[[Step], list[LogEntry]]
@@ -18,6 +18,48 @@ _MOST = 8
 def so_far(history: History, read: Narrator) -> Iterator[LogEntry]:
     for number, step in enumerate(history.steps(), 1):
         yield from _numbered(read(step), number, read)
+
+
+def by_turns(read: Narrator) -> Narrator:
+    """The same narrator, with one heading for a group's turn."""
+
+    def grouped(step: Step) -> list[LogEntry]:
+        entries: list[LogEntry] = []
+        place, names = 0, list[str]()
+        for entry in read(step):
+            if entry.kind == "turn" and names:
+                names.append(entry.text)
+                workings = entries[place].workings + entry.workings
+                entries[place] = LogEntry("turn", listed(names), workings)
+                continue
+            if entry.kind == "turn":
+                place, names = len(entries), [entry.text]
+            elif entry.kind in ("round", "fall"):
+                names = []
+            entries.append(entry)
+        return entries
+
+    return grouped
+
+
+def backwards(history: History, read: Narrator, *, live: bool = False) -> Iterator[LogEntry]:
+    """The log for people, newest first and with no empty heading. If `live`, one may yet fill."""
+    read = by_turns(read)
+    filled = {"turn": live, "round": live}
+    for entry in (entry for step in history.backwards() for entry in reversed(read(step))):
+        if entry.kind not in filled:
+            filled = {"turn": True, "round": True}
+            yield entry
+            continue
+        kept = filled[entry.kind] or bool(entry.workings) or is_ending(entry)
+        filled = {"turn": False, "round": entry.kind == "turn" and (kept or filled["round"])}
+        if kept:
+            yield entry
+
+
+def is_ending(entry: LogEntry) -> bool:
+    """The fight's end has the kind of a round's heading."""
+    return entry.kind == "round" and not entry.text.startswith(tr("log.round", round=""))
 
 
 def news(turnover: Turnover, read: Narrator) -> Iterator[LogEntry]:

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from encounters.core.paragraphs import fits, wrapped
 from encounters.core.shipped import shipped_text
@@ -14,6 +14,12 @@ JSONL_FORMAT = 1
 
 _BETWEEN = " · "
 _JOINTS = re.compile(r" (?=[+−=(])")
+_NO_CHANGE = re.compile(r" (−?\d+) → \1$")
+
+
+def sums(entry: LogEntry) -> tuple[str, ...]:
+    """The arithmetic worth showing. Saves also hold changes such as `LP 14 → 14`."""
+    return tuple(part for part in entry.workings if not _NO_CHANGE.search(part))
 
 
 def remarks(entry: LogEntry) -> str:
@@ -44,7 +50,12 @@ def _broken(part: str, width: int) -> list[str]:
 
 
 class Format:
-    def opening(self, name: str) -> str:
+    suffix = ""
+
+    def opening(self, name: str, facts: Sequence[str]) -> str:
+        return ""
+
+    def closing(self, facts: Sequence[str]) -> str:
         return ""
 
     def entry(self, entry: LogEntry) -> str:
@@ -52,11 +63,20 @@ class Format:
 
 
 class PlainText(Format):
+    suffix = "txt"
+
     def __init__(self, width: int = 80) -> None:
         self._width = max(20, width)
 
-    def opening(self, name: str) -> str:
-        return f"{name}\n{tr('log.legend')}\n\n"
+    def opening(self, name: str, facts: Sequence[str]) -> str:
+        return f"{name}\n{self._paragraphs(facts)}\n"
+
+    def closing(self, facts: Sequence[str]) -> str:
+        return f"\n== {tr('log.outcome')} ==\n{self._paragraphs(facts)}"
+
+    def _paragraphs(self, facts: Sequence[str]) -> str:
+        lines = (line for fact in facts for line in wrapped(fact, self._width, hanging="  "))
+        return "".join(f"{line}\n" for line in lines)
 
     def entry(self, entry: LogEntry) -> str:
         if entry.kind == "round":
@@ -65,17 +85,24 @@ class PlainText(Format):
             lines = [f"-- {entry.text}"]
         else:
             lines = wrapped(entry.text + remarks(entry), self._width, hanging="  ")
-        lines += [f"    {line}" for line in fill(entry.workings, self._width - 4)]
+        lines += [f"    {line}" for line in fill(sums(entry), self._width - 4)]
         return "".join(f"{line}\n" for line in lines)
 
 
 class Markdown(Format):
-    def opening(self, name: str) -> str:
-        return f"# {_markdown(name)}\n\n{_markdown(tr('log.legend'))}\n\n"
+    suffix = "md"
+
+    def opening(self, name: str, facts: Sequence[str]) -> str:
+        return "".join(f"{line}\n\n" for line in (f"# {_markdown(name)}", *map(_markdown, facts)))
+
+    def closing(self, facts: Sequence[str]) -> str:
+        return "".join(
+            f"\n{line}\n" for line in (f"## {tr('log.outcome')}", *map(_markdown, facts))
+        )
 
     def entry(self, entry: LogEntry) -> str:
         text = _markdown(entry.text + remarks(entry))
-        workings = _markdown(_BETWEEN.join(entry.workings))
+        workings = _markdown(_BETWEEN.join(sums(entry)))
         if entry.kind in ("round", "turn"):
             heading = f"\n{'##' if entry.kind == 'round' else '###'} {text}\n\n"
             return heading + (f"- {workings}\n" if workings else "")
@@ -91,34 +118,49 @@ def _markdown(text: str) -> str:
 class Html(Format):
     """The closing tags are optional in HTML, so the page is whole after every entry."""
 
-    def opening(self, name: str) -> str:
-        style = shipped_text(__name__, "page.css")
+    suffix = "html"
+
+    @staticmethod
+    def style() -> str:
+        return "\n" + shipped_text(__name__, "page.css")
+
+    def opening(self, name: str, facts: Sequence[str]) -> str:
         name = html.escape(name)
         return (
             f'<!doctype html>\n<html lang="{language()}">\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f"<title>{name}</title>\n<style>\n{style}</style>\n<body>\n<h1>{name}</h1>\n"
-            f'<p class="legend">{html.escape(tr("log.legend"))}</p>\n'
+            f"<title>{name}</title>\n<style>{self.style()}</style>\n<body>\n<h1>{name}</h1>\n"
+            f"<header>\n{_html_paragraphs(facts)}</header>\n"
         )
+
+    def closing(self, facts: Sequence[str]) -> str:
+        return f"<footer>\n<h2>{tr('log.outcome')}</h2>\n{_html_paragraphs(facts)}</footer>\n"
 
     def entry(self, entry: LogEntry) -> str:
         text = html.escape(entry.text)
-        parts = " ".join(f"<span>{html.escape(part)}</span>" for part in entry.workings)
-        sums = f"<small>{parts}</small>" if parts else ""
+        parts = " ".join(f"<span>{html.escape(part)}</span>" for part in sums(entry))
+        small = f"<small>{parts}</small>" if parts else ""
         if entry.kind in ("round", "turn"):
             tag = "h2" if entry.kind == "round" else "h3"
-            return f"<{tag}>{text}</{tag}>\n" + (f"<p>{sums}</p>\n" if sums else "")
+            return f"<{tag}>{text}</{tag}>\n" + (f"<p>{small}</p>\n" if small else "")
         marks = "".join(f" <mark>{tr(f'mark.{m}')}</mark>" for m in entry.marks if m != "table")
-        return f'<p class="{entry.kind}">{text}{marks}{sums}</p>\n'
+        return f'<p class="{entry.kind}">{text}{marks}{small}</p>\n'
+
+
+def _html_paragraphs(facts: Sequence[str]) -> str:
+    return "".join(f"<p>{html.escape(fact)}</p>\n" for fact in facts)
 
 
 class JsonLines(Format):
+    suffix = "jsonl"
+
     def __init__(self) -> None:
         self._count = 0
 
     def entry(self, entry: LogEntry) -> str:
         self._count += 1
         fields = {"format": JSONL_FORMAT, "n": self._count, **entry._asdict()}
+        fields["workings"] = sums(entry)
         if entry.step is None:
             del fields["step"]
         return json.dumps(fields, ensure_ascii=False) + "\n"

@@ -6,13 +6,15 @@ they belong to a hero in sight.
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from encounters.core.mechanics.conditions import with_level
 from encounters.core.mechanics.counters import counters
-from encounters.core.mechanics.turns import SURPRISED
+from encounters.core.mechanics.turns import SURPRISED, upcoming
 from encounters.core.model.board import Board, Cell
 from encounters.core.model.events import Role, Told
 from encounters.core.model.sides import Side
-from encounters.core.model.state import Combatant, Fight
+from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.play.history import History, Step
 from encounters.core.system import System
 from encounters.core.wording import Msg, label, say, tr
@@ -39,8 +41,15 @@ class Figure(NamedTuple):
     hero: bool
     standing: bool
     acting: bool
-    # For heroes only: each track's name, points and maximum.
+    # Whether the next turn that they will see is this one's.
+    up_next: bool
+    # For heroes only: the name, points and maximum of each track and counter.
     tracks: tuple[tuple[str, int, int], ...]
+    counters: tuple[tuple[str, int, int], ...]
+    # In a word: why someone is out of the fight, or else how a foe looks.
+    health: str
+    conditions: tuple[str, ...]
+    # Those three as a list of words, for a line of text.
     state: tuple[str, ...]
     position: Cell | None
     facing: str | None
@@ -86,34 +95,44 @@ def _name(role: Role | None) -> str | None:
     return role.alias or role.name if role and not role.hidden else None
 
 
+def in_sight(fight: Fight) -> list[Combatant]:
+    return [w for w in fight.lineup if w.known or not (w.hidden or fight.phase == "preparing")]
+
+
+def told_round(fight: Fight) -> int:
+    return fight.round if fight.told_round is None else fight.told_round
+
+
 def overview(system: System, history: History) -> Overview:
     fight = history.fight
-    in_sight = [
-        who for who in fight.lineup if who.known or not (who.hidden or fight.phase == "preparing")
-    ]
     numbers = player_numbers(fight)
-    acting = _acting(history) if fight.phase == "running" else set()
-    figures = tuple(
-        Figure(
+    running = fight.phase == "running"
+    acting, following = (_acting(history), _following(fight)) if running else (set(), set())
+
+    def figure(who: Combatant) -> Figure:
+        standing = who.status == "active"
+        stocks = tuple(stock[:3] for stock in counters(system.layout, who)) if who.known else ()
+        health, conditions = _health(system, who), _conditions(system, who, fight)
+        left = (f"{name} {value}" for name, value, _ in stocks if standing)
+        return Figure(
             numbers[who.id],
             who.alias or who.name,
             who.side,
             who.known,
-            who.status == "active",
+            standing,
             who.id in acting,
+            who.id in following,
             tuple((say(label(t.key)), *t.of(who)) for t in system.tracks if who.known),
-            _state(system, who, begun=fight.phase != "preparing"),
+            stocks,
+            health,
+            conditions,
+            tuple(filter(None, (health, *conditions, *left))),
             who.position,
             who.facing,
         )
-        for who in in_sight
-    )
-    return Overview(
-        fight.round if fight.told_round is None else fight.told_round,
-        fight.phase == "ended",
-        figures,
-        fight.board,
-    )
+
+    figures = tuple(map(figure, in_sight(fight)))
+    return Overview(told_round(fight), fight.phase == "ended", figures, fight.board)
 
 
 def player_numbers(fight: Fight) -> dict[int, int]:
@@ -137,16 +156,48 @@ def _acting(history: History) -> set[int]:
     return set()
 
 
-def _state(system: System, who: Combatant, *, begun: bool) -> tuple[str, ...]:
-    badges = tuple(map(say, system.badges(who))) if who.known else ()
+def _following(fight: Fight) -> set[int]:
+    """Whose turn would come next if nobody were hidden."""
+    able = [who for who in in_sight(fight) if who.status == "active"]
+    first = upcoming(replace(fight, order=tuple(who.id for who in able)))
+    if first is None:
+        return set()
+    return {who.id for who in able if who is first or (first.group and who.group == first.group)}
+
+
+def _health(system: System, who: Combatant) -> str:
     if who.status != "active":
-        return (say(label(who.status)), *badges)
-    # Without their durations, which may hang on the turn of someone hidden.
-    names = dict.fromkeys(c.name for c in who.conditions if begun or c.name != SURPRISED)
-    conditions = tuple(say(with_level(name, who.level(name))) for name in names)
+        return say(label(who.status))
     if who.known:
-        stocks = (f"{stock.name} {stock.value}" for stock in counters(system.layout, who))
-        return (*badges, *conditions, *stocks)
+        return ""
     share = min(now / most for now, most in (track.of(who) for track in system.tracks))
     word = next((word for above, word in _HEALTH if share > above), _HEALTH[-1][1])
-    return (tr(f"health.{word}"), *conditions)
+    return tr(f"health.{word}")
+
+
+def _conditions(system: System, who: Combatant, fight: Fight) -> tuple[str, ...]:
+    shown = [say(badge) for badge in system.badges(who)] if who.known else []
+    for name in dict.fromkeys(held.name for held in who.conditions if who.status == "active"):
+        if name == SURPRISED and fight.phase == "preparing":
+            continue
+        rounds = [_rounds_left(held, fight) for held in who.conditions if held.name == name]
+        text = with_level(name, who.level(name))
+        shown.append(tr("badge.rounds", name=text, left=max(rounds)) if all(rounds) else say(text))
+    return tuple(shown)
+
+
+def _rounds_left(held: Condition, fight: Fight) -> int:
+    """0 if it counts no rounds. The count moves only with turns that players see."""
+    if held.clock != "rounds":
+        return 0
+    if held.anchor is None:
+        return held.left + (fight.round - fight.told_round if fight.told_round else 0)
+    anchor = fight.combatants[held.anchor]
+    if not anchor.hidden:
+        return held.left
+    # To the players, a hidden turn is part of the last one that they saw begin.
+    place = fight.order.index(anchor.id)
+    seen = [who for who in in_sight(fight) if who.status == "active"]
+    earlier = [who for who in seen if fight.order.index(who.id) < place]
+    due = bool(seen) and (earlier or seen)[-1].last_round >= anchor.last_round + bool(earlier)
+    return max(1, held.left - due)

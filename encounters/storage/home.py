@@ -2,27 +2,30 @@
 
 import os
 import re
+import stat
 import time
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 from platformdirs import user_data_path
 
 from encounters.core import limits
 from encounters.core.spelling import clean, unknown
 from encounters.core.wording import Refusal
-from encounters.storage.database import Database
-from encounters.storage.fights import FORMAT, FightHeader, read_header
-from encounters.storage.files import (
-    move,
-    stamp,
-    unreadable,
-    write_atomically,
-)
+from encounters.storage.database import Database, Tables, document
+from encounters.storage.fights import FORMAT, FightHeader, new_header, read_header
+from encounters.storage.files import move, unreadable, write_atomically
 
 _SAFE_NAME = re.compile(r"\w([\w ,.'()+!-]*[\w)!])?")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+# Every save changes the folder's own date. So in a folder of more than a few fights, the files
+# are looked at only then, and now and again for what was written in place or through a link.
+_FEW, _TRUSTED_SECONDS = 10, 1.0
+# A folder that has just changed may do so again within the same tick of its clock.
+_SETTLED_SECONDS = 0.05
 
 
 class Listed(NamedTuple):
@@ -38,7 +41,10 @@ class Home:
         self.root = Path(chosen).expanduser() if chosen else user_data_path("kampfrunde")
         self._fights = self.root / "encounters"
         self._trash = self.root / "trash"
-        self._listed: dict[Path, tuple[object, Listed]] = {}
+        # By file name, with what the file looked like when it was read.
+        self._files: dict[str, tuple[object, Listed]] = {}
+        self._listing: list[Listed] = []
+        self._folder_changed, self._trusted_until = 0.0, 0.0
 
     @property
     def bestiary(self) -> Path:
@@ -53,26 +59,69 @@ class Home:
             raise Refusal("error.fight_name", name=clean(name)[: limits.NAME], most=limits.NAME)
         return self._fights / f"{name}.json"
 
+    def holds(self, path: Path) -> bool:
+        """Whether writing there would touch the data folder, also through a link in it."""
+        target = Path(os.path.realpath(path))
+        places = (self.root, *self.root.glob("*"), *self.root.glob("*/*"))
+        return any(target.is_relative_to(os.path.realpath(place)) for place in places)
+
     def no_such_fight(self, name: str) -> Refusal:
         return unknown(name, (path.stem for path in self._fights.glob("*.json")), "fight")
 
     def fights(self) -> list[Listed]:
         """The most recently played first."""
-        listed = []
-        for path in self._fights.glob("*.json"):
-            if found := stamp(path):
-                if self._listed.get(path, (None,))[0] != found:
-                    self._listed[path] = (
-                        found,
-                        Listed(clean(path.stem), found[1] / 1e9, _header(path)),
-                    )
-                listed.append(self._listed[path][1])
-        return sorted(listed, key=lambda fight: -fight.modified)
+        try:
+            changed = self._fights.stat().st_mtime
+            if changed != self._folder_changed or time.monotonic() >= self._trusted_until:
+                settled = abs(time.time() - changed) > _SETTLED_SECONDS
+                self._scan()
+                trust = _TRUSTED_SECONDS if settled and len(self._files) > _FEW else 0
+                self._folder_changed, self._trusted_until = changed, time.monotonic() + trust
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise unreadable(self._fights, error) from None
+        return list(self._listing)
 
-    def in_play(self) -> str | None:
+    def _scan(self) -> None:
+        files = {}
+        with os.scandir(self._fights) as entries:
+            for entry in (entry for entry in entries if entry.name.endswith(".json")):
+                # It may have been moved away since the folder was read.
+                with suppress(FileNotFoundError):
+                    files[entry.name] = self._look_at(entry)
+        if files != self._files:
+            listed = _copies_marked([fight for _, fight in files.values()])
+            self._files, self._listing = files, sorted(listed, key=lambda fight: -fight.modified)
+
+    def _look_at(self, entry: os.DirEntry[str]) -> tuple[object, Listed]:
+        try:
+            found, fault = entry.stat(), None
+        except OSError as error:
+            found, fault = entry.stat(follow_symlinks=False), unreadable(entry.path, error)
+        looks = found.st_ino, found.st_mtime_ns, found.st_size, found.st_mode
+        if (known := self._files.get(entry.name)) and known[0] == looks:
+            return known
+        # A name that is no valid UTF-8 could not be printed.
+        name = clean(entry.name.removesuffix(".json").encode(errors="replace").decode())
+        if not fault and not stat.S_ISREG(found.st_mode):
+            fault = Refusal("error.no_plain_file", name=name)
+        return looks, Listed(name, found.st_mtime, fault or self._header(name, Path(entry.path)))
+
+    def _header(self, name: str, path: Path) -> FightHeader | Refusal:
+        with suppress(Refusal, OSError):
+            if self.fight(name).samefile(path):
+                return _header(path)
+        return Refusal("error.odd_name", name=name)
+
+    def in_play(self, since: float = 0) -> str | None:
         """The fight touched last. One that is only being prepared is no business of the players."""
-        headers = [(f.name, f.header) for f in self.fights() if isinstance(f.header, FightHeader)]
-        return next((name for name, header in headers if header.phase != "preparing"), None)
+        for name, modified, header in self.fights():
+            if modified < since:
+                break
+            if isinstance(header, FightHeader) and header.phase != "preparing":
+                return name
+        return None
 
     def free_name(self, wanted: str) -> str:
         stem = re.sub(r" \d+$", "", wanted)[: limits.NAME - 5].rstrip()
@@ -80,14 +129,14 @@ class Home:
         return next(name for name in names if not self.fight(name).exists())
 
     def copy(self, name: str, new: str) -> None:
-        path = self._saved(name)
-        try:
-            write_atomically(self._vacant(new), path.read_bytes())
-        except OSError as error:
-            raise unreadable(path, error) from None
+        write_atomically(self._vacant(new), _with_own_id(self._saved(name)))
 
     def rename(self, name: str, new: str) -> None:
-        move(self._saved(name), self._vacant(new))
+        """That makes a stray copy a fight of its own."""
+        stray = any(f.name == name and isinstance(f.header, Refusal) for f in self.fights())
+        move(self._saved(name), path := self._vacant(new))
+        if stray and path.is_file() and isinstance(_header(path), FightHeader):
+            write_atomically(path, _with_own_id(path))
 
     def discard(self, name: str) -> None:
         """Move a fight to the trash folder, from which `restore` brings it back."""
@@ -101,19 +150,67 @@ class Home:
         if not self.discarded():
             raise Refusal("error.trash_empty")
         path = self.discarded()[-1]
-        name = self.free_name(path.stem.partition(" ")[2])
+        name = path.stem.partition(" ")[2]
+        if not _SAFE_NAME.fullmatch(name):
+            name = " ".join(re.findall(r"\w+", name)) or "1"
+        name = self.free_name(name[: limits.NAME].rstrip())
         move(path, self.fight(name))
         return name
 
     def _saved(self, name: str) -> Path:
-        if not self.fight(name).exists():
-            raise self.no_such_fight(name)
-        return self.fight(name)
+        """Also a file whose name no fight may have, so that it can be renamed or deleted."""
+        with suppress(Refusal):
+            if self.fight(name).exists():
+                return self.fight(name)
+        self.fights()
+        for file, (_, listed) in self._files.items():
+            if listed.name == name:
+                return self._fights / file
+        self.fight(name)
+        raise self.no_such_fight(name)
 
     def _vacant(self, name: str) -> Path:
         if self.fight(name).exists():
             raise Refusal("error.fight_exists", name=name)
         return self.fight(name)
+
+
+def _copies_marked(fights: list[Listed]) -> list[Listed]:
+    """A sync program's copy has its original's id, and adds something to its name."""
+    kin: dict[str, list[tuple[str, FightHeader]]] = {}
+    for name, _, header in sorted(fights, key=lambda fight: len(fight.name)):
+        if isinstance(header, FightHeader):
+            kin.setdefault(header.id, []).append((name, header))
+    originals = {
+        name: original
+        for family in kin.values()
+        for name, header in family
+        for original, first in reversed(family)
+        # A prepared fight that was copied in order to be played has gone its own way.
+        if original != name and original in name
+        if first.phase != "preparing" or header.phase == "preparing"
+    }
+    return [
+        fight._replace(header=Refusal("error.stray_copy", name=fight.name, original=original))
+        if (original := originals.get(fight.name))
+        else fight
+        for fight in fights
+    ]
+
+
+def _with_own_id(path: Path) -> bytes:
+    """A fight's file in the format that it has. A damaged one stays as it is."""
+    try:
+        data = path.read_bytes() if path.is_file() else None
+    except OSError as error:
+        raise unreadable(path, error) from None
+    if data is None:
+        raise Refusal("error.no_plain_file", name=clean(path.stem))
+    if isinstance(_header(path), Refusal):
+        return data
+    tables = msgspec.json.decode(data, type=Tables)
+    tables["header"]["1"] |= document({"id": new_header("").id})
+    return msgspec.json.encode(tables)
 
 
 def _header(path: Path) -> FightHeader | Refusal:

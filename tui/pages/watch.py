@@ -1,15 +1,29 @@
 """The players' screen. It reads through the players' filter, and no key here changes anything."""
 
+import re
+
 from encounters.core.wording import tr
-from encounters.encounter import rules_file
-from encounters.follower import Follower
-from encounters.log.players import Figure, Overview, overview, player_entries
+from encounters.follower import Spectator
+from encounters.log import feed
+from encounters.log.players import Figure, Overview, player_entries
 from encounters.storage.home import Home
-from encounters.systems import SYSTEMS
 from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import Frame, patch
-from tui.kit.text import Line, bar, fit, left, plain, rule, short_name, spread, window
+from tui.kit.text import (
+    Line,
+    bar,
+    cut,
+    fit,
+    left,
+    length,
+    plain,
+    rule,
+    short_name,
+    size,
+    spread,
+    window,
+)
 from tui.views import board, log
 from tui.views.grid import SIGNS, harm_look
 
@@ -17,10 +31,9 @@ from tui.views.grid import SIGNS, harm_look
 class WatchPage(Page):
     def __init__(self, host: Host, home: Home, name: str | None) -> None:
         super().__init__(host)
-        self._follower = Follower(home, name)
-        self._rules = {key: rules_file(home, key) for key in SYSTEMS}
+        self._spectator = Spectator(home, name)
         self._viewport = board.Viewport()
-        self._follower.poll()
+        self._spectator.look()
 
     def active_bindings(self) -> list[Binding]:
         return [bind("q", tr("key.quit"), self.host.close)]
@@ -30,16 +43,15 @@ class WatchPage(Page):
         return True
 
     def poll(self) -> bool:
-        other, turnovers = self._follower.poll()
-        return other or bool(turnovers)
+        return self._spectator.look()
 
     def frame(self, width: int, height: int) -> Frame:
-        file = self._follower.file
-        if file is None or not file.header.rules:
+        shown = self._spectator.shown
+        if shown is None:
             return {
                 "main": patch(0, 0, width, height, [(), plain(f" {tr('watch.waiting')}", "faint")])
             }
-        seen = overview(self._rules[file.header.rules].system(), file.history)
+        seen = shown.overview()
         placed = seen.board if any(figure.position for figure in seen.figures) else None
         top = min(height // 2, 1 + max(len(seen.figures), placed.height if placed else 0))
         map_width = min(board.full_width(placed), width // 2 + 2) if placed else 0
@@ -47,8 +59,8 @@ class WatchPage(Page):
             "grid.ended" if seen.over else "grid.running" if seen.round else "grid.preparing",
             round=seen.round,
         )
-        banner = spread(plain(f" {self._follower.name}", "strong"), plain(f"{stage} "), width)
-        entries = (e for step in file.history.backwards() for e in reversed(player_entries(step)))
+        banner = spread(plain(f" {shown.name}", "strong"), plain(f"{stage} "), width)
+        entries = feed.backwards(shown.history, player_entries, live=True)
         room = height - top - 2
         story = log.tail((log.entry_lines(entry, width) for entry in entries), room)
         frame = {
@@ -83,7 +95,10 @@ def _order(seen: Overview, width: int, height: int) -> list[Line]:
     acting = next((n for n, figure in enumerate(figures) if figure.acting), 0)
     top = window(len(figures), acting + 2, height - 1)
     room = min(max((len(figure.name) for figure in figures), default=0), width // 3)
-    return [(), *(_row(figure, room, width) for figure in figures[top:])]
+    outside = {"above": top, "below": len(figures) - top - (height - 1)}
+    more = " · ".join(tr(f"watch.{where}", count=n) for where, n in outside.items() if n > 0)
+    rows = (_row(figure, room, width) for figure in figures[top:][: height - 1])
+    return [plain(f"    {more}", "faint"), *rows]
 
 
 def _row(figure: Figure, room: int, width: int) -> Line:
@@ -97,4 +112,14 @@ def _row(figure: Figure, room: int, width: int) -> Line:
         if n == 0 and width >= 60:
             spans.append((f"{bar(now / most, 10)} ", harm_look(now, most)))
         spans.append((f"{now:>2}/{most:<2} {track} " if width >= 60 or n == 0 else "", look))
-    return fit((*spans, (", ".join(figure.state), look)), width - 1)
+    return fit((*spans, (_state(figure.state, width - 1 - length(tuple(spans))), look)), width - 1)
+
+
+def _state(parts: tuple[str, ...], width: int) -> str:
+    """Where room is short the words give way, and their rounds and numbers stay."""
+    split = [re.split(r"(?= \(?[\d/]+\)?$)", part, maxsplit=1) for part in parts]
+    for most in range(max(map(len, parts), default=0), 2, -1):
+        text = ", ".join(cut(words, most) + "".join(number) for words, *number in split)
+        if size(text) <= width:
+            return text
+    return ", ".join(parts)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from encounters.log.entries import LogEntry
-from encounters.log.formats import fill, remarks
+from encounters.log.formats import fill, remarks, sums
 from tui.kit.text import Line, plain, shown, wrap
 
 _LOOKS = {"fall": "alarm", "heal": "good", "note": "key", "correction": "warn", "hit": "strong"}
@@ -17,8 +17,8 @@ def entry_lines(entry: LogEntry, width: int, *, full: bool = True) -> list[Line]
         lines = [plain(f" ▶ {entry.text}", "key")] if full else []
     else:
         lines = wrap(entry.text + remarks(entry), width, _LOOKS.get(entry.kind, ""), "   ", _INDENT)
-    sums = fill(map(shown, entry.workings), width - len(_INDENT)) if full else []
-    return [*lines, *(plain(_INDENT + text, "faint") for text in sums)]
+    worked = fill(map(shown, sums(entry)), width - len(_INDENT)) if full else []
+    return [*lines, *(plain(_INDENT + text, "faint") for text in worked)]
 
 
 def tail(newest_first: Iterable[list[Line]], height: int) -> list[Line]:

@@ -1,0 +1,84 @@
+"""A fight's log as a document: title, date and cast, what happened, and the outcome."""
+
+import time
+from collections.abc import Iterable, Sequence
+
+from encounters.core.model.sides import SIDES
+from encounters.core.model.state import Combatant, Fight
+from encounters.core.play.history import History, Turnover
+from encounters.core.wording import Text, label, msg, title, tr
+from encounters.log import feed
+from encounters.log.entries import LogEntry, gm_entries
+from encounters.log.formats import Format, JsonLines
+from encounters.log.players import in_sight, player_entries, player_numbers, told_round
+
+
+class Chronicle:
+    def __init__(self, writer: Format, *, gm: bool = False, brief: bool = False) -> None:
+        self._writer, self._gm, self._brief = writer, gm, brief
+        self._read = gm_entries if gm else player_entries
+        # To a program, a turn is no heading but news, with an actor of its own.
+        self._every_turn = isinstance(writer, JsonLines)
+
+    def so_far(
+        self, name: str, history: History, ended: float | None, *, live: bool = False
+    ) -> str:
+        """Without the outcome if it is `live`, since more is to follow."""
+        if self._every_turn:
+            entries = list(feed.so_far(history, self._read))
+        else:
+            entries = list(feed.backwards(history, self._read, live=live))[::-1]
+        text = self.opening(name, history, ended)
+        if live or self._every_turn:
+            return text + self._written(entries)
+        outcome = self._writer.closing(self._outcome(history.fight, entries))
+        # The closing says it, and as a heading it would stand over nothing.
+        if entries and feed.is_ending(entries[-1]) and not entries[-1].workings:
+            entries.pop()
+        return text + self._written(entries) + outcome
+
+    def opening(self, name: str, history: History, ended: float | None) -> str:
+        # The day it ended, or today. The file's own date would move with a secret step.
+        year, month, day = time.strftime("%Y %m %d", time.localtime(ended)).split()
+        cast = self._cast(history.fight)
+        facts = [
+            tr("log.date", year=year, month=month, day=day),
+            *(self._fact(label(side), [c for c in cast if c.side == side]) for side in SIDES),
+            "" if self._brief else tr("log.legend"),
+        ]
+        return self._writer.opening(name, list(filter(None, facts)))
+
+    def news(self, turnovers: Iterable[Turnover]) -> str:
+        read = self._read if self._every_turn else feed.by_turns(self._read)
+        return self._written(entry for each in turnovers for entry in feed.news(each, read))
+
+    def _written(self, entries: Iterable[LogEntry]) -> str:
+        if self._brief:
+            entries = (entry._replace(workings=()) for entry in entries)
+        return "".join(map(self._writer.entry, entries))
+
+    def _cast(self, fight: Fight) -> list[Combatant]:
+        if self._gm:
+            return sorted(fight.lineup, key=lambda who: who.id)
+        numbers = player_numbers(fight)
+        return sorted(in_sight(fight), key=lambda who: numbers[who.id])
+
+    def _outcome(self, fight: Fight, entries: Sequence[LogEntry]) -> list[str]:
+        if fight.phase == "preparing":
+            return [tr("log.not_begun")]
+        endings = [f"{entry.text}." for entry in entries if feed.is_ending(entry)]
+        if fight.phase == "running":
+            endings = [tr("log.unfinished", round=fight.round if self._gm else told_round(fight))]
+        cast = [who for who in self._cast(fight) if not who.arrives]
+        statuses = sorted({who.status for who in cast})
+        return endings[-1:] + [
+            self._fact(
+                msg("log.still_standing") if status == "active" else label(status),
+                [who for who in cast if who.status == status],
+            )
+            for status in statuses
+        ]
+
+    def _fact(self, what: Text, company: Sequence[Combatant]) -> str:
+        names = tuple(who.name if self._gm else who.alias or who.name for who in company)
+        return tr("log.fact", what=title(what), names=names) if names else ""
