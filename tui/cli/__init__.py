@@ -22,6 +22,7 @@ for command in (
     fights.show,
     log.log,
     screens.watch,
+    log.serve,
     analysis.odds,
     analysis.simulate,
     bestiary.bestiary,

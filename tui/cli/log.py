@@ -1,19 +1,17 @@
-"""`log`: what happened in a fight, once or as it happens."""
+"""`log` and `serve`: what happened in a fight, once or as it happens."""
 
 import os
 import select
+import stat
 import sys
 import time
-from collections.abc import Iterable
 
 import click
 
 from encounters.core.wording import Refusal
 from encounters.follower import Follower
-from encounters.log import feed
-from encounters.log.entries import LogEntry, gm_entries
-from encounters.log.formats import FORMATS, Format, PlainText
-from encounters.log.players import player_entries
+from encounters.log.entries import LogEntry
+from encounters.log.formats import FORMATS, PlainText
 from tui.cli.base import Subcommand, home
 from tui.cli.printer import colourful, styled, width
 from tui.kit.text import shown
@@ -34,16 +32,30 @@ class _Terminal(PlainText):
 @click.argument("name", required=False)
 @click.option("--gm", is_flag=True, help="help.gm")
 @click.option("--follow", is_flag=True, help="help.follow")
+@click.option("--brief", is_flag=True, help="help.brief")
 @click.option(
     "--format", "kind", type=click.Choice(list(FORMATS)), default="text", help="help.format"
 )
-def log(name: str | None, gm: bool, follow: bool, kind: str) -> None:
-    read = gm_entries if gm else player_entries
+def log(name: str | None, gm: bool, follow: bool, brief: bool, kind: str) -> None:
+    from encounters.log.chronicle import Chronicle
+
     writer = _Terminal() if kind == "text" and colourful() else FORMATS[kind]()
+    chronicle = Chronicle(writer, gm=gm, brief=brief)
     follower = Follower(home(), name)
+
+    def write(text: str) -> None:
+        try:
+            click.echo(shown(text) if kind == "text" else text, nl=False)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            # Python would complain again on its last flush.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise Refusal("cli.log_unwritten", why=error.strerror or str(error)) from None
+
     follower.poll()
-    if follower.file and follower.file.exists:
-        _write(writer, feed.so_far(follower.file.history, read), follower.name)
+    if (file := follower.file) and file.exists:
+        write(chronicle.so_far(str(follower.name), file.history, file.header.ended, live=follow))
     elif not follow:
         raise home().no_such_fight(name) if name else Refusal("cli.nothing_in_play")
     complaint = ""
@@ -56,22 +68,40 @@ def log(name: str | None, gm: bool, follow: bool, kind: str) -> None:
             if complaint != (complaint := str(refusal)):
                 click.echo(complaint, err=True)
             continue
-        if other and not name and follower.file:
-            _write(writer, feed.so_far(follower.file.history, read), follower.name)
-        elif other or turnovers:
-            entries = (entry for turnover in turnovers for entry in feed.news(turnover, read))
-            _write(writer, entries, follower.name if other else None)
-
-
-def _write(writer: Format, entries: Iterable[LogEntry], opening: str | None) -> None:
-    text = (writer.opening(opening) if opening else "") + "".join(map(writer.entry, entries))
-    click.echo(shown(text) if isinstance(writer, PlainText) else text, nl=False)
+        if other and (file := follower.file) and not name:
+            write(chronicle.so_far(str(follower.name), file.history, file.header.ended, live=True))
+        elif other and (file := follower.file):
+            opening = chronicle.opening(str(name), file.history, file.header.ended)
+            write(opening + chronicle.news(turnovers))
+        elif turnovers:
+            write(chronicle.news(turnovers))
 
 
 def _reader_gone() -> bool:
     """A closed pipe or terminal, which would otherwise go unnoticed until the next step."""
     if os.name != "posix":
         return False
-    poller = select.poll()
-    poller.register(sys.stdout, select.POLLERR | select.POLLHUP)
-    return any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll(0))
+    output = sys.stdout.fileno()
+    if stat.S_ISFIFO(mode := os.fstat(output).st_mode) or stat.S_ISSOCK(mode):
+        poller = select.poll()
+        poller.register(output, select.POLLOUT)
+        return any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll(0))
+    # macOS cannot poll a terminal. One that has hung up refuses even an empty write.
+    try:
+        os.write(output, b"")
+    except OSError:
+        return True
+    return False
+
+
+@click.command(cls=Subcommand, help="help.serve")
+@click.argument("name", required=False)
+@click.option("--host", default="127.0.0.1", metavar="HOST", help="help.serve_host")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="help.serve_port")
+@click.option("--url", metavar="URL", help="help.serve_url")
+@click.option("--new-token", is_flag=True, help="help.serve_token")
+def serve(name: str | None, host: str, port: int | None, url: str | None, new_token: bool) -> None:
+    # Imported here, so that no other command pays for the web server.
+    from tui.cli.serve import run_server
+
+    run_server(home(), name, host, port, url, new_token=new_token)

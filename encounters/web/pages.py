@@ -1,0 +1,50 @@
+"""The view as HTML. Autoescaping keeps names and narration text."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from encounters.core.wording import label, say, tr
+from encounters.log.entries import listed
+from encounters.web.chart import chart
+from encounters.web.options import Wishes
+from encounters.web.view import FigureData, TableView
+
+# The parts that the script needs besides those that are seen.
+_UNSEEN = {"table": ("title", "heroes"), "overlay": ()}
+
+
+def _in_view(figures: list[FigureData], rows: int) -> list[FigureData]:
+    """A stream cannot scroll. The fallen give way first, and then the order turns with the turn."""
+    if not rows or len(figures) <= rows:
+        return figures
+    figures = [figure for figure in figures if figure.standing or figure.hero or figure.acting]
+    first = next((n for n, figure in enumerate(figures) if figure.acting), 0)
+    return figures if len(figures) <= rows else (figures[first:] + figures[:first])[:rows]
+
+
+def _band(figures: list[FigureData]) -> str:
+    names = [figure.name for figure in figures]
+    return tr("web.and_more", name=names[0], count=len(names) - 1) if names[3:] else listed(names)
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("encounters.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals.update(
+    tr=tr, word=lambda key: say(label(key)), chart=chart, in_view=_in_view, band=_band
+)
+
+
+def parts(view: TableView, wanted: Wishes) -> dict[str, str]:
+    """The pieces of a page that change, by the id of the element that holds each."""
+    macros = _TEMPLATES.get_template("parts.html").module
+    names = (*_UNSEEN[wanted.view], *wanted.parts)
+    return {name: getattr(macros, name)(view, wanted) for name in names}
+
+
+def page(pieces: dict[str, str], wanted: Wishes) -> str:
+    return _TEMPLATES.get_template(f"{wanted.view}.html").render(parts=pieces, wanted=wanted)

@@ -1,0 +1,87 @@
+// Keeps the page's parts as the server renders them, and finds the server again when it is lost.
+
+const RETRY_MS = 1500;
+// Two heartbeats, and some slack.
+const SILENCE_MS = 25000;
+
+const root = document.documentElement;
+const lost = document.getElementById("lost");
+const log = document.getElementById("log");
+const query = new URLSearchParams(location.search);
+query.set("view", root.dataset.view);
+query.set("lang", root.lang);
+root.style.setProperty("--size", root.dataset.size / 100);
+
+let source, timer;
+// The log's lines as they were sent. On the page, some have been opened since.
+let lines = log ? [...log.children].map((line) => line.outerHTML) : [];
+
+// New lines go on top and the others stay, so that arithmetic which is being read stays open.
+function updateLog(html) {
+  const list = document.createElement("ol");
+  list.innerHTML = html;
+  const items = [...list.children];
+  const before = lines;
+  lines = items.map((line) => line.outerHTML);
+  const count = lines.findIndex((_, n) => lines.slice(n).every((line, i) => line === before[i]));
+  if (before.length && (count < 0 || lines.length < before.length)) {
+    log.replaceChildren(...items);
+    return null;
+  }
+  const fresh = count < 0 ? items : items.slice(0, count);
+  fresh.forEach((line) => line.classList.add("fresh"));
+  log.prepend(...fresh);
+  while (log.children.length > items.length) log.lastElementChild.remove();
+  return fresh;
+}
+
+function show(part, html) {
+  const fresh = part === log ? updateLog(html) : [];
+  if (part !== log) part.innerHTML = html.trim();
+  document.dispatchEvent(new CustomEvent("shown", { detail: { part: part.id, fresh } }));
+}
+
+function after(milliseconds, act) {
+  clearTimeout(timer);
+  timer = setTimeout(act, milliseconds);
+}
+
+function alive() {
+  lost.hidden = true;
+  root.classList.remove("stale");
+  after(SILENCE_MS, giveUp);
+}
+
+function complain(why) {
+  if (lost.textContent !== lost.dataset[why]) lost.textContent = lost.dataset[why];
+  lost.hidden = false;
+  root.classList.add("stale");
+}
+
+// A browser stops trying for good after an error page, such as a proxy's, so this does it itself.
+async function giveUp() {
+  const refused = source.readyState === EventSource.CLOSED;
+  source.close();
+  after(RETRY_MS, connect);
+  const there = refused && (await fetch("state", { method: "HEAD" }).then((r) => r.ok, () => false));
+  if (source.readyState !== EventSource.OPEN) complain(there ? "crowded" : "lost");
+}
+
+function connect() {
+  source?.close();
+  source = new EventSource(`events?${query}`);
+  source.onerror = giveUp;
+  source.addEventListener("heartbeat", alive);
+  for (const part of document.querySelectorAll("[data-part]")) {
+    source.addEventListener(part.id, (event) => {
+      alive();
+      show(part, event.data);
+    });
+  }
+  after(SILENCE_MS, giveUp);
+}
+
+// A phone drops the stream while its screen is locked, and does not always say so.
+document.addEventListener("visibilitychange", () => document.hidden || connect());
+addEventListener("online", connect);
+connect();

@@ -1,0 +1,92 @@
+"""The players' view as data. It is made only of what `log/players.py` lets through."""
+
+from itertools import islice
+from typing import Literal
+
+from msgspec import Struct
+
+from encounters.core.model.board import Cell
+from encounters.core.model.sides import Side
+from encounters.follower import Shown
+from encounters.log import feed
+from encounters.log.formats import sums
+from encounters.log.players import Figure, player_entries
+from encounters.log.summary import CounterData, MapData
+
+LOG_LINES = 40
+
+
+class FigureData(Struct, frozen=True, kw_only=True):
+    number: int
+    name: str
+    side: Side
+    hero: bool
+    standing: bool
+    acting: bool
+    next: bool
+    health: str
+    tracks: list[CounterData]
+    counters: list[CounterData]
+    conditions: tuple[str, ...]
+    position: Cell | None
+    facing: str | None
+
+
+class LineData(Struct, frozen=True):
+    kind: str
+    text: str
+    workings: tuple[str, ...]
+    marks: tuple[str, ...]
+
+
+class TableView(Struct, frozen=True, kw_only=True):
+    """`state` gives these fields under these names. None of them counts steps or tells the time."""
+
+    format: int = 1
+    name: str | None = None
+    phase: Literal["waiting", "preparing", "running", "ended"] = "waiting"
+    round: int = 0
+    outcome: str | None = None
+    combatants: list[FigureData] = []
+    map: MapData | None = None
+    # The latest lines, the oldest first.
+    log: list[LineData] = []
+
+
+def table_view(shown: Shown | None) -> TableView:
+    if shown is None:
+        return TableView()
+    seen = shown.overview()
+    story = (
+        e for e in feed.backwards(shown.history, player_entries) if e.kind != "turn" or sums(e)
+    )
+    latest = list(islice(story, LOG_LINES))
+    endings = (entry.text for entry in latest if seen.over and feed.is_ending(entry))
+    board = seen.board if any(figure.position for figure in seen.figures) else None
+    return TableView(
+        name=shown.name,
+        phase=shown.history.fight.phase,
+        round=seen.round,
+        outcome=next(endings, None),
+        combatants=[_figure(figure) for figure in seen.figures],
+        map=MapData(board.shape, board.width, board.height, sorted(board.walls)) if board else None,
+        log=[LineData(e.kind, e.text, sums(e), e.marks) for e in reversed(latest)],
+    )
+
+
+def _figure(figure: Figure) -> FigureData:
+    return FigureData(
+        number=figure.number,
+        name=figure.name,
+        side=figure.side,
+        hero=figure.hero,
+        standing=figure.standing,
+        acting=figure.acting,
+        next=figure.up_next,
+        health=figure.health,
+        tracks=[CounterData(*track) for track in figure.tracks],
+        counters=[CounterData(*stock) for stock in figure.counters],
+        conditions=figure.conditions,
+        position=figure.position,
+        facing=figure.facing,
+    )

@@ -1,0 +1,27 @@
+"""What `serve` tells the GM. The address alone goes to standard output, for scripts."""
+
+import click
+
+from encounters.core.wording import tr
+from encounters.storage.home import Home
+from encounters.web.server import TableServer
+from tui.kit.text import shown
+
+
+def run_server(
+    home: Home, name: str | None, host: str, port: int | None, url: str | None, *, new_token: bool
+) -> None:
+    server = TableServer(home, name, host, port, url, new_token=new_token)
+    serving = server.serving
+    reach = (
+        "web.relayed" if serving.relayed else "web.public" if serving.public else "web.local_only"
+    )
+    notes = [tr("web.overlay_at", address=serving.address), tr(reach, port=serving.port)]
+    if name and not home.fight(name).exists():
+        notes.append(tr("web.awaited", name=name))
+
+    def answering() -> None:
+        click.echo(serving.address)
+        click.echo(shown("\n".join([*notes, tr("web.stop")])), err=True)
+
+    server.run(answering)

@@ -1,0 +1,23 @@
+"""An address as a QR code, two of its rows to a line."""
+
+import segno
+
+from tui.kit.text import Line, is_ascii, plain
+
+# The standard asks for a margin of four. Phones manage with two.
+_MARGINS = (4, 2)
+
+
+def code_lines(address: str, width: int, height: int, *, on_light: bool) -> list[Line]:
+    """Nothing if it does not fit, or the terminal has no half blocks."""
+    code = segno.make_qr(address, error="L")
+    fitting = (m for m in _MARGINS if len(code.matrix) + 2 * m <= min(width, 2 * height))
+    if is_ascii() or not (margin := next(fitting, 0)):
+        return []
+    # The terminal's own colour for text has to stand for the dark parts or for the light ones.
+    rows = [[bool(dark) == on_light for dark in row] for row in code.matrix_iter(border=margin)]
+    rows.append([False] * len(rows))
+    return [
+        plain("".join(" ▀▄█"[top + 2 * bottom] for top, bottom in zip(upper, lower, strict=True)))
+        for upper, lower in zip(rows[::2], rows[1::2], strict=True)
+    ]
