@@ -108,11 +108,13 @@ def overview(system: System, history: History) -> Overview:
     numbers = player_numbers(fight)
     running = fight.phase == "running"
     acting, following = (_acting(history), _following(fight)) if running else (set(), set())
+    last_seen = _before_untold_round(history).combatants
 
     def figure(who: Combatant) -> Figure:
         standing = who.status == "active"
         stocks = tuple(stock[:3] for stock in counters(system.layout, who)) if who.known else ()
-        health, conditions = _health(system, who), _conditions(system, who, fight)
+        badges = system.badges(last_seen.get(who.id, who)) if who.known else ()
+        health, conditions = _health(system, who), (*map(say, badges), *_conditions(who, fight))
         left = (f"{name} {value}" for name, value, _ in stocks if standing)
         return Figure(
             numbers[who.id],
@@ -156,6 +158,17 @@ def _acting(history: History) -> set[int]:
     return set()
 
 
+def _before_untold_round(history: History) -> Fight:
+    """A new round renews what heroes have used up, which must not show while nothing else does."""
+    if history.fight.told_round:
+        for back, step in enumerate(history.backwards()):
+            if player_entries(step):
+                break
+            if any(told.tone == "round" for told in step.told):
+                return history.before(history.length - back)
+    return history.fight
+
+
 def _following(fight: Fight) -> set[int]:
     """Whose turn would come next if nobody were hidden."""
     able = [who for who in in_sight(fight) if who.status == "active"]
@@ -175,8 +188,8 @@ def _health(system: System, who: Combatant) -> str:
     return tr(f"health.{word}")
 
 
-def _conditions(system: System, who: Combatant, fight: Fight) -> tuple[str, ...]:
-    shown = [say(badge) for badge in system.badges(who)] if who.known else []
+def _conditions(who: Combatant, fight: Fight) -> tuple[str, ...]:
+    shown = []
     for name in dict.fromkeys(held.name for held in who.conditions if who.status == "active"):
         if name == SURPRISED and fight.phase == "preparing":
             continue

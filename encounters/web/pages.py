@@ -8,8 +8,8 @@ from encounters.web.chart import chart
 from encounters.web.options import Wishes
 from encounters.web.view import FigureData, TableView
 
-# The parts that the script needs besides those that are seen.
-_UNSEEN = {"table": ("title", "heroes"), "overlay": ()}
+# The parts that a page has whatever was asked for.
+_FIXED = {"table": ("title", "heroes", "latest"), "overlay": ()}
 
 
 def _in_view(figures: list[FigureData], rows: int) -> list[FigureData]:
@@ -42,7 +42,7 @@ _TEMPLATES.globals.update(
 def parts(view: TableView, wanted: Wishes) -> dict[str, str]:
     """The pieces of a page that change, by the id of the element that holds each."""
     macros = _TEMPLATES.get_template("parts.html").module
-    names = (*_UNSEEN[wanted.view], *wanted.parts)
+    names = (*_FIXED[wanted.view], *wanted.parts)
     return {name: getattr(macros, name)(view, wanted) for name in names}
 
 

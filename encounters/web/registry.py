@@ -57,6 +57,8 @@ class ServerRegistry:
     @contextmanager
     def announcing(self, serving: Serving) -> Iterator[None]:
         """The lock ends with the process, however that ends, so no notice outlives its server."""
+        # Looking clears away the notices of servers that have gone.
+        self.running()
         notice = self.folder / f"server-{os.getpid()}.json"
         try:
             make_folder(self.folder)

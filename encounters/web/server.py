@@ -27,6 +27,7 @@ class TableServer:
         url: str | None,
         *,
         new_token: bool,
+        report: Callable[[Exception], None],
     ) -> None:
         """Whatever can be refused is refused here, before the kept address changes."""
         url = None if url is None else network.checked_url(url)
@@ -38,7 +39,7 @@ class TableServer:
         token = fresh_token() if new_token else kept.token
         self._registry.keep(Access(token, taken))
         names, prefix = network.own_names(host, url), urlsplit(url or "").path
-        self._app = Gate(site(self._broadcast), token, names, prefix)
+        self._app = Gate(site(self._broadcast, report), token, names, prefix)
         self.serving = Serving(
             pid=os.getpid(),
             address=f"{url or network.origin(bound, taken)}/{token}/",

@@ -1,5 +1,7 @@
 """The paths under the secret address."""
 
+from collections.abc import Callable
+
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.applications import Starlette
 from starlette.requests import Request
@@ -43,11 +45,14 @@ class EventStreams:
         self._viewers += 1
         try:
             await response(scope, receive, send)
+        except* TimeoutError:
+            # The viewer has stopped reading. An unfinished response closes the connection.
+            pass
         finally:
             self._viewers -= 1
 
 
-def site(broadcast: Broadcast) -> Starlette:
+def site(broadcast: Broadcast, report: Callable[[Exception], None]) -> Starlette:
     # All are coroutines, because Starlette would run a plain function in a thread.
     async def table(request: Request) -> Response:
         return HTMLResponse(broadcast.page(wishes("table", request.query_params)))
@@ -66,6 +71,10 @@ def site(broadcast: Broadcast) -> Starlette:
     async def refused(request: Request, refusal: Exception) -> Response:
         return PlainTextResponse(str(refusal), 400)
 
+    async def failed(request: Request, error: Exception) -> Response:
+        report(error)
+        return PlainTextResponse(tr("web.failed"), 500)
+
     app = Starlette(
         routes=[
             Route("/", table),
@@ -75,7 +84,7 @@ def site(broadcast: Broadcast) -> Starlette:
             Route("/events", EventStreams(broadcast), methods=["GET"]),
             Mount("/static", StaticFiles(packages=[("encounters.web", "static")])),
         ],
-        exception_handlers={BadWish: refused},
+        exception_handlers={BadWish: refused, Exception: failed},
     )
     # Its redirects would lead out of the secret address.
     app.router.redirect_slashes = False

@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-PARTS = ("screen", "follower", "analysis", "bestiary")
+PARTS = ("screen", "follower", "web", "analysis", "bestiary")
 
 
 def main():

@@ -1,18 +1,58 @@
-"""How long after a step `log --follow` has printed it."""
+"""How long after a step `log --follow` has printed it, and what waiting costs."""
 
+import os
 import subprocess
 import tempfile
 import time
+from pathlib import Path
 from random import Random
 
 from bestiary.library import Bestiary
 from encounters.encounter import Encounter
 from encounters.storage.home import Home
 from tests.benchmarks.screen import prepare
-from tests.terminal.terminal import PROGRAM, ROOT
+from tests.terminal.terminal import PROGRAM, ROOT, Terminal
+
+IDLE_SECONDS = 10
+
+
+def idle_share(pid):
+    """The percent of a core that a process takes, by the kernel's count."""
+
+    def used():
+        user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    before = used()
+    time.sleep(IDLE_SECONDS)
+    return 100 * (used() - before) / IDLE_SECONDS
 
 
 def figures():
+    yield from delay()
+    yield from idling()
+
+
+def idling():
+    with tempfile.TemporaryDirectory() as folder:
+        prepare(folder, "3w6", 30, 8)
+        home = Home(folder)
+        for number in range(499):
+            home.copy("long", f"fight {number}")
+        command = [*PROGRAM, "--home", folder, "--lang", "en"]
+        with subprocess.Popen(
+            [*command, "log", "--follow"], stdout=subprocess.PIPE, cwd=ROOT
+        ) as log:
+            log.stdout.readline()
+            yield "a nameless log --follow among 500 saves, idle", idle_share(log.pid), 2, "%"
+            log.terminate()
+        with Terminal(command) as terminal:
+            terminal.sees("fight 498")
+            time.sleep(1)
+            yield "the home screen with 500 saves, idle", idle_share(terminal.process.pid), 2, "%"
+
+
+def delay():
     with tempfile.TemporaryDirectory() as folder:
         prepare(folder, "3w6", 3000, 8)
         home, rng, delays = Home(folder), Random(1), []

@@ -1,6 +1,7 @@
 """`log --follow` as a real process beside the GM."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -79,3 +80,26 @@ def test_a_follower_never_loads_textual(home, follow, tmp_path):
     imported = (tmp_path / "stderr").read_text()
     assert "encounters.log.feed" in imported
     assert "textual" not in imported
+
+
+def test_a_follower_ends_when_its_terminal_hangs_up(home):
+    Fight(home, "dsa").run(f"{TRIO}start")
+    master, slave = os.openpty()
+    command = [sys.executable, "-m", "tui", "log", "--follow"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=slave) as process:
+        os.close(slave)
+        seen = b""
+        while b"Round 1" not in seen:
+            seen += os.read(master, 4096)
+        os.close(master)
+        try:
+            assert process.wait(PATIENCE) == 0
+        finally:
+            process.kill()
+
+
+def test_no_other_command_loads_the_web_view(home, follow, tmp_path):
+    Fight(home, "dsa").run(TRIO)
+    assert follow(python=("-X", "importtime")).stdout.readline() == "fight\n"
+    imported = (tmp_path / "stderr").read_text()
+    assert not any(name in imported for name in ("encounters.web", "cli.serve", "starlette"))

@@ -19,7 +19,9 @@ SCENE = [LogEntry("round", "Round 1"), LogEntry("turn", "Anna"), HIT]
 
 def written(kind, entries):
     writer = FORMATS[kind]()
-    return writer.opening("ford", ["* marks dice rolled at the table."]) + "".join(map(writer.entry, entries))
+    return writer.opening("ford", ["* marks dice rolled at the table."]) + "".join(
+        map(writer.entry, entries)
+    )
 
 
 def told_of(fight, name):

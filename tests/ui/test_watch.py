@@ -41,3 +41,11 @@ async def test_without_a_name_it_waits_and_goes_with_the_fight_in_play(home, tab
         assert await players.sees("ford")
         table("dsa", f"{DUEL['dsa']}\nstart", name="bridge")
         assert await players.sees("bridge")
+
+
+async def test_it_counts_who_does_not_fit_and_keeps_the_rounds_beside_a_map(home, table):
+    fight = table("3w6", f"{DUEL['3w6']}\nadd Rat count=20 ini=1\nmap hex 12x8\nplace 1 1,1\nstart")
+    fight.run("condition Alrik bewildered rounds=3\ncondition Alrik entangled rounds=2")
+    async with watching(home, "fight") as players:
+        assert "↓ 13 more" in players.screen
+        assert "bewildered (3)" in players.screen and "entangled (2)" in players.screen

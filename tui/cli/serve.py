@@ -5,13 +5,22 @@ import click
 from encounters.core.wording import tr
 from encounters.storage.home import Home
 from encounters.web.server import TableServer
+from tui.kit.faults import report_fault
 from tui.kit.text import shown
 
 
 def run_server(
     home: Home, name: str | None, host: str, port: int | None, url: str | None, *, new_token: bool
 ) -> None:
-    server = TableServer(home, name, host, port, url, new_token=new_token)
+    reported: set[type] = set()
+
+    def report(error: Exception) -> None:
+        """Each kind once, since every viewer keeps trying."""
+        if type(error) not in reported:
+            reported.add(type(error))
+            click.echo(report_fault(error), err=True)
+
+    server = TableServer(home, name, host, port, url, new_token=new_token, report=report)
     serving = server.serving
     reach = (
         "web.relayed" if serving.relayed else "web.public" if serving.public else "web.local_only"

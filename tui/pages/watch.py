@@ -1,6 +1,6 @@
 """The players' screen. It reads through the players' filter, and no key here changes anything."""
 
-import re
+from itertools import chain
 
 from encounters.core.wording import tr
 from encounters.follower import Spectator
@@ -13,19 +13,19 @@ from tui.kit.panel import Frame, patch
 from tui.kit.text import (
     Line,
     bar,
-    cut,
     fit,
+    flow,
     left,
     length,
     plain,
     rule,
     short_name,
-    size,
     spread,
-    window,
 )
 from tui.views import board, log
 from tui.views.grid import SIGNS, harm_look
+
+_INDENT = " " * 6
 
 
 class WatchPage(Page):
@@ -53,8 +53,9 @@ class WatchPage(Page):
             }
         seen = shown.overview()
         placed = seen.board if any(figure.position for figure in seen.figures) else None
-        top = min(height // 2, 1 + max(len(seen.figures), placed.height if placed else 0))
         map_width = min(board.full_width(placed), width // 2 + 2) if placed else 0
+        blocks = _blocks(seen, width - map_width)
+        top = min(height // 2, 1 + max(sum(map(len, blocks)), placed.height if placed else 0))
         stage = tr(
             "grid.ended" if seen.over else "grid.running" if seen.round else "grid.preparing",
             round=seen.round,
@@ -65,7 +66,7 @@ class WatchPage(Page):
         story = log.tail((log.entry_lines(entry, width) for entry in entries), room)
         frame = {
             "banner": patch(0, 0, width, 1, [banner]),
-            "grid": patch(0, 1, width - map_width, top, _order(seen, width - map_width, top)),
+            "grid": patch(0, 1, width - map_width, top, _order(seen, blocks, top)),
             "main": patch(
                 0,
                 top + 1,
@@ -90,18 +91,26 @@ class WatchPage(Page):
         return frame
 
 
-def _order(seen: Overview, width: int, height: int) -> list[Line]:
-    figures = seen.figures
-    acting = next((n for n, figure in enumerate(figures) if figure.acting), 0)
-    top = window(len(figures), acting + 2, height - 1)
-    room = min(max((len(figure.name) for figure in figures), default=0), width // 3)
-    outside = {"above": top, "below": len(figures) - top - (height - 1)}
-    more = " · ".join(tr(f"watch.{where}", count=n) for where, n in outside.items() if n > 0)
-    rows = (_row(figure, room, width) for figure in figures[top:][: height - 1])
-    return [plain(f"    {more}", "faint"), *rows]
+def _blocks(seen: Overview, width: int) -> list[list[Line]]:
+    room = min(max((len(figure.name) for figure in seen.figures), default=0), width // 3)
+    return [_block(figure, room, width) for figure in seen.figures]
 
 
-def _row(figure: Figure, room: int, width: int) -> Line:
+def _order(seen: Overview, blocks: list[list[Line]], height: int) -> list[Line]:
+    """As many as fit around whoever acts, under a line that counts the rest."""
+    acting = next((n for n, figure in enumerate(seen.figures) if figure.acting), 0)
+
+    def fit_in(first: int, end: int) -> bool:
+        return sum(map(len, blocks[first:end])) < height
+
+    first = next((n for n in range(acting) if fit_in(n, acting + 3)), acting)
+    end = next((n for n in range(first + 1, len(blocks)) if not fit_in(first, n + 1)), len(blocks))
+    outside = {"above": first, "below": len(blocks) - end}
+    more = " · ".join(tr(f"watch.{where}", count=n) for where, n in outside.items() if n)
+    return [plain(f"    {more}", "faint"), *chain.from_iterable(blocks[first:end])]
+
+
+def _block(figure: Figure, room: int, width: int) -> list[Line]:
     look = "strong" if figure.acting else "" if figure.standing else "faint"
     spans = [
         (f"{'▶' if figure.acting else ' '}{figure.number:>2} ", "title" if figure.acting else ""),
@@ -112,14 +121,9 @@ def _row(figure: Figure, room: int, width: int) -> Line:
         if n == 0 and width >= 60:
             spans.append((f"{bar(now / most, 10)} ", harm_look(now, most)))
         spans.append((f"{now:>2}/{most:<2} {track} " if width >= 60 or n == 0 else "", look))
-    return fit((*spans, (_state(figure.state, width - 1 - length(tuple(spans))), look)), width - 1)
-
-
-def _state(parts: tuple[str, ...], width: int) -> str:
-    """Where room is short the words give way, and their rounds and numbers stay."""
-    split = [re.split(r"(?= \(?[\d/]+\)?$)", part, maxsplit=1) for part in parts]
-    for most in range(max(map(len, parts), default=0), 2, -1):
-        text = ", ".join(cut(words, most) + "".join(number) for words, *number in split)
-        if size(text) <= width:
-            return text
-    return ", ".join(parts)
+    row = (*spans, (", ".join(figure.state), look))
+    # A row may be cut short, but not by the rounds that a condition has left.
+    if length(row) < width or not any(part.endswith(")") for part in figure.conditions):
+        return [fit(row, width - 1)]
+    parts = (plain(part, look) for part in figure.state)
+    return [fit(tuple(spans), width - 1), *flow(parts, width - 1, ", ", _INDENT, _INDENT)]
