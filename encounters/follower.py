@@ -11,7 +11,7 @@ from encounters.log.players import Overview, overview
 from encounters.storage import house_rules
 from encounters.storage.fights import FightFile
 from encounters.storage.files import stamp
-from encounters.storage.home import Home
+from encounters.storage.home import Home, Listed
 from encounters.systems import SYSTEMS
 
 
@@ -23,6 +23,7 @@ class Follower:
         self.file: FightFile | None = fight_file(home, name) if name else None
         # When its fight was last touched. It never goes back to one that was left before that.
         self._touched = 0.0
+        self._listing: list[Listed] = []
         self._damaged: object = None
 
     def poll(self) -> tuple[bool, list[Turnover]]:
@@ -43,7 +44,10 @@ class Follower:
         return self.file.header.id != before, turnovers
 
     def _go_along(self) -> None:
-        own = (fight.modified for fight in self.home.fights() if fight.name == self.name)
+        if (listing := self.home.fights()) == self._listing:
+            return
+        self._listing = listing
+        own = (fight.modified for fight in listing if fight.name == self.name)
         self._touched = next(own, self._touched) if self.name else 0
         if (name := self.home.in_play(self._touched)) and name != self.name:
             self.name, self.file = name, fight_file(self.home, name)

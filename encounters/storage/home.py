@@ -50,6 +50,10 @@ class Home:
     def bestiary(self) -> Path:
         return self.root / "bestiary.json"
 
+    @property
+    def web(self) -> Path:
+        return self.root / "web"
+
     def rules(self, key: str) -> Path:
         return self.root / "rules" / f"{key}.toml"
 
@@ -60,9 +64,11 @@ class Home:
         return self._fights / f"{name}.json"
 
     def holds(self, path: Path) -> bool:
-        """Whether writing there would touch the data folder, also through a link in it."""
+        """Whether writing there would touch what is stored, also through a link."""
         target = Path(os.path.realpath(path))
-        places = (self.root, *self.root.glob("*"), *self.root.glob("*/*"))
+        folders = (self._fights, self._trash, self.root / "rules", self.web)
+        files = (file for folder in folders for file in folder.glob("*"))
+        places = (*folders, *files, self.bestiary, *self.root.glob(f"{self.bestiary.name}*"))
         return any(target.is_relative_to(os.path.realpath(place)) for place in places)
 
     def no_such_fight(self, name: str) -> Refusal:

@@ -16,7 +16,7 @@ from encounters.web import pages
 from encounters.web.options import Wishes
 from encounters.web.view import table_view
 
-_POLL_SECONDS = 0.03
+_POLL_SECONDS = 0.05
 _KEPT = 32
 
 

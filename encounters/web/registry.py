@@ -41,7 +41,7 @@ class Serving(Struct, frozen=True, kw_only=True):
 
 class ServerRegistry:
     def __init__(self, home: Home) -> None:
-        self.folder = home.root / "web"
+        self.folder = home.web
         self._access = self.folder / "access.json"
 
     def access(self) -> Access:
