@@ -89,4 +89,7 @@ def test_the_overlay_is_transparent_and_takes_its_options(ford, serve, browse):
     expect(stream.locator("#log")).to_be_in_viewport(ratio=1)
     ford.run("undo")
     expect(stream.locator("#log li")).to_have_text(["two", "one"])
+    ford.run("add Guard count=7 side=heroes ini=1 {sheet}\nadd Rat count=9 ini=1")
+    expect(stream.locator("#order li")).to_have_count(10)
+    expect(stream.locator("#log")).to_be_in_viewport(ratio=1)
     assert stream.faults == []
