@@ -1,26 +1,39 @@
 """The players' screen. It reads through the players' filter, and no key here changes anything."""
 
+from itertools import chain
+
 from encounters.core.wording import tr
-from encounters.encounter import rules_file
-from encounters.follower import Follower
-from encounters.log.players import Figure, Overview, overview, player_entries
+from encounters.follower import Spectator
+from encounters.log import feed
+from encounters.log.players import Figure, Overview, player_entries
 from encounters.storage.home import Home
-from encounters.systems import SYSTEMS
 from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import Frame, patch
-from tui.kit.text import Line, bar, fit, left, plain, rule, short_name, spread, window
+from tui.kit.text import (
+    Line,
+    bar,
+    fit,
+    flow,
+    left,
+    length,
+    plain,
+    rule,
+    short_name,
+    spread,
+)
 from tui.views import board, log
 from tui.views.grid import SIGNS, harm_look
+
+_INDENT = " " * 6
 
 
 class WatchPage(Page):
     def __init__(self, host: Host, home: Home, name: str | None) -> None:
         super().__init__(host)
-        self._follower = Follower(home, name)
-        self._rules = {key: rules_file(home, key) for key in SYSTEMS}
+        self._spectator = Spectator(home, name)
         self._viewport = board.Viewport()
-        self._follower.poll()
+        self._spectator.look()
 
     def active_bindings(self) -> list[Binding]:
         return [bind("q", tr("key.quit"), self.host.close)]
@@ -30,30 +43,30 @@ class WatchPage(Page):
         return True
 
     def poll(self) -> bool:
-        other, turnovers = self._follower.poll()
-        return other or bool(turnovers)
+        return self._spectator.look()
 
     def frame(self, width: int, height: int) -> Frame:
-        file = self._follower.file
-        if file is None or not file.header.rules:
+        shown = self._spectator.shown
+        if shown is None:
             return {
                 "main": patch(0, 0, width, height, [(), plain(f" {tr('watch.waiting')}", "faint")])
             }
-        seen = overview(self._rules[file.header.rules].system(), file.history)
+        seen = shown.overview()
         placed = seen.board if any(figure.position for figure in seen.figures) else None
-        top = min(height // 2, 1 + max(len(seen.figures), placed.height if placed else 0))
         map_width = min(board.full_width(placed), width // 2 + 2) if placed else 0
+        blocks = _blocks(seen, width - map_width)
+        top = min(height // 2, 1 + max(sum(map(len, blocks)), placed.height if placed else 0))
         stage = tr(
             "grid.ended" if seen.over else "grid.running" if seen.round else "grid.preparing",
             round=seen.round,
         )
-        banner = spread(plain(f" {self._follower.name}", "strong"), plain(f"{stage} "), width)
-        entries = (e for step in file.history.backwards() for e in reversed(player_entries(step)))
+        banner = spread(plain(f" {shown.name}", "strong"), plain(f"{stage} "), width)
+        entries = feed.backwards(shown.history, player_entries, live=True)
         room = height - top - 2
         story = log.tail((log.entry_lines(entry, width) for entry in entries), room)
         frame = {
             "banner": patch(0, 0, width, 1, [banner]),
-            "grid": patch(0, 1, width - map_width, top, _order(seen, width - map_width, top)),
+            "grid": patch(0, 1, width - map_width, top, _order(seen, blocks, top)),
             "main": patch(
                 0,
                 top + 1,
@@ -78,15 +91,26 @@ class WatchPage(Page):
         return frame
 
 
-def _order(seen: Overview, width: int, height: int) -> list[Line]:
-    figures = seen.figures
-    acting = next((n for n, figure in enumerate(figures) if figure.acting), 0)
-    top = window(len(figures), acting + 2, height - 1)
-    room = min(max((len(figure.name) for figure in figures), default=0), width // 3)
-    return [(), *(_row(figure, room, width) for figure in figures[top:])]
+def _blocks(seen: Overview, width: int) -> list[list[Line]]:
+    room = min(max((len(figure.name) for figure in seen.figures), default=0), width // 3)
+    return [_block(figure, room, width) for figure in seen.figures]
 
 
-def _row(figure: Figure, room: int, width: int) -> Line:
+def _order(seen: Overview, blocks: list[list[Line]], height: int) -> list[Line]:
+    """As many as fit around whoever acts, under a line that counts the rest."""
+    acting = next((n for n, figure in enumerate(seen.figures) if figure.acting), 0)
+
+    def fit_in(first: int, end: int) -> bool:
+        return sum(map(len, blocks[first:end])) < height
+
+    first = next((n for n in range(acting) if fit_in(n, acting + 3)), acting)
+    end = next((n for n in range(first + 1, len(blocks)) if not fit_in(first, n + 1)), len(blocks))
+    outside = {"above": first, "below": len(blocks) - end}
+    more = " · ".join(tr(f"watch.{where}", count=n) for where, n in outside.items() if n)
+    return [plain(f"    {more}", "faint"), *chain.from_iterable(blocks[first:end])]
+
+
+def _block(figure: Figure, room: int, width: int) -> list[Line]:
     look = "strong" if figure.acting else "" if figure.standing else "faint"
     spans = [
         (f"{'▶' if figure.acting else ' '}{figure.number:>2} ", "title" if figure.acting else ""),
@@ -97,4 +121,9 @@ def _row(figure: Figure, room: int, width: int) -> Line:
         if n == 0 and width >= 60:
             spans.append((f"{bar(now / most, 10)} ", harm_look(now, most)))
         spans.append((f"{now:>2}/{most:<2} {track} " if width >= 60 or n == 0 else "", look))
-    return fit((*spans, (", ".join(figure.state), look)), width - 1)
+    row = (*spans, (", ".join(figure.state), look))
+    # A row may be cut short, but not by the rounds that a condition has left.
+    if length(row) < width or not any(part.endswith(")") for part in figure.conditions):
+        return [fit(row, width - 1)]
+    parts = (plain(part, look) for part in figure.state)
+    return [fit(tuple(spans), width - 1), *flow(parts, width - 1, ", ", _INDENT, _INDENT)]
