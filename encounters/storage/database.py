@@ -13,6 +13,7 @@ from encounters.core.wording import Refusal, msg
 from encounters.storage.files import (
     OWN_FILE,
     backup_of,
+    behind,
     make_folder,
     stamp,
     unreadable,
@@ -132,7 +133,10 @@ class Database:
 
         try:
             make_folder(self.path.parent)
-            lock = FileLock(self.path.parent / ".lock", timeout=_LOCK_SECONDS, mode=OWN_FILE)
+            # Beside the real file, so that all who reach it by a link share one lock.
+            lock = FileLock(
+                behind(self.path).parent / ".lock", timeout=_LOCK_SECONDS, mode=OWN_FILE
+            )
             with lock.acquire(poll_interval=0.005):
                 yield
         except Timeout:

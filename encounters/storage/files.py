@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,10 @@ from pathlib import Path
 from encounters.core.wording import Refusal
 
 _OWN_FOLDER, OWN_FILE = 0o700, 0o600
+_ANY_FILE = 0o666
+# What Windows answers while another program has the file open: access denied, sharing violation.
+_IN_USE = (5, 32)
+_PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:
@@ -22,8 +27,14 @@ def stamp(path: Path) -> tuple[int, int, int] | None:
     return found.st_ino, found.st_mtime_ns, found.st_size
 
 
+def behind(path: Path) -> Path:
+    """The file that a symbolic link stands for, as in a synced folder."""
+    return Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114
+
+
 def backup_of(path: Path) -> Path:
-    return path.with_name(f"{path.name}.bak")
+    target = behind(path)
+    return target.with_name(f"{target.name}.bak")
 
 
 def unreadable(path: Path | str, error: OSError) -> Refusal:
@@ -53,28 +64,53 @@ def sync_folder(path: Path) -> None:
             os.close(descriptor)
 
 
-def write_atomically(path: Path, data: bytes, *, backup: bool = False) -> None:
-    draft = path.with_name(f".{path.name}.tmp")
+def write_atomically(
+    path: Path, data: bytes, *, backup: bool = False, private: bool = True
+) -> None:
+    """A link stays a link, and a file keeps its mode. `private` is for one that is new."""
+    target = behind(path)
+    draft = target.with_name(f".{target.name}.tmp")
     try:
         make_folder(path.parent)
-        with open(draft, "wb", opener=partial(os.open, mode=OWN_FILE)) as file:
+        try:
+            mode = target.stat().st_mode
+        except FileNotFoundError:
+            mode = None
+        # What a crash left behind would pass on its own mode.
+        draft.unlink(missing_ok=True)
+        opener = partial(os.open, mode=OWN_FILE if private or mode else _ANY_FILE)
+        with open(draft, "wb", opener=opener) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        # A file that its owner has opened to others stays so.
-        with suppress(OSError):
-            draft.chmod(path.stat().st_mode)
+        if mode:
+            # Not every file system has modes.
+            with suppress(OSError):
+                draft.chmod(mode)
         if backup:
             # A second name for the old file costs no copy. Not every file system has them.
             with suppress(OSError):
                 backup_of(path).unlink(missing_ok=True)
-                os.link(path, backup_of(path))
-        draft.replace(path)
+                os.link(target, backup_of(path))
+        _replace(draft, target)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
         raise unwritable(path, error) from None
-    sync_folder(path.parent)
+    sync_folder(target.parent)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """On Windows that fails for as long as a follower is reading the file."""
+    for pause in _PAUSES:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+            time.sleep(pause)
+    draft.replace(target)
 
 
 def move(old: Path, new: Path) -> None:

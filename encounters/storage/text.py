@@ -23,10 +23,9 @@ def read_limited(source: Path | BinaryIO, name: str) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     # Imported here, so that playing does not pay for it.
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    # The threshold lifts the library's doubts about text full of symbols.
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if best is None:
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
+    if text is None or "\0" in text:
         raise Refusal("error.not_text", path=name)
-    return str(best).lstrip("\ufeff")
+    return text.lstrip("\ufeff")
