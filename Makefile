@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint bench
+.PHONY: play test test-lowest lint bench
 
 play: .venv/.play
 	@$(BIN)/kampfrunde
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto
+
+# The same tests, with every dependency at the lowest version that pyproject.toml allows.
+test-lowest:
+	$(PYTHON) -m venv --clear .venv/lowest
+	$(PYTHON) tests/lowest.py > .venv/lowest/pins.txt
+	.venv/lowest/bin/pip install --quiet --disable-pip-version-check \
+		--constraint .venv/lowest/pins.txt --editable '.[dev]'
+	.venv/lowest/bin/pytest -n auto
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,16 +1,18 @@
 """An entry of the bestiary: a creature, a hero or a piece of gear."""
 
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, inspect
 
 from encounters.commands.sources import Creature
-from encounters.core.model.fields import Name, Prose, Word
+from encounters.core.model.fields import Name, Prose, Word, build, fields
 from encounters.core.model.sheets import Record, Sheet
 from encounters.core.model.state import Combatant
-from encounters.core.spelling import fold
+from encounters.core.spelling import clean, fold
 from encounters.core.system import System
+from encounters.core.wording import Msg, Refusal, label, msg
 
 CREATURE, HERO = BEINGS = ("creature", "hero")
 
@@ -33,10 +35,22 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return key_of(self.rules, self.kind, self.name)
 
     def record(self, system: System) -> Any:
-        """The typed sheet or gear."""
-        if self.kind in BEINGS:
-            return msgspec.convert(self.values, system.layout.sheet)
-        return msgspec.convert(self.values | {"name": self.name}, record_type(system, self.kind))
+        """The typed sheet or gear. If the stored values are faulty, the refusal names the entry."""
+        try:
+            if self.kind not in kinds(system):
+                raise Refusal("stored.kind", kind=clean(self.kind))
+            values = self.values if self.kind in BEINGS else self.values | {"name": self.name}
+            return _typed(system, record_type(system, self.kind), values)
+        except Refusal as refusal:
+            what = msg("stored.entry", name=clean(self.name), rules=label(system.key))
+            raise Refusal("stored.faulty", what=what, why=refusal.reason) from None
+
+    def fault(self, system: System) -> Msg | None:
+        try:
+            self.record(system)
+        except Refusal as refusal:
+            return refusal.reason
+        return None
 
     def creature(self, system: System) -> Creature:
         return Creature(self.name, "heroes" if self.kind == HERO else "foes", self.record(system))
@@ -45,6 +59,35 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """As it would join a fight, which is what derived values are worked out from."""
         name, side, sheet = self.creature(system)
         return system.enlist(sheet, id=0, name=name, side=side)
+
+
+def _typed(system: System, record: type[Record], values: dict[str, Any]) -> Record:
+    try:
+        typed = msgspec.convert(values, record)
+    except msgspec.ValidationError:
+        # The slow way says what is wrong in the GM's language.
+        return build(record, values)
+    gear = system.layout.gear(typed) if isinstance(typed, Sheet) else ()
+    for part in (typed, *(piece for _, piece in gear)):
+        for key in _notations(type(part)):
+            _check_notation(type(part), key, getattr(part, key))
+    return typed
+
+
+@cache
+def _notations(record: type[Record]) -> list[str]:
+    """The keys of dice and the like, which the quick conversion takes for any text."""
+    return [
+        key
+        for key, field in fields(record).items()
+        for kind in getattr(field.kind, "types", (field.kind,))
+        if isinstance(kind, inspect.Metadata)
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _check_notation(record: type[Record], key: str, text: str | None) -> None:
+    fields(record)[key].read(text)
 
 
 def key_of(rules: str, kind: str, name: str) -> Key:

@@ -1,16 +1,19 @@
 """The one way into the bestiary for files and pastes: read, compare, report. Nothing is written."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal, NamedTuple
 
 from bestiary import formats
-from bestiary.entry import Entry, Key
+from bestiary.entry import BEINGS, Entry, Key
 from bestiary.formats.findings import Finding, Found, Skipped
 from bestiary.library import Bestiary
+from bestiary.supplies import Precedents, has_gaps
 from encounters.core.spelling import clean
 from encounters.core.wording import Msg, Refusal, Text, label, msg, say, tr
+from encounters.systems import SYSTEMS
 
 PASTE = "-"
 
@@ -25,6 +28,10 @@ class Intake:
     """What the sources hold, and what saving it would do."""
 
     sources: list[tuple[Msg, list[Arrival | Skipped | Msg]]] = field(default_factory=list)
+
+    @property
+    def convertible(self) -> bool:
+        return any(dict(heading.args)["why"] == formats.PRINTED for heading, _ in self.sources)
 
     @property
     def arrivals(self) -> list[Arrival]:
@@ -66,15 +73,25 @@ def _lines(found: Found, standing: str) -> Iterator[str]:
 
 
 def read_sources(
-    bestiary: Bestiary, sources: Sequence[tuple[str, bytes]], rules: str | None
+    bestiary: Bestiary,
+    sources: Sequence[tuple[str, bytes]],
+    rules: str | None,
+    *,
+    convert: bool = False,
 ) -> Intake:
     """`rules` is for sources that do not say. One unreadable source refuses them all."""
     reading, seen = Intake(), set[Key]()
+    precedents = cache(lambda key: Precedents(bestiary.system(key), bestiary.entries(key)))
     for source, data in sources:
         name = tr("importing.paste") if source == PASTE else clean(source)
-        form, findings = formats.read(bestiary, name, data, rules)
+        form, findings = formats.read(bestiary, name, data, rules, convert=convert)
         _require_entries(name, findings)
-        items = [_weigh(bestiary, it, seen) if isinstance(it, Found) else it for it in findings]
+        items = [
+            _weigh(bestiary, _completed(it, precedents), seen) if isinstance(it, Found) else it
+            for it in findings
+        ]
+        if convert and form != formats.PRINTED:
+            items.append(Msg("importing.not_converted"))
         others = {it.entry.rules for it in findings if isinstance(it, Found)} - {rules}
         if rules and others:
             items.append(msg("importing.other_rules", rules=label(others.pop())))
@@ -89,15 +106,43 @@ def _require_entries(name: str, findings: Sequence[Finding]) -> None:
         raise Refusal("importing.nothing", path=name, why=why)
 
 
+def _completed(found: Found, precedents: Callable[[str], Precedents]) -> Found:
+    """With the numbers that the bestiary has for its gaps, and a word on those that remain."""
+    if not has_gaps(found.entry):
+        return found
+    entry, names = precedents(found.entry.rules).complete(found.entry)
+    taken = [msg("assumed.taken_over", names=tuple(names))] if names else []
+    return Found(entry, found.place, (*found.remarks, *taken, *_gaps(entry)))
+
+
+def _gaps(entry: Entry) -> Iterator[Msg]:
+    owners: dict[tuple[str, ...], list[str]] = {}
+    if keys := entry.values.get("missing"):
+        owners[tuple(keys)] = [entry.name]
+    for slot in SYSTEMS[entry.rules].layout.slots:
+        lacking = [piece for piece in entry.values.get(slot.attribute, ()) if "missing" in piece]
+        if lacking and slot.kind == "talent":
+            yield msg("assumed.no_check", names=tuple(piece["name"] for piece in lacking))
+            continue
+        for piece in lacking:
+            owners.setdefault(tuple(piece["missing"]), []).append(piece["name"])
+    for keys, names in owners.items():
+        yield msg("assumed.missing", name="; ".join(names), keys=tuple(map(label, keys)))
+
+
 def _weigh(bestiary: Bestiary, found: Found, seen: set[Key]) -> Arrival | Skipped:
     entry = found.entry
     if entry.key in seen:
         return Skipped(found.place, msg("importing.twice", name=entry.name))
     seen.add(entry.key)
+    system = bestiary.system(entry.rules)
+    if entry.kind in BEINGS and (doubts := system.doubts(entry.record(system))):
+        found = found._replace(remarks=(*found.remarks, *doubts))
     old = bestiary.find(entry.rules, entry.kind, entry.name)
     if old is None:
         return Arrival(found, "new")
+    if fault := old.fault(system):
+        return Arrival(found._replace(remarks=(*found.remarks, fault)), "changed")
     # Records are compared, since stored values may spell out what is only a default.
-    system = bestiary.system(entry.rules)
     before, after = ((e.kind, e.name, e.tags, e.notes, e.record(system)) for e in (old, entry))
     return Arrival(found, "unchanged" if before == after else "changed")

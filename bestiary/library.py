@@ -1,6 +1,6 @@
 """The bestiary: the GM's entries in a TinyDB file, laid over the starter content."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
 
 import msgspec
@@ -9,13 +9,14 @@ from tinydb.table import Document
 
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, key_of, plain
 from bestiary.starter import starter
+from bestiary.supplies import is_shared, supplied
 from encounters.commands.sources import Creature
 from encounters.core.model.sheets import Gear, Shelf
-from encounters.core.spelling import fold
+from encounters.core.spelling import clean, fold
 from encounters.core.system import System
-from encounters.core.wording import language
+from encounters.core.wording import Msg, Refusal, language, msg
 from encounters.encounter import rules_file
-from encounters.storage.database import Database, Tables, document
+from encounters.storage.database import Database, Tables, document, record
 from encounters.storage.home import Home
 from encounters.storage.versions import FileFormat
 from encounters.systems import SYSTEMS
@@ -32,12 +33,27 @@ class Stored(Entry, frozen=True, kw_only=True):
     deleted: bool = False
 
 
+class GearList(dict[str, Gear]):
+    """A faulty piece has a name but no value, so only those who ask for it hear of its fault."""
+
+    def __init__(self, sound: Mapping[str, Gear], faulty: Mapping[str, Refusal]) -> None:
+        super().__init__(sound)
+        self._faulty = faulty
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self.keys(), *self._faulty])
+
+    def __missing__(self, name: str) -> Gear:
+        raise self._faulty.get(name) or KeyError(name)
+
+
 class Bestiary:
     def __init__(self, home: Home) -> None:
         self.home = home
         self._database = Database(home.bestiary, FORMAT)
         self._rules = {key: rules_file(home, key) for key in SYSTEMS}
         self._own: dict[Key, tuple[int, Stored]] = {}
+        self._strays: list[Msg] = []
         self._merged: dict[tuple[str, str], tuple[dict[Key, Entry], dict[Key, Key]]] = {}
 
     def system(self, rules: str) -> System:
@@ -53,6 +69,15 @@ class Bestiary:
         key = key_of(rules, kind, name)
         return entries.get(key) or entries.get(aliases.get(key, key))
 
+    def strays(self) -> list[Msg]:
+        """What the file holds that is no entry of any system. It stays there as it is."""
+        self._refresh()
+        return self._strays
+
+    def is_shipped(self, rules: str, kind: str, name: str) -> bool:
+        """Whether the name leads to starter content that the GM has not made their own."""
+        return not isinstance(self.find(rules, kind, name), Stored)
+
     def save(self, entries: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> Changes:
         """Store and remove in one write. An entry takes the place of any with its name."""
         changes: dict[Key, Stored | None] = {}
@@ -60,34 +85,66 @@ class Bestiary:
             shipped = entry.key in self._view(entry.rules)[1]
             gone = Stored(rules=entry.rules, kind=entry.kind, name=entry.name, deleted=True)
             changes[entry.key] = gone if shipped else None
-        for entry in entries:
-            changes[entry.key] = Stored(**msgspec.structs.asdict(entry))
-        return self.apply(changes)
+        return self.apply(changes | _as_stored(entries))
 
     def apply(self, changes: Changes) -> Changes:
         with self._database.locked():
-            self._refresh()
-            old = {key: self._own[key] for key in changes if key in self._own}
-            first = max((number for number, _ in self._own.values()), default=0) + 1
-            stored = [entry for entry in changes.values() if entry]
-            new = {entry.key: (number, entry) for number, entry in enumerate(stored, first)}
-            with self._database.writing() as tables:
-                table = tables.table("entries")
-                table.remove(doc_ids=[number for number, _ in old.values()])
-                table.insert_multiple(Document(document(e), number) for number, e in new.values())
+            return self._write(changes)
+
+    def supply(
+        self, system: System, entry_name: str, kind: str, gear: str, key: str, value: str
+    ) -> None:
+        """Fill in a number wherever it is still missing. `kind` and `gear` may be empty."""
+
+        def changed() -> list[Entry]:
+            own = self.find(system.key, CREATURE, entry_name)
+            everyone = self.entries(system.key).values()
+            lacking = everyone if is_shared(kind, gear) else [own] if own else []
+            return supplied(system, lacking, kind, gear, key, value)
+
+        # Once without the lock, so that having nothing to do needs no writable folder.
+        if changed():
+            with self._database.locked():
+                if entries := changed():
+                    self._write(_as_stored(entries))
+
+    def _write(self, changes: Changes) -> Changes:
+        """Under the lock, and on top of whatever another program has saved meanwhile."""
+        self._refresh()
+        old = {key: self._own[key] for key in changes if key in self._own}
+        first = max(map(int, self._database.documents("entries")), default=0) + 1
+        stored = [entry for entry in changes.values() if entry]
+        new = {entry.key: (number, entry) for number, entry in enumerate(stored, first)}
+        with self._database.writing() as tables:
+            table = tables.table("entries")
+            table.remove(doc_ids=[number for number, _ in old.values()])
+            table.insert_multiple(Document(document(e), number) for number, e in new.values())
         self._own = {key: held for key, held in self._own.items() if key not in old} | new
         self._merged.clear()
         return {key: old[key][1] if key in old else None for key in changes}
 
     def _refresh(self) -> None:
-        if self._database.refresh():
+        if not self._database.refresh():
+            return
+        documents = self._database.documents("entries")
+        if not all(number.isdecimal() for number in documents):
+            raise self._database.distrust()
+        self._own, self._strays = {}, []
+        self._merged.clear()
+        for number, held in documents.items():
             try:
-                encoded = msgspec.json.encode(self._database.documents("entries"))
-                stored = msgspec.json.decode(encoded, type=dict[int, Stored])
-            except msgspec.MsgspecError:
-                raise self._database.distrust() from None
-            self._own = {entry.key: (number, entry) for number, entry in stored.items()}
-            self._merged.clear()
+                entry = record(held, Stored)
+            except (msgspec.MsgspecError, UnicodeError):
+                name = bytes(held.get("name", b"?")).decode(errors="replace").strip('"')
+                path = str(self._database.path)
+                self._strays.append(msg("stored.stray", number=number, name=clean(name), path=path))
+                continue
+            if entry.rules in SYSTEMS:
+                self._own[entry.key] = int(number), entry
+            else:
+                self._strays.append(
+                    msg("stored.rules", name=clean(entry.name), rules=clean(entry.rules))
+                )
 
     def _view(self, rules: str) -> tuple[dict[Key, Entry], dict[Key, Key]]:
         """The entries, and for each name of a starter entry the key of what it now stands for."""
@@ -122,10 +179,16 @@ class Bestiary:
     def shelf(self, system: System) -> Shelf:
         return cache(partial(self._gear, system))
 
-    def _gear(self, system: System, kind: str) -> dict[str, Gear]:
+    def _gear(self, system: System, kind: str) -> GearList:
         record = system.layout.slot(kind).record
         entries, aliases = self._view(system.key)
-        listed = {key: e.record(system) for key, e in entries.items() if e.kind == kind}
+        listed, faulty = dict[Key, Gear](), dict[str, Refusal]()
+        for key, entry in entries.items():
+            if entry.kind == kind:
+                try:
+                    listed[key] = entry.record(system)
+                except Refusal as refusal:
+                    faulty[entry.name] = refusal
         gear = {
             name: piece
             for names, piece in system.stock()
@@ -134,8 +197,9 @@ class Bestiary:
         }
         gear |= {alias[2]: listed[key] for alias, key in aliases.items() if key in listed}
         own = {piece.name: piece for piece in listed.values()}
-        taken = set(map(fold, own))
-        return own | {name: piece for name, piece in gear.items() if fold(name) not in taken}
+        taken = set(map(fold, [*own, *faulty]))
+        rest = {name: piece for name, piece in gear.items() if fold(name) not in taken}
+        return GearList(own | rest, faulty)
 
     def keep(self, system: System, creature: Creature) -> None:
         kind = HERO if creature.side == "heroes" else CREATURE
@@ -143,3 +207,7 @@ class Bestiary:
             rules=system.key, name=creature.name
         )
         self.save([replace(old, kind=kind, values=plain(creature.sheet))])
+
+
+def _as_stored(entries: Iterable[Entry]) -> dict[Key, Stored | None]:
+    return {entry.key: Stored(**msgspec.structs.asdict(entry)) for entry in entries}

@@ -11,6 +11,8 @@ from encounters.core import limits
 from encounters.core.wording import Msg, Refusal
 from encounters.storage.text import decode
 
+PRINTED = Msg("source.stat_blocks")
+
 _ZIP = b"PK\x03\x04"
 # Files that people try in good faith, with advice on what to bring instead.
 _ADVICE = {b"%PDF": "importing.pdf", b"\xd0\xcf\x11\xe0": "importing.other_office"}
@@ -21,7 +23,7 @@ _TOML = re.compile(r"""^[ \t]*(\[\[\w+\]\]|["']?(format|rules|name)["']?[ \t]*=)
 
 
 def read(
-    reference: Reference, name: str, data: bytes, rules: str | None
+    reference: Reference, name: str, data: bytes, rules: str | None, *, convert: bool
 ) -> tuple[Msg, list[Finding]]:
     """What the format is called, and what the source holds."""
     if len(data) > limits.FILE_BYTES:
@@ -33,13 +35,15 @@ def read(
         if text is None:
             form, findings = "spreadsheet", spreadsheet.read(reference, xlsx.sheets(data), rules)
         else:
-            form, findings = _read_text(reference, text, rules)
+            form, findings = _read_text(reference, text, rules, convert=convert)
         return Msg(f"source.{form}"), list(findings)
     except Refusal as refusal:
         raise Refusal("error.in_file", path=name, why=refusal.reason) from None
 
 
-def _read_text(reference: Reference, text: str, rules: str | None) -> tuple[str, Iterator[Finding]]:
+def _read_text(
+    reference: Reference, text: str, rules: str | None, *, convert: bool
+) -> tuple[str, Iterator[Finding]]:
     if fenced := _FENCED.fullmatch(text.strip()):
         text = fenced[1]
     if not text.strip():
@@ -51,13 +55,13 @@ def _read_text(reference: Reference, text: str, rules: str | None) -> tuple[str,
         if optolith.is_hero(document):
             return "optolith", optolith.read(reference, document)
         return "json", native.read(reference, document, rules)
-    if delimiter := delimited.delimiter_of(text):
+    if not stat_blocks.is_marked_up(text) and (delimiter := delimited.delimiter_of(text)):
         return "spreadsheet", spreadsheet.read(
             reference, {"": delimited.rows(text, delimiter)}, rules
         )
     if _TOML.search(text):
         return "toml", native.read(reference, native.parse_toml(text), rules)
-    return "stat_blocks", stat_blocks.read(text)
+    return "stat_blocks", stat_blocks.read(reference, text, convert=convert)
 
 
 def _parse_json(text: str) -> object:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from bestiary.entry import Entry, missing_keys
+from bestiary.formats import lists
 from bestiary.formats.reference import Reference
 from bestiary.formats.spreadsheet import MOST_ROWS, PREAMBLE, Row, as_header
 from encounters.core import limits
@@ -67,8 +68,10 @@ def to_csv(reference: Reference, entries: Sequence[Entry]) -> str:
     delimiter, point = (";", ",") if language() == "de" else (",", ".")
     table = [{k: _cell(v, point) for k, v in _row(reference, entry).items()} for entry in entries]
     keys = (key for entry in entries for key in reference.system(entry.rules).layout.keys)
-    order = dict.fromkeys(["name", "rules", "kind", "tags", *keys, "missing", "notes"])
-    columns = [key for key in order if any(row.get(key) for row in table)]
+    filled = dict.fromkeys(key for row in table for key, cell in row.items() if cell)
+    dotted = (key for key in filled if "." in key)
+    order = dict.fromkeys(["name", "rules", "kind", "tags", *keys, *dotted, "missing", "notes"])
+    columns = [key for key in order if key in filled]
     out = io.StringIO()
     writer = csv.DictWriter(out, columns, delimiter=delimiter, extrasaction="ignore")
     writer.writeheader()
@@ -83,6 +86,7 @@ def _row(reference: Reference, entry: Entry) -> dict[str, object]:
     for slot in layout.slots:
         if slot.main(sheet):
             values |= {key: _NONE for key in slot.keys if values[key] in (None, ())}
+    values |= lists.as_cells(system, sheet)
     head = {key: getattr(entry, key) for key in ("name", "rules", "kind", "tags", "notes")}
     return head | values | dict.fromkeys(missing, _NONE) | {"missing": missing}
 

@@ -1,7 +1,7 @@
 """What the DSA readers share: the book's numbers as gear with a QS, and a checked entry."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 import msgspec
@@ -17,12 +17,16 @@ from encounters.core.model.sheets import Gear
 from encounters.core.spelling import clean
 from encounters.core.wording import Msg, Refusal, Text, label, msg
 from encounters.systems.dsa.rules import Rules, WeaponType
-from encounters.systems.dsa.sheet import LAYOUT, Armour, Sheet, Shield, Talent, Weapon
+from encounters.systems.dsa.sheet import LAYOUT, Armour, Sheet, Shield, Weapon
+
+_SHOWN = ("lep", "ini", "aw", "vw", "gs", "asp", "kap", "schips", "sk", "zk", "mr", "flees_at")
 
 G = TypeVar("G", bound=Gear)
 
 # These files are German, and so are the names made up for them.
-UNARMED = "Waffenlos"
+UNARMED, ATTACK, ARMOUR, HIDE = "Waffenlos", "Angriff", "Rüstung", "Natürlicher Rüstungsschutz"
+# What a hero starts with.
+SCHIPS = 3
 
 
 def book_rules(reference: Reference, edition: str) -> Rules:
@@ -37,8 +41,17 @@ def named(text: str) -> str:
     return clean(text)[: limits.NAME - 3].strip()
 
 
+def is_unarmed(name: str) -> bool:
+    return name.lower() in ("waffenlos", "raufen", "ringen", "unarmed", "brawling")
+
+
+def hide(rs: int) -> Armour:
+    """It has no QS, so it never wears, and it counts beside any suit."""
+    return Armour(name=HIDE, rs=rs, adds=True)
+
+
 def melee_type(name: str, *, dagger: bool = False) -> WeaponType:
-    if dagger or re.search(r"dolch|(?<!hau)messer\b", name, re.I):
+    if dagger or re.search(r"dolch|(?<!hau)(?<!enter)messer\b|dagger|knife", name, re.I):
         return "dagger"
     return "hammer" if re.search(r"hammer\b", name, re.I) else "other"
 
@@ -59,15 +72,10 @@ def with_parry(shield: Shield, parry: int, bonus: int) -> Shield:
     return replace(shield, pa=parry - qs, qs=qs)
 
 
-def crafts(talents: Iterable[Talent]) -> tuple[Talent, ...]:
-    """The best one first, since a repair takes that unless told otherwise."""
-    return tuple(sorted((t for t in talents if t.points > 0), key=lambda t: -t.points))
-
-
 def finish(
     kind: str, name: str, sheet: Sheet, remarks: Sequence[Msg], notes: str = ""
 ) -> Found | Skipped:
-    """The entry, checked like one that was typed, with what was read and what is missing."""
+    """The entry, checked like one that was typed, with what was read."""
     name = clean(name)[: limits.NAME].strip()
     gear = {slot.attribute: _distinct(slot.on(sheet)) for slot in LAYOUT.slots}
     head = {"rules": "dsa", "kind": kind, "name": name, "notes": notes}
@@ -76,7 +84,7 @@ def finish(
         entry = replace(fields.build(Entry, head), values=plain(sheet))
     except Refusal as refusal:
         return Skipped(name or "?", refusal.reason)
-    return Found(entry, name, (*_summary(sheet), *dict.fromkeys(remarks), *_gaps(name, sheet)))
+    return Found(entry, name, (*_summary(sheet), *dict.fromkeys(remarks)))
 
 
 def _distinct(pieces: Sequence[G]) -> tuple[G, ...]:
@@ -90,7 +98,7 @@ def _distinct(pieces: Sequence[G]) -> tuple[G, ...]:
 
 
 def _summary(sheet: Sheet) -> Iterator[Msg]:
-    yield msg("assumed.read", values=_figures(sheet, "lep", "ini", "aw", "gs"))
+    yield msg("assumed.read", values=_figures(sheet, *_SHOWN))
     for piece in (*sheet.weapons, *sheet.armour, *sheet.shields):
         values = _figures(piece, "at", "fk", "pa", "tp", "rs", "qs", "be", "stein")
         if isinstance(piece, Weapon):
@@ -100,8 +108,23 @@ def _summary(sheet: Sheet) -> Iterator[Msg]:
             values += (Msg("assumed.not_worn"),)
         if values:
             yield msg("assumed.gear", name=piece.name, values=values)
-    if crafts := tuple(f"{talent.name} {talent.points}" for talent in sheet.talents):
-        yield msg("assumed.read", values=crafts)
+    lists: dict[str, tuple[Text, ...]] = {
+        "talents": tuple(f"{talent.name} {talent.points}" for talent in sheet.talents),
+        "spells": tuple(f"{spell.name} {spell.fw}" for spell in sheet.spells),
+        "counters": tuple(f"{counter.name} {counter.max}" for counter in sheet.counters),
+        "manoeuvres": tuple(map(_manoeuvre, sheet.manoeuvres)),
+        "advantages": tuple(label(k) for k in ("tough", "iron", "brittle") if getattr(sheet, k)),
+    }
+    for key, items in lists.items():
+        if items:
+            yield msg("assumed.gear", name=Msg(f"listed.{key}"), values=items)
+    if sheet.spells:
+        yield Msg("assumed.no_effect")
+
+
+def _manoeuvre(word: str) -> Text:
+    key, _, level = word.partition(":")
+    return msg("log.named", name=label(key), value=level) if level else label(key)
 
 
 def _figures(record: Sheet | Gear, *keys: str) -> tuple[Text, ...]:
@@ -111,10 +134,3 @@ def _figures(record: Sheet | Gear, *keys: str) -> tuple[Text, ...]:
         for key, value in values.items()
         if value or (value == 0 and key not in ("qs", "be", "stein"))
     )
-
-
-def _gaps(name: str, sheet: Sheet) -> Iterator[Msg]:
-    owners = [(name, sheet.missing), *((p.name, p.missing) for _, p in LAYOUT.gear(sheet))]
-    for owner, keys in owners:
-        if keys:
-            yield msg("assumed.missing", name=owner, keys=tuple(map(label, keys)))

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from encounters.core import limits
+from encounters.core.model.sheets import Layout, own_fields
 from encounters.core.spelling import find
 from encounters.core.wording import Refusal
 from encounters.systems import SYSTEMS
@@ -23,7 +24,19 @@ def system_key(rules: str, heading: str) -> str | None:
     layout = SYSTEMS[rules].layout
     plurals = {slot.attribute: slot.name_key or slot.kind for slot in layout.slots}
     key = spelt(heading, [*layout.keys, *plurals])
-    return plurals.get(key, key) if key else None
+    return plurals.get(key, key) if key else _dotted(layout, heading)
+
+
+def _dotted(layout: Layout, heading: str) -> str | None:
+    """`spell.cost` or `spell_cost` is the first spell's, and `Glut.cost` that of the one named."""
+    spell = [f"spell.{key}" for key in own_fields(layout.slot("spell").record)]
+    if key := find(heading, spell):
+        return key
+    parts = re.fullmatch(r"(.+)\.(\w[^.]*)", heading)
+    key = parts and find(parts[2], {k for slot in layout.slots for k in own_fields(slot.record)})
+    if not (parts and key):
+        return None
+    return f"{find(parts[1], [slot.kind for slot in layout.slots]) or parts[1]}.{key}"
 
 
 def fit(rules: str, headings: Collection[str]) -> int:

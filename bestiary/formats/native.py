@@ -34,8 +34,11 @@ def to_toml(reference: Reference, entries: Iterable[Entry]) -> str:
 
 def entry_toml(reference: Reference, entry: Entry, parent: str = "") -> str:
     """One entry, with a table for each piece of gear, however short."""
-    table = _table(reference, entry)
-    slots = reference.system(entry.rules).layout.slots
+    system = reference.system(entry.rules)
+    if entry.fault(system):
+        # As it is stored, so that it can be mended in an editor.
+        return tomli_w.dumps(_head(entry) | _without_nulls(entry.values), multiline_strings=True)
+    table, slots = _table(reference, entry), system.layout.slots
     gear = [(s.attribute, piece) for s in slots for piece in table.pop(s.attribute, ())]
     parts = (f"[[{parent}{key}]]\n{tomli_w.dumps(piece)}" for key, piece in gear)
     return "\n".join([tomli_w.dumps(table, multiline_strings=True), *parts])
@@ -49,13 +52,27 @@ def to_json(reference: Reference, entries: Iterable[Entry]) -> str:
     return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
 
 
+def _head(entry: Entry) -> dict[str, object]:
+    return {key: getattr(entry, key) for key in _HEAD if getattr(entry, key)}
+
+
+def _without_nulls(table: Mapping[str, object]) -> dict[str, object]:
+    """TOML has no way to write them."""
+
+    def bare(value: object) -> object:
+        if isinstance(value, list):
+            return [bare(item) for item in value if item is not None]
+        return _without_nulls(value) if isinstance(value, dict) else value
+
+    return {key: bare(value) for key, value in table.items() if value is not None}
+
+
 def _table(reference: Reference, entry: Entry) -> dict[str, Any]:
-    head = {key: getattr(entry, key) for key in _HEAD if getattr(entry, key)}
     system = reference.system(entry.rules)
     values = _without_missing(plain(entry.record(system)))
     for key in [slot.attribute for slot in system.layout.slots if slot.attribute in values]:
         values[key] = list(map(_without_missing, values[key]))
-    return head | values
+    return _head(entry) | values
 
 
 def _without_missing(values: dict[str, Any]) -> dict[str, Any]:

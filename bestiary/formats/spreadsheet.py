@@ -1,11 +1,13 @@
 """Rows of cells as creatures, whichever file they came from."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, plain
+from bestiary.formats import lists
 from bestiary.formats.findings import Finding, Found, Skipped
 from bestiary.formats.keys import fit, likeliest_rules, spelt, system_key
 from bestiary.formats.reference import Reference
@@ -26,6 +28,8 @@ MOST_ROWS = PREAMBLE + limits.ROWS
 
 _OWN = ("name", "rules", "kind", "side", "tags", "notes", "missing")
 _NAME_HEADINGS = ("creature", "foes", "hero", "combatant", "monster", "bezeichnung", "npc")
+# The line under the header of a Markdown table.
+_RULE = re.compile(":?-{2,}:?")
 _TOTALS = ("summe", "gesamt", "total", "sum")
 
 
@@ -107,7 +111,7 @@ class Table:
     def read(self, rows: Sequence[Row], first: int) -> Iterator[Finding]:
         for number, row in enumerate(rows[first:], first + 1):
             cells = {column: cell.strip() for column, cell in enumerate(row) if cell.strip()}
-            if not cells or row == rows[first - 1]:
+            if not cells or row == rows[first - 1] or all(map(_RULE.fullmatch, cells.values())):
                 continue
             place = msg("importing.row", row=number)
             if self._sheet:
@@ -133,12 +137,17 @@ class Table:
                 header.own["name"], msg("importing.no_creature", name=_short(own["name"]))
             )
         values = {key: cells[column] for key, column in columns.items()}
+        listing = not lists.KEYS.isdisjoint(values)
+        values = lists.spelt_out(system, values) if listing else values
         remarks = []
         kind = find(own.get("kind", ""), BEINGS)
         if kind is None and not fields.is_blank(own.get("kind")):
             own["tags"] = f"{own.get('tags', '')},{own['kind']}"
             remarks.append(msg("importing.kind_as_tag", kind=_short(own["kind"])))
-        kind = kind or (HERO if find(own.get("side", ""), SIDES) == "heroes" else CREATURE)
+        side = own.get("side") and find(own["side"], SIDES)
+        if side not in ("heroes", "foes") and not fields.is_blank(own.get("side")):
+            remarks.append(msg("importing.side_ignored", side=_short(own["side"])))
+        kind = kind or (HERO if side == "heroes" else CREATURE)
         head = {key: own[key] for key in ("name", "tags", "notes") if key in own}
         shelf = self._shelves[system.key]
         try:
@@ -148,6 +157,9 @@ class Table:
             key = str(dict(refusal.reason.args).get("key") or _culprit(system, values, shelf))
             column = (header.own | columns).get(key, header.own["name"])
             raise BadCell(column, refusal.reason) from None
+        if listing:
+            sheet = lists.with_gaps(sheet, values, shelf)
+            remarks += lists.doubts(system, sheet)
         entry = replace(entry, values=plain(_marked(system, sheet, own.get("missing", ""))))
         life = system.tracks[0]
         if fields.is_blank(values.get(life.key)):
@@ -169,6 +181,8 @@ class Table:
             key = system_key(rules, self._columns[column])
             if key is None:
                 self._unknown.add(column)
+            elif "." in key and fields.is_blank(cells[column]):
+                continue
             elif cells[columns.setdefault(key, column)] != cells[column]:
                 other = self._header.title(columns[key])
                 raise BadCell(column, msg("importing.column_twice", column=other))

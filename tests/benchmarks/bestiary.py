@@ -48,5 +48,13 @@ def figures():
         yield "slowest search key, 5,000 entries", slowest, 30.0, "ms"
         saving = median(milliseconds(save, entry) for entry in entries[:9])
         yield "save and new index, 5,000 entries", saving, 100.0, "ms"
+        rows = "".join(f"Bär {n};{n % 30 + 1};12;7;1W6+2;2\n" for n in range(10_000))
+        source = ("foes.csv", f"Name;LeP;AT;PA;TP;RS\n{rows}".encode("cp1252"))
+        yield (
+            "reading 10,000 rows",
+            milliseconds(read_sources, library, [source], None),
+            5000.0,
+            "ms",
+        )
         table = b"name,lep,at\n" + b"Ork,20,12\n" * 1_000_000
         yield "refusing a million rows", milliseconds(refuse, table), 2000.0, "ms"

@@ -22,7 +22,8 @@ def gear_list(library):
 def test_optolith_keeps_the_books_totals_under_either_edition(table, sheets, sample, edition):
     table("dsa").house_rules(f'edition = "{edition}"')
     ylvi = sheets(sample("optolith.json"))["Ylvi Moosbach"]
-    assert (ylvi.lep, ylvi.ini, ylvi.gs, ylvi.kl, ylvi.aw) == (28, "17+1W6", 9, 8, None)
+    # Her armour has RS 5, which costs one INI and one GS.
+    assert (ylvi.lep, ylvi.ini, ylvi.gs, ylvi.kl, ylvi.aw) == (28, "16+1W6", 8, 8, None)
     blade, bow, flail = ylvi.weapons
     assert (blade.at, blade.pa, blade.tp, blade.qs) == (15, 8, "1W6+1", 3)
     assert (bow.fk, bow.tp, bow.qs, bow.ranges) == (13, "1W6", 5, (10, 40, 70))

@@ -62,7 +62,7 @@ def test_two_processes_lose_none_of_each_others_entries(library):
     [
         ("", "damaged"),
         ('{"header": {"1": {"format": 1}}, "entr', "damaged"),
-        ('{"header": {"1": {"format": 1}}, "entries": {"1": {"name": 5}}}', "damaged"),
+        ('{"header": {"1": {"format": 1}}, "entries": {"x": {"name": 5}}}', "damaged"),
         ('{"header": {"1": {"format": 99}}}', "newer"),
     ],
 )

@@ -66,7 +66,13 @@ def test_pairs_are_variants_but_rs_and_be_are_not(moor):
 
 def test_the_rest_becomes_notes(entries, sample):
     notes = entries(sample("blocks.txt"))["Grauzahn"].notes
-    for kept in ("ZK -1", "(+Gift)", "Gewicht: 40 Stein", "das Opfer AT -2", "Nest (LeP 10"):
+    for kept in (
+        "Verbeißen (Biss)",
+        "(+Gift)",
+        "Gewicht: 40 Stein",
+        "das Opfer AT -2",
+        "Nest (LeP 10",
+    ):
         assert kept in notes
     assert notes.endswith("50 % der LeP")
 

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from bestiary.entry import BEINGS, Entry, kinds, missing_keys
 from bestiary.library import Bestiary
-from encounters.core.spelling import clean, unknown
-from encounters.core.wording import Refusal, label, say, tr
+from encounters.core.spelling import clean, fold, unknown
+from encounters.core.wording import Msg, Refusal, label, say, tr
 from encounters.log import summary
-from encounters.storage.files import unwritable
+from encounters.storage.exports import write_export
 from encounters.storage.text import read_limited
 from encounters.systems import SYSTEMS
 from tui.cli import printer
@@ -53,7 +53,27 @@ def _named(library: Bestiary, rules: str | None, name: str) -> list[Entry]:
     found = (library.find(key, kind, name) for key in keys for kind in kinds(library.system(key)))
     if entries := {entry.key: entry for entry in found if entry}:
         return list(entries.values())
-    raise unknown(name, (entry.name for entry in _everything(library, rules)), "name")
+    everything = _everything(library, rules)
+    if of_no_known_kind := [entry for entry in everything if fold(entry.name) == fold(name)]:
+        return of_no_known_kind
+    _warn(library.strays())
+    raise unknown(name, (entry.name for entry in everything), "name")
+
+
+def _warn(faults: Iterable[Msg]) -> None:
+    for fault in faults:
+        click.echo(shown(say(fault)), err=True)
+
+
+def _sound(library: Bestiary, entries: list[Entry]) -> list[Entry]:
+    """Faulty entries are named and passed over. If all are, that is a refusal."""
+    faults = [entry.fault(library.system(entry.rules)) for entry in entries]
+    sound = [entry for entry, fault in zip(entries, faults, strict=True) if not fault]
+    if entries and not sound:
+        _warn(filter(None, faults[:-1]))
+        entries[-1].record(library.system(entries[-1].rules))
+    _warn(filter(None, faults))
+    return sound
 
 
 @bestiary.command("list", help="help.bestiary_list")
@@ -63,8 +83,10 @@ def _named(library: Bestiary, rules: str | None, name: str) -> list[Entry]:
 def list_entries(search: tuple[str, ...], rules: str | None, as_json: bool) -> None:
     from bestiary.search import Index
 
-    typed = clean(" ".join(search))
-    entries = Index(_everything(Bestiary(home()), rules)).search(typed)
+    library, typed = Bestiary(home()), clean(" ".join(search))
+    entries = Index(_everything(library, rules)).search(typed)
+    _warn(library.strays())
+    _warn(filter(None, (entry.fault(library.system(entry.rules)) for entry in entries)))
     if as_json:
         keys = ("name", "rules", "kind", "tags")
         print_json([{key: getattr(entry, key) for key in keys} for entry in entries])
@@ -90,7 +112,7 @@ def _listing(entries: list[Entry]) -> Iterable[Line]:
 @json_option
 def show(name: tuple[str, ...], rules: str | None, as_json: bool) -> None:
     library = Bestiary(home())
-    entries = _named(library, rules, " ".join(name))
+    entries = _sound(library, _named(library, rules, " ".join(name)))
     if as_json:
         print_json([_data(library, entry) for entry in entries])
         return
@@ -166,7 +188,8 @@ def export(names: tuple[str, ...], rules: str | None, form: str | None, output: 
 
     library, path = Bestiary(home()), Path(output)
     named = {entry.key: entry for name in names for entry in _named(library, rules, name)}
-    entries = list(named.values()) or _everything(library, rules)
+    _warn(() if names else library.strays())
+    entries = _sound(library, list(named.values()) or _everything(library, rules))
     form = form or path.suffix[1:].lower()
     if form == "csv":
         entries = [entry for entry in entries if entry.kind in BEINGS]
@@ -179,12 +202,11 @@ def export(names: tuple[str, ...], rules: str | None, form: str | None, output: 
     if output == "-":
         click.echo(text, nl=False)
         return
-    try:
-        # Without a byte-order mark, Excel takes UTF-8 for its own encoding.
-        path.write_bytes(text.encode("utf-8-sig" if form == "csv" else "utf-8"))
-    except OSError as error:
-        raise unwritable(path, error) from None
-    click.echo(tr("bestiary_cli.exported", count=len(entries), path=clean(output)))
+    # Without a byte-order mark, Excel takes UTF-8 for its own encoding.
+    write_export(library.home, path, text.encode("utf-8-sig" if form == "csv" else "utf-8"))
+    # The target may be standard output under another name, and this is no part of the export.
+    aside = not path.is_file() or path.is_relative_to("/dev/fd") or output == "/dev/stdout"
+    click.echo(tr("bestiary_cli.exported", count=len(entries), path=clean(output)), err=aside)
 
 
 @bestiary.command("import", help="help.bestiary_import")
@@ -192,15 +214,21 @@ def export(names: tuple[str, ...], rules: str | None, form: str | None, output: 
 @rules_option
 @click.option("--dry-run", is_flag=True, help="help.bestiary_dry_run")
 @click.option("--replace", is_flag=True, help="help.bestiary_replace")
+@click.option("--convert", is_flag=True, help="help.bestiary_convert")
 @json_option
 def import_files(
-    files: tuple[str, ...], rules: str | None, dry_run: bool, replace: bool, as_json: bool
+    files: tuple[str, ...],
+    rules: str | None,
+    dry_run: bool,
+    replace: bool,
+    convert: bool,
+    as_json: bool,
 ) -> None:
     from bestiary.intake import PASTE, read_sources
 
     library, stdin = Bestiary(home()), sys.stdin.buffer
     sources = [(f, read_limited(stdin if f == PASTE else Path(f), clean(f))) for f in files]
-    reading = read_sources(library, sources, _chosen(rules))
+    reading = read_sources(library, sources, _chosen(rules), convert=convert)
     report = reading.report(replace)
     if reading.conflicts and not replace:
         report.append(tr("bestiary_cli.use_replace"))

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from bestiary.entry import BEINGS, Entry, Key
 from bestiary.library import Bestiary
 from bestiary.search import Index
+from encounters.core.system import System
 from encounters.core.wording import label, say
-from tui.kit.text import Line, fit, left, window
+from tui.kit.text import Line, fit, left, window, wrap
 from tui.views.sheet import entry_lines
 
 
@@ -55,13 +56,19 @@ class Finder:
             return []
         self._top = window(len(found), self.cursor, height, self._top)
         chosen = found[self.cursor]
-        block = entry_lines(self._bestiary.system(self.rules), chosen, width - room - 1)
+        block = block_lines(self._bestiary.system(self.rules), chosen, width - room - 1)
         lines = []
         for n in range(height):
             entry = found[self._top + n] if self._top + n < len(found) else None
             row = _row(entry, room, chosen=entry is chosen) if entry else ()
             lines.append((*fit(row, room), ("│", "faint"), *(block[n] if n < len(block) else ())))
         return lines
+
+
+def block_lines(system: System, entry: Entry, width: int) -> list[Line]:
+    """The stat block, or why there is none."""
+    fault = entry.fault(system)
+    return wrap(say(fault), width, "warn") if fault else entry_lines(system, entry, width)
 
 
 def _row(entry: Entry, width: int, *, chosen: bool) -> Line:

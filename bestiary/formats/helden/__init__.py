@@ -16,7 +16,7 @@ _ENDS_EARLY = (3, 5, 6, 20)
 def read(reference: Reference, text: str) -> Iterator[Finding]:
     root = _parse(text)
     if root.tag == "daten":
-        yield computed.hero(root)
+        yield computed.hero(reference, root)
     elif root.tag in ("helden", "held"):
         yield from (plain.hero(reference, held) for held in root.iter("held"))
     else:

@@ -10,22 +10,24 @@ from xml.etree.ElementTree import Element
 from msgspec.structs import replace
 
 from bestiary.entry import HERO
-from bestiary.formats import dsa
+from bestiary.formats import dsa, training
 from bestiary.formats.findings import Found, Skipped
 from bestiary.formats.helden import terms
+from bestiary.formats.helden.learning import Learning, Skill
+from bestiary.formats.reference import Reference
 from encounters.core.dice import Dice, parse_dice
 from encounters.core.spelling import fold
 from encounters.core.wording import Msg, Refusal, msg
-from encounters.systems.dsa.sheet import Armour, Sheet, Shield, Talent, Weapon
+from encounters.systems.dsa.sheet import Armour, Sheet, Shield, Weapon
 
 
-def hero(root: Element) -> Found | Skipped:
+def hero(reference: Reference, root: Element) -> Found | Skipped:
     kit, remarks = _kit(root), list[Msg]()
     protection = next((e for e in kit if e.tag in ("ruestungzonen", "ruestungeinfach")), kit)
     be = _number(protection, "behinderung")
     weapons = [_melee(each, be) for each in kit.iterfind("nahkampfwaffen/nahkampfwaffe")]
     fists = [] if weapons else [_fists(each, be) for each in kit.iterfind("raufen")]
-    weapons += map(_ranged, kit.iterfind("fernkampfwaffen/fernkampfwaffe"))
+    weapons += (_ranged(root, each) for each in kit.iterfind("fernkampfwaffen/fernkampfwaffe"))
     ini = _number(kit, "ini") or _value(root, "Initiative")
     sheet = Sheet(
         lep=_value(root, "Lebensenergie"),
@@ -35,10 +37,17 @@ def hero(root: Element) -> Found | Skipped:
         weapons=(*weapons, *fists),
         armour=tuple(_armour(root, kit, protection, remarks)),
         shields=tuple(_shields(kit, remarks)),
-        talents=dsa.crafts(_talents(root)),
+        asp=_stated(root, "Astralenergie") or None,
+        kap=_stated(root, "Karmaenergie") or None,
+        mr=_stated(root, "Magieresistenz"),
     )
     sheet = replace(sheet, **{key: _value(root, name) for key, name in terms.ATTRIBUTES.items()})
-    return dsa.finish(HERO, _text(root, "angaben/name"), sheet, remarks)
+    items = root.iterfind("gegenstaende/gegenstand")
+    stock = ((_text(item, "name"), _number(item, "anzahl")) for item in items)
+    sheet = training.with_ammunition(sheet, (it for it in stock if training.is_ammunition(it[0])))
+    remarks.append(Msg("assumed.other_items"))
+    sheet, notes = _learning(root).onto(dsa.book_rules(reference, "4.1"), sheet, remarks)
+    return dsa.finish(HERO, _text(root, "angaben/name"), sheet, remarks, notes)
 
 
 def _text(element: Element, path: str) -> str:
@@ -49,11 +58,15 @@ def _number(element: Element, path: str) -> int:
     return terms.number(_text(element, path))
 
 
+def _stated(root: Element, name: str) -> int | None:
+    return next(iter(terms.numbers(root.findtext(f"eigenschaften/{fold(name)}/akt"))), None)
+
+
 def _value(root: Element, name: str) -> int:
-    found = terms.numbers(root.findtext(f"eigenschaften/{fold(name)}/akt"))
-    if not found:
+    found = _stated(root, name)
+    if found is None:
         raise Refusal("importing.lacks", what=name)
-    return found[0]
+    return found
 
 
 def _kit(root: Element) -> Element:
@@ -85,7 +98,7 @@ def _with_damage(weapon: Weapon, element: Element) -> Weapon:
             for key in ("tp", "tpinkl")
         )
     except Refusal:
-        return replace(weapon, qs=0, missing=("tp",))
+        return replace(weapon, qs=0, missing=(*weapon.missing, "tp"))
     return dsa.with_damage(weapon, own, wielded.bonus - own.bonus)
 
 
@@ -105,18 +118,34 @@ def _fists(element: Element, be: int) -> Weapon:
     return replace(weapon, tp=f"{weapon.tp}+{weapon.qs}", qs=None)
 
 
-def _ranged(element: Element) -> Weapon:
+def _fk(root: Element, element: Element) -> int | None:
+    """Old exports may lack it. It is then the base value and the talent."""
+    if stated := terms.numbers(_text(element, "at")):
+        return stated[0]
+    base = terms.numbers(_text(root, "eigenschaften/fernkampf-basis/akt"))
+    wanted = _text(element, "kampftalent") or terms.ranged_talent(_text(element, "name"))
+    talents = (each for each in root.iterfind("talente/talent") if _text(each, "name") == wanted)
+    return next((base[0] + _number(talent, "wert") for talent in talents if base), None)
+
+
+def _ranged(root: Element, element: Element) -> Weapon:
+    fk = _fk(root, element)
     weapon = Weapon(
         name=dsa.named(_text(element, "name")),
         type=terms.ranged_type(_text(element, "kampftalent")),
-        fk=_number(element, "at"),
+        fk=fk,
+        missing=("fk",) if fk is None else (),
         ranges=tuple(end for end in terms.numbers(_text(element, "reichweite")) if end > 0),
     )
     return _with_damage(weapon, element)
 
 
 def _shields(kit: Element, remarks: list[Msg]) -> Iterator[Shield]:
-    worn = True
+    arms = (*kit.iterfind("nahkampfwaffen/*"), *kit.iterfind("fernkampfwaffen/*"))
+    talent = _text(arms[0], "talent") or _text(arms[0], "kampftalent") if arms else ""
+    worn = not terms.takes_both_hands(talent)
+    if not worn and kit.find("schilder/schild") is not None:
+        remarks.append(msg("assumed.both_hands", weapon=dsa.named(_text(arms[0], "name"))))
     for element in kit.iterfind("schilder/schild"):
         name = dsa.named(_text(element, "name"))
         if _text(element, "typ") == terms.PARRYING_WEAPON:
@@ -133,23 +162,50 @@ def _armour(root: Element, kit: Element, total: Element, remarks: list[Msg]) -> 
     """All pieces as one, because only their sum has an RS that is a whole number."""
     pieces = sorted(kit.iterfind("ruestungen/ruestung"), key=lambda piece: -_number(piece, "rs"))
     names = [_text(piece, "name") for piece in pieces]
-    if not names and not _number(total, "gesamt"):
-        return
+    rs, natural = _number(total, "gesamt"), _natural_rs(root)
+    if names or rs > natural:
+        yield dsa.with_rs(_suit(root, names, total, remarks), max(0, rs - natural))
+    if natural:
+        yield dsa.hide(natural)
+
+
+def _natural_rs(root: Element) -> int:
+    """It is part of the total, but cannot wear."""
+    traits = (each for each in root.iterfind("vorteile/vorteil") if dsa.HIDE in _text(each, "name"))
+    return next((_number(each, "wert") or _number(each, "name") for each in traits), 0)
+
+
+def _suit(root: Element, names: list[str], total: Element, remarks: list[Msg]) -> Armour:
     owned = {_text(item, "name"): item for item in root.iterfind("gegenstaende/gegenstand")}
     weights = [terms.stein(_text(owned[n], "gewicht")) if n in owned else None for n in names]
-    armour = Armour(name=dsa.named(next(iter(names), "Rüstung")), be=_number(total, "behinderung"))
+    armour = Armour(name=dsa.named(next(iter(names), dsa.ARMOUR)), be=_number(total, "behinderung"))
     if None in weights:
         armour = replace(armour, missing=("stein",))
     else:
         armour = replace(armour, stein=round(sum(filter(None, weights)), 2))
     if len(names) > 1:
         remarks.append(msg("assumed.one_armour", name=armour.name, count=len(names)))
-    yield dsa.with_rs(armour, _number(total, "gesamt"))
+    return armour
 
 
-def _talents(root: Element) -> Iterator[Talent]:
-    for talent in root.iterfind("talente/talent"):
-        if (name := _text(talent, "name")) in terms.CRAFTS:
-            yield Talent(
-                name=name, points=_number(talent, "wert"), attributes=_text(talent, "probe")
-            )
+def _learning(root: Element) -> Learning:
+    def skill(element: Element) -> Skill:
+        texts = (
+            _text(element, key) for key in ("probe", "variante", "kosten", "zauberdauer", "mr")
+        )
+        return Skill(_text(element, "name"), _number(element, "wert"), *texts)
+
+    # Meta talents are only worked out from others.
+    talents = [
+        each
+        for each in root.iterfind("talente/talent")
+        if _text(each, "bereich") != "Kampf" and _text(each, "metatalent") != "true"
+    ]
+    languages = [each for each in talents if _text(each, "bereich") in ("Sprachen", "Schriften")]
+    return Learning(
+        [skill(each) for each in talents if each not in languages]
+        + [skill(each)._replace(name="Sprachen kennen") for each in languages],
+        [skill(each) for each in root.iterfind("zauber/zauber")],
+        [_text(each, "name") for each in root.iterfind("sonderfertigkeiten/sonderfertigkeit")],
+        [_text(each, "name") for each in root.iterfind("vorteile/vorteil")],
+    )

@@ -4,6 +4,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from bestiary.formats.helden import terms
+from bestiary.formats.helden.learning import Learning, Skill
+from encounters.core.dice import round_half_up
 from encounters.core.wording import Refusal
 
 
@@ -42,6 +44,7 @@ _GROUPS = {
     "vorteil": "vt",
     "sonderfertigkeit": "sf",
     "talent": "talentliste",
+    "zauber": "zauberliste",
     "kampfwerte": "kampf",
     "gegenstand": "gegenstände",
     "heldenausruestung": "ausrüstungen",
@@ -51,6 +54,12 @@ _GROUPS = {
 def value_of(element: Element | None, path: str = ".", key: str = "value") -> str | None:
     found = None if element is None else element.find(path)
     return None if found is None else found.get(key)
+
+
+def _skill(element: Element) -> Skill:
+    texts = ("probe", "variante", "kosten", "zauberdauer", "anmerkungen")
+    points = terms.number(element.get("value"))
+    return Skill(element.get("name", ""), points, *(element.get(key, "") for key in texts))
 
 
 class Held:
@@ -80,6 +89,20 @@ class Held:
     def attribute(self, name: str) -> int:
         return self.base(name) + terms.number(self._values[name].get("mod"))
 
+    def extra(self, name: str) -> int:
+        """What race, training and bought points add to a formula, less the points lost."""
+        found = self._values.get(name)
+        return sum(terms.number(value_of(found, key=key)) for key in ("value", "mod"))
+
+    def learning(self) -> Learning:
+        combat = {*TECHNIQUES, *terms.RANGED, *self._combat, "Raufen", "Ringen"}
+        return Learning(
+            [_skill(element) for name, element in self.talents.items() if name not in combat],
+            [_skill(element) for element in self.all("zauber")],
+            list(self.abilities),
+            [f"{e.get('name', '')} {e.get('value', '')}".strip() for e in self.all("vorteil")],
+        )
+
     def bonus(self, **abilities: int) -> int:
         """The sum for those that the hero has. An underscore stands for a space."""
         owned = self.abilities.keys() | self.traits.keys()
@@ -105,7 +128,13 @@ class Held:
 
     def ranged(self, talent: str, weapon: str) -> int:
         points = self._points(talent) if talent in self.talents else -_UNLEARNT_FK
-        return self.base("fk") + points + 2 * self._specialised(talent, weapon)
+        return self._ranged_base() + points + 2 * self._specialised(talent, weapon)
+
+    def _ranged_base(self) -> int:
+        if terms.numbers(value_of(self._values.get("fk"))):
+            return self.base("fk")
+        names = ("Intuition", "Fingerfertigkeit", "Körperkraft")
+        return round_half_up(sum(map(self.attribute, names)), 5)
 
     def _points(self, talent: str) -> int:
         return terms.number(self.talents[talent].get("value"))

@@ -12,16 +12,22 @@ from xml.etree.ElementTree import Element
 from msgspec.structs import replace
 
 from bestiary.entry import HERO
-from bestiary.formats import dsa
+from bestiary.formats import dsa, training
 from bestiary.formats.findings import Found, Skipped
 from bestiary.formats.helden import terms
 from bestiary.formats.helden.held import TECHNIQUES, Held, Technique, value_of
 from bestiary.formats.reference import Reference
 from encounters.core.dice import Dice, round_half_up
-from encounters.core.model.sheets import Shelf
 from encounters.core.wording import Msg, msg
 from encounters.systems.dsa import original
-from encounters.systems.dsa.sheet import LAYOUT, Armour, Sheet, Shield, Talent, Weapon
+from encounters.systems.dsa.sheet import LAYOUT, Armour, Sheet, Shield, Weapon
+
+# Pieces that are worn with a suit, and not in its place.
+_EXTRA = re.compile(
+    r"schiene|helm|haube|hut\b|kappe|stiefel|hose|beinling|handschuh|kragen|schulter|arm\b(?<!halbarm)"
+    r"|unterzeug|schurz|schaller|morion",
+    re.I,
+)
 
 
 def hero(reference: Reference, element: Element) -> Found | Skipped:
@@ -29,8 +35,8 @@ def hero(reference: Reference, element: Element) -> Found | Skipped:
     race = "".join(each.get("name", "").rpartition(".")[2] for each in held.all("rasse"))
     attributes = {key: held.attribute(name) for key, name in terms.ATTRIBUTES.items()}
     sheet = replace(Sheet(species=terms.species(race)), **attributes)
-    gs = original.gs(dsa.book_rules(reference, "4.1"), sheet)
-    kit = Kit(held, reference.shelf(reference.system("dsa")))
+    rules, kit = dsa.book_rules(reference, "4.1"), Kit(held, reference)
+    gs = original.gs(rules, sheet)
     sheet = replace(
         sheet,
         lep=round_half_up(2 * sheet.ko + sheet.kk, 2) + held.attribute("Lebensenergie"),
@@ -39,16 +45,26 @@ def hero(reference: Reference, element: Element) -> Found | Skipped:
         weapons=tuple(kit.weapons()),
         armour=tuple(kit.armour()),
         shields=tuple(kit.shields()),
-        talents=dsa.crafts(_talents(held)),
+        mr=original.resistance(rules, sheet, "mr") + held.extra("Magieresistenz"),
+        asp=_asp(held, sheet),
+        kap=max(0, held.extra("Karmaenergie")) or None,
     )
-    return dsa.finish(HERO, held.name, sheet, kit.remarks())
+    items = held.all("gegenstand")
+    stock = ((item.get("name", ""), terms.number(item.get("anzahl", "1"))) for item in items)
+    sheet = training.with_ammunition(sheet, (it for it in stock if training.is_ammunition(it[0])))
+    remarks = [*kit.remarks(), Msg("assumed.other_items")]
+    if any(item.find("Wesen") is not None for item in items):
+        remarks.append(Msg("assumed.no_pets"))
+    sheet, notes = held.learning().onto(rules, sheet, remarks)
+    return dsa.finish(HERO, held.name, sheet, remarks, notes)
 
 
-def _talents(held: Held) -> Iterator[Talent]:
-    for name in terms.CRAFTS:
-        if (talent := held.talents.get(name)) is not None:
-            attributes = talent.get("probe", "").strip(" ()")
-            yield Talent(name=name, points=terms.number(talent.get("value")), attributes=attributes)
+def _asp(held: Held, sheet: Sheet) -> int | None:
+    """Every hero has the element, so the gift has to be told from something else."""
+    if not (held.all("zauber") or held.bonus(Vollzauberer=1, Halbzauberer=1, Viertelzauberer=1)):
+        return None
+    charisma = sheet.ch * (1 + held.bonus(Gefäß_der_Sterne=1))
+    return max(0, round_half_up(sheet.mu + sheet.in_ + charisma, 2) + held.extra("Astralenergie"))
 
 
 class Piece(NamedTuple):
@@ -60,19 +76,37 @@ class Piece(NamedTuple):
 
     @property
     def name(self) -> str:
-        return dsa.named(value_of(self.item, "modallgemein/name") or self.standard)
+        name = value_of(self.item, "modallgemein/name") or self.standard
+        return dsa.named(terms.with_variant(name, self.use.get("variante", "")))
+
+    def find(self, path: str) -> Element | None:
+        """An item may have a part such as `Nahkampfwaffe` once for each of its variants."""
+        tag, _, rest = path.partition("/")
+        parts = [] if self.item is None else self.item.findall(tag)
+        part = _of_variant(parts, self.use)
+        return None if part is None else part.find(rest)
 
     def changed(self, path: str, key: str = "value") -> int | None:
         """A number that the player has changed."""
-        return next(iter(terms.numbers(value_of(self.item, path, key))), None)
+        return next(iter(terms.numbers(value_of(self.find(path), key=key))), None)
+
+
+def _of_variant(elements: list[Element], use: Element) -> Element | None:
+    """The one that is marked as the variant in use, or else one that is not marked."""
+    wanted = (use.get("variante") or "", "")
+    fitting = (e for mark in wanted for e in elements if e.get("variante", "") == mark)
+    return next(fitting, elements[0] if elements and not wanted[0] else None)
 
 
 class Kit:
     """The gear of the hero's first set."""
 
-    def __init__(self, held: Held, shelf: Shelf) -> None:
-        self._held, self._shelf = held, shelf
-        self._items = {(e.get("name"), e.get("slot", "0")): e for e in held.all("gegenstand")}
+    def __init__(self, held: Held, reference: Reference) -> None:
+        self._held, self._reference = held, reference
+        self._shelf = reference.shelf(reference.system("dsa"))
+        self._items: dict[tuple[str | None, str], list[Element]] = {}
+        for item in held.all("gegenstand"):
+            self._items.setdefault((item.get("name"), item.get("slot", "0")), []).append(item)
         # Every set has an entry for the hunting weapon, even an unused one.
         uses = [use for use in held.all("heldenausruestung") if use.get("name") != "jagtwaffe"]
         sets = sorted({use.get("set", "0") for use in uses})
@@ -91,7 +125,14 @@ class Kit:
     def _pieces(self, prefix: str, key: str) -> Iterator[Piece]:
         for use in sorted(self._uses, key=lambda use: terms.number(use.get("name"))):
             if use.get("name", "").startswith(prefix) and (name := use.get(key)):
-                yield Piece(name, use, self._items.get((name, use.get("slot", "0"))))
+                alike = self._items.get((name, use.get("slot", "0")), [])
+                yield Piece(name, use, _of_variant(alike, use))
+
+    def _shield_with(self, weapon: Piece) -> Piece | None:
+        """The one that the player has paired the weapon with."""
+        wanted = f"schild{weapon.use.get('schild')}"
+        shields = self._pieces("schild", "schildname")
+        return next((each for each in shields if each.use.get("name") == wanted), None)
 
     def _listed(self, kind: str, piece: Piece, *, ranged: bool = False) -> Any:
         # "(Lang-)Schwert" is also a Schwert, and "Magierstab als Stab" a Magierstab.
@@ -99,7 +140,8 @@ class Kit:
         for name in (piece.name, piece.standard, re.sub(r"[()]", "", piece.standard), bare):
             listed = LAYOUT.slot(kind).listed(name, self._shelf)
             if listed and (not isinstance(listed, Weapon) or listed.ranged == ranged):
-                self._note("assumed.listed", piece)
+                invented = self._reference.is_shipped("dsa", kind, name)
+                self._note("assumed.invented" if invented else "assumed.listed", piece)
                 return replace(listed, name=piece.name)
         return None
 
@@ -130,6 +172,14 @@ class Kit:
         if not self._held.has_learnt(talent):
             self._note("assumed.unlearnt", piece)
         at, pa = self._held.melee(talent, piece.standard)
+        if shield := self._shield_with(piece):
+            hindrance = shield.changed("Schild/wm", "at")
+            if hindrance is None:
+                self._note("assumed.no_shield_wm", shield)
+            at += hindrance or 0
+        if (classes := piece.find("Nahkampfwaffe/distanzklassen")) is not None:
+            initials = "".join(each.get("value", "")[:1] for each in classes)
+            weapon = replace(weapon, reach=terms.reach(initials or classes.get("value", "")))
         parries = weapon.parries and pa > 0
         return replace(
             _with_own_damage(weapon, piece, "Nahkampfwaffe"),
@@ -143,6 +193,8 @@ class Kit:
         # Old versions name the talent on the item, or not at all.
         own = value_of(piece.item, "Fernkampfwaffe/talente", "kampftalent")
         talent = piece.use.get("talent") or own or ""
+        if not talent and (talent := terms.ranged_talent(piece.standard)):
+            self._note("assumed.guessed_talent", piece)
         thrown = dsa.melee_type(piece.standard) == "dagger" or piece.standard.startswith("Wurf")
         weapon: Weapon = self._listed("weapon", piece, ranged=True) or Weapon(
             name=piece.name,
@@ -151,6 +203,9 @@ class Kit:
             missing=("tp",),
         )
         weapon = _with_own_damage(weapon, piece, "Fernkampfwaffe")
+        ends = (piece.changed("Fernkampfwaffe/entfernung", f"E{band}") for band in range(5))
+        if ranges := tuple(end for end in ends if end and end > 0):
+            weapon = replace(weapon, ranges=ranges)
         if not talent:
             return replace(weapon, fk=None, missing=(*weapon.missing, "fk"))
         if not self._held.has_learnt(talent):
@@ -158,12 +213,13 @@ class Kit:
         return replace(weapon, fk=self._held.ranged(talent, piece.standard))
 
     def shields(self) -> Iterator[Shield]:
-        held, worn = self._held, True
+        held, on_arm = self._held, self._on_arm()
         base = held.base("pa") + held.bonus(Linkhand=1, Schildkampf_I=2, Schildkampf_II=2)
         for piece in self._pieces("schild", "schildname"):
             if piece.use.get("verwendungsArt") == terms.PARRYING_WEAPON:
                 self._remarks.append(msg("assumed.parrying_weapon", name=piece.name))
                 continue
+            worn = piece == on_arm
             shield = Shield(name=piece.name, worn=worn, qs=0)
             if (bonus := piece.changed("Schild/wm", "pa")) is not None:
                 yield dsa.with_parry(shield, base + bonus, bonus)
@@ -173,15 +229,31 @@ class Kit:
                 yield replace(shield, missing=("pa",))
             if worn:
                 self._remarks.append(msg("assumed.carried", name=piece.name))
-            worn = False
+
+    def _on_arm(self) -> Piece | None:
+        """The shield that goes with the first weapon, which is the one in hand."""
+        pieces = self._pieces("schild", "schildname")
+        shields = [p for p in pieces if p.use.get("verwendungsArt") != terms.PARRYING_WEAPON]
+        arms = (p for kind in ("nkwaffe", "fkwaffe") for p in self._pieces(kind, "waffenname"))
+        if shields and (main := next(arms, None)):
+            if (paired := self._shield_with(main)) in shields:
+                return paired
+            if terms.takes_both_hands(main.use.get("talent") or terms.ranged_talent(main.standard)):
+                self._remarks.append(msg("assumed.both_hands", weapon=main.name))
+                return None
+        return shields[0] if shields else None
 
     def armour(self) -> Iterator[Armour]:
         pieces = list(self._pieces("ruestung", "ruestungsname"))
         relief = self._relief({piece.standard for piece in pieces})
-        for armour in map(self._armour, pieces):
+        suit = next((piece for piece in pieces if not _EXTRA.search(piece.standard)), None)
+        for piece in pieces:
+            armour = self._armour(piece)
             eased = min(relief, armour.be)
             relief -= eased
-            yield replace(armour, be=armour.be - eased, worn=True)
+            yield replace(armour, be=armour.be - eased, worn=True, adds=piece is not suit)
+        if rs := terms.number(value_of(self._held.traits.get(dsa.HIDE))):
+            yield dsa.hide(rs)
 
     def _armour(self, piece: Piece) -> Armour:
         listed = self._listed("armour", piece)
@@ -190,7 +262,7 @@ class Kit:
             armour = _known(dsa.with_rs(armour, rs), "rs")
         if (stein := terms.stein(value_of(piece.item, "modallgemein/gewicht"))) is not None:
             armour = _known(replace(armour, stein=stein), "stein")
-        if (be := piece.changed("Rüstung/gesamtbe")) is not None:
+        if (be := piece.changed("Rüstung/gesbe")) is not None:
             return replace(armour, be=be)
         if not listed:
             self._note("assumed.no_be", piece)

@@ -16,9 +16,21 @@ ATTRIBUTES = {
     "ko": "Konstitution",
     "kk": "Körperkraft",
 }
-CRAFTS = ("Grobschmied", "Lederarbeiten", "Holzbearbeitung", "Bogenbau", "Schneidern")
 PARRYING_WEAPON = "Paradewaffe"
+# Each ranged talent, and what the names of its weapons hold.
+RANGED = {
+    "Armbrust": "armbrust|balestr|arbal|eisenwalder",
+    "Bogen": "bogen",
+    "Schleuder": "schleuder",
+    "Blasrohr": "blasrohr",
+    "Diskus": "diskus",
+    "Wurfspeere": "speer|dschadra|efferdbart",
+    "Wurfbeile": "beil|axt|keule|schneidzahn",
+    "Wurfmesser": "dolch|messer|stern|scheibe|borndorn",
+    "Belagerungswaffen": "katapult|rotze|hornisse",
+}
 
+_TWO_HANDED = ("Zweihand", "Anderthalb", "Infanterie", "Stäbe", "Speere", "Bogen", "Armbrust")
 _UNZEN_PER_STEIN = 40
 
 
@@ -47,6 +59,21 @@ def species(race: str) -> Species:
 
 def ranged_type(talent: str) -> WeaponType:
     return "thrown" if talent.startswith(("Wurf", "Diskus")) else "shot"
+
+
+def ranged_talent(weapon: str) -> str:
+    return next((talent for talent, names in RANGED.items() if re.search(names, weapon, re.I)), "")
+
+
+def takes_both_hands(talent: str) -> bool:
+    return talent.startswith(_TWO_HANDED)
+
+
+def with_variant(name: str, variant: str) -> str:
+    variant = variant.strip()
+    return (
+        f"{name} ({variant})" if variant and not variant.isdigit() and variant not in name else name
+    )
 
 
 def reach(classes: str) -> int:

@@ -11,15 +11,33 @@ from encounters.systems.dsa.sheet import ATTRIBUTES
 
 # No creature has two of these, so a second one belongs to the next.
 _ONCE = (*ATTRIBUTES, "lep")
-_OPENING = re.compile(r"(Größe|Gewicht|Verbreitung|Auftreten|Kurzcharakteristik|Aussehen):")
-_CAPTION = re.compile(r"((Kampf|Spiel)?werte|Eigenschaften|Waffen|Angriffe|Seite \d+):?", re.I)
+_OPENING = re.compile(
+    r"(Größe|Gewicht|Verbreitung|Auftreten|Kurzcharakteristik|Aussehen|Size|Weight):"
+)
+_CAPTION = re.compile(
+    r"((Kampf|Spiel|Grund)?werte|Eigenschaften|Attribute|Waffen|Angriffe|(Nah|Fern)?kampf|Seite \d+"
+    r"|Stats|Attributes|Weapons|Attacks|Combat|Page \d+):?",
+    re.I,
+)
+_LINK = r"(?:der|des|die|das|dem|den|von|vom|aus|im|in|am|zu[mr]?|und|mit|of|the|from|and)"
+# A first line that cannot be a whole name: it ends on a link or a hyphen, or is an adjective.
+_UNFINISHED = re.compile(
+    rf"(?:.* {_LINK}|.*\w-|(?:\w+(?:isch|lich|ig|end|ern|haft|ot)|Alt|Jung|Groß|Klein|Wild|Schwarz"
+    r"|Weiß|Grau|Braun|Erfahren)e[rs]?)"
+)
 
 
 class Block(NamedTuple):
     title: str
+    # The line right above it, if that could be part of the name.
+    above: str
     values: list[Value]
     # The text after the last value.
     after: str
+
+
+def is_caption(line: str) -> bool:
+    return bool(_CAPTION.fullmatch(line))
 
 
 def split(values: Sequence[Value], after: str) -> Iterator[Block]:
@@ -29,7 +47,9 @@ def split(values: Sequence[Value], after: str) -> Iterator[Block]:
         earlier, title, later = heads[number]
         first = values[start]._replace(before=later if number else f"{earlier}\n{later}")
         following = heads[number + 1][0] if end < len(values) else after
-        yield Block(title, [first, *values[start + 1 : end]], following)
+        top = earlier.split("\n")
+        opens = is_title(top[-1]) and not "".join(top[-2:-1]) and (len(top) > 1 or not number)
+        yield Block(title, top[-1] if opens else "", [first, *values[start + 1 : end]], following)
 
 
 def _starts(values: Sequence[Value]) -> list[int]:
@@ -73,8 +93,23 @@ def is_title(line: str) -> bool:
         and len(re.sub(r"\(.*\)", "", line).split()) <= 8
         and not re.search(r":|[.,;]$|\d\)?,|\bLeP\b", line)
         and line.count("(") == line.count(")")
-        and not _CAPTION.fullmatch(line)
+        and not is_caption(line)
     )
+
+
+def _with_whole_names(lines: Sequence[str]) -> list[str]:
+    """A name that wraps becomes one line."""
+    whole: list[str] = []
+    for line in lines:
+        above = whole[-1] if whole else ""
+        joined = f"{above}{'' if above.endswith('-') else ' '}{line}"
+        wraps = _UNFINISHED.fullmatch(above) or re.match(rf"{_LINK} [A-ZÄÖÜ]|\(", line)
+        open_bracket = above.count("(") > above.count(")")
+        if line and (open_bracket or (wraps and is_title(above))) and is_title(joined):
+            whole[-1] = joined
+        else:
+            whole.append(line)
+    return whole
 
 
 def _head(values: Sequence[Value], index: int) -> tuple[str, str, str]:
@@ -82,7 +117,7 @@ def _head(values: Sequence[Value], index: int) -> tuple[str, str, str]:
     text, weapon = values[index].before, ""
     if opens_attack(values, index):
         text, weapon = cut_weapon_name(text)
-    lines = [line.removeprefix("Name: ") for line in text.split("\n")]
+    lines = _with_whole_names([re.sub("^[Nn]ame: ", "", line) for line in text.split("\n")])
     titles = [
         n
         for n, line in enumerate(lines)

@@ -1,7 +1,7 @@
 """The bestiary screen: search as you type, with the stat block beside the list."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from bestiary.entry import BEINGS, Entry, kinds
@@ -17,10 +17,9 @@ from tui.kit.page import Host, Page
 from tui.kit.panel import PANEL_HEIGHT, Frame, patch
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
 from tui.kit.reading import ReadingPage
-from tui.kit.text import Line, plain, rule, wrap
+from tui.kit.text import plain, rule
 from tui.pages.bestiary.form import FormPage
-from tui.pages.finder import Finder
-from tui.views.sheet import entry_lines
+from tui.pages.finder import Finder, block_lines
 
 
 class BestiaryPage(Page):
@@ -39,6 +38,8 @@ class BestiaryPage(Page):
         self._search = Editor(query, fresh=True)
         self._undo: list[Changes] = []
         self._finder.found(query)
+        if strays := bestiary.strays():
+            host.say(" ".join(map(say, strays)))
 
     @property
     def _chosen(self) -> Entry | None:
@@ -110,7 +111,7 @@ class BestiaryPage(Page):
 
     def _read(self, entry: Entry) -> None:
         system = self._bestiary.system(entry.rules)
-        self.host.open(ReadingPage(self.host, entry.name, partial(entry_lines, system, entry)))
+        self.host.open(ReadingPage(self.host, entry.name, partial(block_lines, system, entry)))
 
     def _delete(self, entry: Entry) -> None:
         self._undo.append(self._bestiary.save(remove=[entry]))
@@ -137,12 +138,9 @@ class BestiaryPage(Page):
 
     def _offer_import(self, name: str, data: bytes) -> None:
         # Imported here, so that the readers' libraries load only when they are needed.
-        from bestiary.intake import read_sources
+        from tui.pages.bestiary.preview import preview_page
 
-        reading = read_sources(self._bestiary, [(name, data)], None)
-
-        def accept(*, replacing: bool) -> None:
-            entries = reading.entries(replacing)
+        def save(entries: list[Entry]) -> None:
             self._undo.append(self._bestiary.save(entries))
             self.host.close()
             if entries and not self._join:
@@ -150,29 +148,7 @@ class BestiaryPage(Page):
             self._search = Editor(entries[0].name if entries else "", fresh=True)
             self.host.say(tr("library.imported", count=len(entries)))
 
-        keys = [bind("enter", tr("library.import_new"), partial(accept, replacing=False))]
-        if reading.conflicts:
-            keys.append(
-                bind(
-                    "r",
-                    tr("library.import_all", count=reading.conflicts),
-                    partial(accept, replacing=True),
-                )
-            )
-        report = reading.report(False)
-
-        @cache
-        def text(width: int) -> list[Line]:
-            indents = (
-                (" " * (1 + len(line) - len(line.lstrip())), line.strip()) for line in report
-            )
-            return [
-                row
-                for indent, line in indents
-                for row in wrap(line, width, "", indent, indent + "  ")
-            ]
-
-        self.host.open(ReadingPage(self.host, tr("library.import_title"), text, keys))
+        self.host.open(preview_page(self.host, self._bestiary, (name, data), save))
 
     def poll(self) -> bool:
         return self._finder.is_stale

@@ -1,0 +1,152 @@
+"""Heroes from Optolith (DSA 5). It stores nothing derived, so that is worked out here."""
+
+from collections.abc import Iterator, Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from bestiary.entry import HERO
+from bestiary.formats import dsa, training
+from bestiary.formats.findings import Finding
+from bestiary.formats.optolith import gear
+from bestiary.formats.optolith.hero import Hero
+from bestiary.formats.reference import Reference
+from encounters.core.dice import round_half_up
+from encounters.core.spelling import clean
+from encounters.core.wording import Msg, Refusal, msg
+from encounters.systems.dsa import original
+from encounters.systems.dsa.rules import Rules, Species
+from encounters.systems.dsa.sheet import ATTRIBUTES, Sheet
+
+_SPECIES: dict[str, Species] = {"R_1": "human", "R_2": "elf", "R_3": "half_elf", "R_4": "dwarf"}
+_LOWEST_ATTRIBUTE, _BASE_ENERGY, _ONE_LEGGED = 8, 20, 3
+
+# For each value, what raises it by its tier (1) and what lowers it (-1).
+_SHIFTS = {
+    "lep": {"ADV_25": 1, "DISADV_28": -1},
+    "gs": {"ADV_9": 1, "ADV_92": 1, "DISADV_4": -1},
+    "ini": {"SA_51": 1},
+    "asp": {"ADV_23": 1, "DISADV_26": -1},
+    "kap": {"ADV_24": 1, "DISADV_27": -1},
+    "schips": {"ADV_14": 1, "DISADV_31": -1},
+    "sk": {"ADV_26": 1, "DISADV_29": -1},
+    "zk": {"ADV_27": 1, "DISADV_30": -1},
+    "rs": {"ADV_100": 1},
+}
+_TOUGH, _SPELLCASTER, _BLESSED = "ADV_49", "ADV_50", "ADV_12"
+# Each tradition's lead attribute.
+_MAGICAL = {"SA_70": "kl", "SA_346": "kl", "SA_345": "in", "SA_255": "ch"}
+_KARMAL = {"SA_86": "kl", "SA_684": "kl", "SA_685": "in", "SA_686": "in"}
+_KARMAL |= {"SA_682": "mu", "SA_683": "mu"}
+_MANOEUVRES = {"SA_48": "feint", "SA_66": "lunge", "SA_67": "mighty"}
+_UNDERSTOOD = {_TOUGH, _SPELLCASTER, _BLESSED, gear.INURED, gear.MAIMED}.union(
+    _MAGICAL, _KARMAL, _MANOEUVRES, *_SHIFTS.values()
+)
+_TALENTS = {
+    "TAL_4": "Körperbeherrschung",
+    "TAL_5": "Kraftakt",
+    "TAL_6": "Reiten",
+    "TAL_8": "Selbstbeherrschung",
+    "TAL_10": "Sinnesschärfe",
+    "TAL_13": "Verbergen",
+    "TAL_17": "Einschüchtern",
+    "TAL_23": "Willenskraft",
+    "TAL_50": "Heilkunde Wunden",
+    "TAL_51": "Holzbearbeitung",
+    "TAL_53": "Lederbearbeitung",
+    "TAL_55": "Metallbearbeitung",
+    "TAL_59": "Stoffbearbeitung",
+}
+
+
+def is_hero(document: object) -> bool:
+    return isinstance(document, dict) and ("attr" in document or "clientVersion" in document)
+
+
+def read(reference: Reference, document: object) -> Iterator[Finding]:
+    try:
+        hero = msgspec.convert(document, Hero, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refusal("importing.optolith", why=clean(str(error))) from None
+    rules, remarks = dsa.book_rules(reference, "5"), list[Msg]()
+    if hero.r not in _SPECIES:
+        remarks.append(Msg("assumed.human"))
+    sheet = _gifted(hero, _trained(rules, hero, _body(rules, hero)), remarks)
+    sheet = gear.dressed(hero, gear.armed(rules, hero, sheet, remarks), remarks)
+    if rs := _shift(hero, "rs"):
+        sheet = replace(sheet, armour=(*sheet.armour, dsa.hide(rs)))
+    yield dsa.finish(HERO, hero.name, sheet, [*remarks, *_left_out(hero)])
+
+
+def _shift(hero: Hero, key: str) -> int:
+    return sum(sign * hero.level(trait) for trait, sign in _SHIFTS[key].items())
+
+
+def _body(rules: Rules, hero: Hero) -> Sheet:
+    stored = {attribute.id: attribute.value for attribute in hero.attr.values}
+    values = {
+        key: stored.get(f"ATTR_{n}", _LOWEST_ATTRIBUTE) for n, key in enumerate(ATTRIBUTES, 1)
+    }
+    values["in_"] = values.pop("in")
+    extra = hero.attr.lp - hero.attr.lost_lp.gone + _shift(hero, "lep")
+    sheet = replace(Sheet(), species=_SPECIES.get(hero.r, "human"), lep_bonus=extra, **values)
+    ini, gs = original.ini(rules, sheet), original.gs(rules, sheet) + _shift(hero, "gs")
+    return replace(
+        sheet,
+        lep=original.lep(rules, sheet),
+        ini=str(ini._replace(bonus=ini.bonus + _shift(hero, "ini"))),
+        gs=round_half_up(gs, 2) if hero.has(gear.MAIMED, _ONE_LEGGED) else gs,
+        sk=original.resistance(rules, sheet, "sk") + _shift(hero, "sk"),
+        zk=original.resistance(rules, sheet, "zk") + _shift(hero, "zk"),
+        schips=max(0, dsa.SCHIPS + _shift(hero, "schips")),
+        tough=bool(hero.level(_TOUGH)),
+    )
+
+
+def _trained(rules: Rules, hero: Hero, sheet: Sheet) -> Sheet:
+    learnt = {name: hero.talents.get(key, 0) for key, name in _TALENTS.items()}
+    talents = (training.talent(name, points) for name, points in learnt.items() if points > 0)
+    levels = {name: hero.level(key) for key, name in _MANOEUVRES.items()}
+    words = (training.manoeuvre(rules, name, level) for name, level in levels.items() if level)
+    return replace(sheet, talents=training.in_order(talents), manoeuvres=tuple(filter(None, words)))
+
+
+def _gifted(hero: Hero, sheet: Sheet, remarks: list[Msg]) -> Sheet:
+    def energy(
+        counter: str, traditions: Mapping[str, str], gifted: object, extra: int
+    ) -> int | None:
+        leads = [key for tradition, key in traditions.items() if hero.level(tradition)]
+        if not (leads or gifted):
+            return None
+        if not leads:
+            remarks.append(msg("assumed.tradition", counter=counter))
+        lead = max(map(sheet.attribute, leads or ("mu", "kl", "in", "ch")))
+        return max(0, _BASE_ENERGY + lead + extra + _shift(hero, counter.lower()))
+
+    attr, known = hero.attr, {"AsP": hero.spells, "KaP": hero.liturgies}
+    spells = [training.spell(key, fw, pays) for pays in known for key, fw in known[pays].items()]
+    if spells:
+        remarks.append(Msg("assumed.by_id"))
+    caster, blessed = (
+        hero.spells or hero.level(_SPELLCASTER),
+        hero.liturgies or hero.level(_BLESSED),
+    )
+    return replace(
+        sheet,
+        asp=energy("AsP", _MAGICAL, caster, attr.ae - attr.lost_ae.gone),
+        kap=energy("KaP", _KARMAL, blessed, attr.kp - attr.lost_kp.gone),
+        spells=tuple(spells),
+    )
+
+
+def _left_out(hero: Hero) -> Iterator[Msg]:
+    if count := sum(points > 0 and key not in _TALENTS for key, points in hero.talents.items()):
+        yield msg("assumed.other_talents", count=count)
+    if count := sum(bool(hero.level(key)) for key in hero.activatable.keys() - _UNDERSTOOD):
+        yield msg("assumed.other_traits", count=count)
+    if count := len(hero.cantrips) + len(hero.blessings):
+        yield msg("assumed.cantrips", count=count)
+    if any(item.gr not in gear.GROUPS for item in hero.belongings.items.values()):
+        yield Msg("assumed.other_items")
+    if hero.pets:
+        yield Msg("assumed.no_pets")

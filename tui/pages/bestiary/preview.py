@@ -1,0 +1,50 @@
+"""What an import would bring, shown before anything is saved."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from bestiary.entry import Entry
+from bestiary.intake import read_sources
+from bestiary.library import Bestiary
+from encounters.core.wording import tr
+from tui.kit.keys import bind
+from tui.kit.page import Host
+from tui.kit.reading import ReadingPage
+from tui.kit.text import Line, wrap
+
+
+def preview_page(
+    host: Host,
+    bestiary: Bestiary,
+    source: tuple[str, bytes],
+    save: Callable[[list[Entry]], None],
+    *,
+    convert: bool = False,
+) -> ReadingPage:
+    reading = read_sources(bestiary, [source], None, convert=convert)
+
+    def accept(*, replacing: bool) -> None:
+        save(reading.entries(replacing))
+
+    def switch() -> None:
+        other = preview_page(host, bestiary, source, save, convert=not convert)
+        host.close()
+        host.open(other)
+
+    keys = [bind("enter", tr("library.import_new"), partial(accept, replacing=False))]
+    if reading.conflicts:
+        what = tr("library.import_all", count=reading.conflicts)
+        keys.append(bind("r", what, partial(accept, replacing=True)))
+    if reading.convertible:
+        what = tr("importing.as_printed" if convert else "importing.convert")
+        keys.append(bind("c", what, switch))
+    report = reading.report(False)
+
+    @cache
+    def text(width: int) -> list[Line]:
+        indents = ((" " * (1 + len(line) - len(line.lstrip())), line.strip()) for line in report)
+        return [
+            row for indent, line in indents for row in wrap(line, width, "", indent, indent + "  ")
+        ]
+
+    return ReadingPage(host, tr("library.import_title"), text, keys)
