@@ -37,7 +37,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def record(self, system: System) -> Any:
         """The typed sheet or gear. If the stored values are faulty, the refusal names the entry."""
         try:
-            if self.kind not in kinds(system):
+            if self.kind not in BEINGS and self.kind not in kinds(system):
                 raise Refusal("stored.kind", kind=clean(self.kind))
             values = self.values if self.kind in BEINGS else self.values | {"name": self.name}
             return _typed(system, record_type(system, self.kind), values)

@@ -81,7 +81,7 @@ def read_sources(
 ) -> Intake:
     """`rules` is for sources that do not say. One unreadable source refuses them all."""
     reading, seen = Intake(), set[Key]()
-    precedents = cache(lambda key: Precedents(bestiary.system(key), bestiary.entries(key)))
+    precedents = cache(lambda key: Precedents(bestiary.system(key), bestiary.own(key)))
     for source, data in sources:
         name = tr("importing.paste") if source == PASTE else clean(source)
         form, findings = formats.read(bestiary, name, data, rules, convert=convert)

@@ -74,6 +74,10 @@ class Bestiary:
         self._refresh()
         return self._strays
 
+    def own(self, rules: str) -> dict[Key, Entry]:
+        """The GM's entries, without the starter content, whose numbers are invented."""
+        return {key: e for key, e in self.entries(rules).items() if isinstance(e, Stored)}
+
     def is_shipped(self, rules: str, kind: str, name: str) -> bool:
         """Whether the name leads to starter content that the GM has not made their own."""
         return not isinstance(self.find(rules, kind, name), Stored)

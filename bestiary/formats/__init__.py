@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from bestiary.formats import delimited, helden, native, optolith, spreadsheet, stat_blocks, xlsx
+from bestiary.formats import delimited, helden, native, optolith, spreadsheet, xlsx
 from bestiary.formats.findings import Finding
 from bestiary.formats.reference import Reference
 from encounters.core import limits
@@ -55,13 +55,27 @@ def _read_text(
         if optolith.is_hero(document):
             return "optolith", optolith.read(reference, document)
         return "json", native.read(reference, document, rules)
-    if not stat_blocks.is_marked_up(text) and (delimiter := delimited.delimiter_of(text)):
+    if not _is_marked_up_block(text) and (delimiter := delimited.delimiter_of(text)):
         return "spreadsheet", spreadsheet.read(
             reference, {"": delimited.rows(text, delimiter)}, rules
         )
     if _TOML.search(text):
         return "toml", native.read(reference, native.parse_toml(text), rules)
+    # Imported here, so that a spreadsheet does not wait for its many patterns.
+    from bestiary.formats import stat_blocks
+
     return "stat_blocks", stat_blocks.read(reference, text, convert=convert)
+
+
+def _is_marked_up_block(text: str) -> bool:
+    """Whether a Markdown table is part of a stat block, and not a spreadsheet of its own."""
+    if "|" not in text or not re.search(r"\|[ :]?--|--[ :]?\|", text):
+        return False
+    outside = "\n".join(line for line in text.splitlines() if line.count("|") < 2)
+    return bool(
+        re.search(r"\b(?:LeP|LP|LE|Lebens\w+)\W{0,9}\d", outside)
+        or re.search(r"^[ |*]*LeP[ :*]*\|[ *]*\d", text, re.M)
+    )
 
 
 def _parse_json(text: str) -> object:

@@ -27,6 +27,7 @@ PREAMBLE = 50
 MOST_ROWS = PREAMBLE + limits.ROWS
 
 _OWN = ("name", "rules", "kind", "side", "tags", "notes", "missing")
+_HEAD = ("name", "tags", "notes")
 _NAME_HEADINGS = ("creature", "foes", "hero", "combatant", "monster", "bezeichnung", "npc")
 # The line under the header of a Markdown table.
 _RULE = re.compile(":?-{2,}:?")
@@ -110,7 +111,7 @@ class Table:
 
     def read(self, rows: Sequence[Row], first: int) -> Iterator[Finding]:
         for number, row in enumerate(rows[first:], first + 1):
-            cells = {column: cell.strip() for column, cell in enumerate(row) if cell.strip()}
+            cells = {column: text for column, cell in enumerate(row) if (text := cell.strip())}
             if not cells or row == rows[first - 1] or all(map(_RULE.fullmatch, cells.values())):
                 continue
             place = msg("importing.row", row=number)
@@ -140,18 +141,17 @@ class Table:
         listing = not lists.KEYS.isdisjoint(values)
         values = lists.spelt_out(system, values) if listing else values
         remarks = []
-        kind = find(own.get("kind", ""), BEINGS)
-        if kind is None and not fields.is_blank(own.get("kind")):
+        kind = own.get("kind") and find(own["kind"], BEINGS)
+        if not kind and not fields.is_blank(own.get("kind")):
             own["tags"] = f"{own.get('tags', '')},{own['kind']}"
             remarks.append(msg("importing.kind_as_tag", kind=_short(own["kind"])))
         side = own.get("side") and find(own["side"], SIDES)
         if side not in ("heroes", "foes") and not fields.is_blank(own.get("side")):
             remarks.append(msg("importing.side_ignored", side=_short(own["side"])))
         kind = kind or (HERO if side == "heroes" else CREATURE)
-        head = {key: own[key] for key in ("name", "tags", "notes") if key in own}
         shelf = self._shelves[system.key]
         try:
-            entry = fields.build(Entry, head | {"rules": system.key, "kind": kind})
+            head = {key: fields.fields(Entry)[key].read(own[key]) for key in _HEAD if key in own}
             sheet = system.assign(system.layout.sheet(), values, shelf)
         except Refusal as refusal:
             key = str(dict(refusal.reason.args).get("key") or _culprit(system, values, shelf))
@@ -160,7 +160,9 @@ class Table:
         if listing:
             sheet = lists.with_gaps(sheet, values, shelf)
             remarks += lists.doubts(system, sheet)
-        entry = replace(entry, values=plain(_marked(system, sheet, own.get("missing", ""))))
+        if own.get("missing"):
+            sheet = _marked(system, sheet, own["missing"])
+        entry = Entry(rules=system.key, kind=kind, values=plain(sheet), **head)
         life = system.tracks[0]
         if fields.is_blank(values.get(life.key)):
             points = life.of(entry.fighter(system))[1]
@@ -170,7 +172,7 @@ class Table:
     def _system(self, stated: str) -> System:
         try:
             rules = stated or self._rules or likeliest_rules(self._columns.values())
-            return self._systems[pick(rules, SYSTEMS, "rules")]
+            return self._systems.get(rules) or self._systems[pick(rules, SYSTEMS, "rules")]
         except Refusal as refusal:
             raise BadCell(self._header.own["rules"], refusal.reason) from None
 

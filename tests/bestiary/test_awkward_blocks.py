@@ -29,6 +29,8 @@ def converted(library):
         "Messer: AT 11 PA 4 DP 1D6+1 RE short\nPRO/ENC 4/2",
         "Deichvogt\nlep 30 ini 12+1w6 aw 6 gs 7\nPike: at 13 pa 6 tp (1w+4) rw lang\n"
         "Messer: At 11 Pa 4 Fk – Tp: 1W6+1\nRs 4",
+        "Deichvogt\nLeP 30 / INI 12+1W6 / AW 6 / GS 7 / RS 4\nPike AT 13 / PA 6 / TP 1W+4 RW lang\n"
+        "Messer: AT 11/PA 4/TP 1W6+1",
         "# [[Deichvogt]]\n- **LeP:** 30\n* *INI*: 12+1W6\n- AW:: 6\n- `GS` 7\n- __RS__ 4\n\n"
         "### Waffen\n| Name | AT | PA | TP | RW |\n|:--|--:|---|---|---|\n"
         "| [Pike](waffen/pike) | 13 | 6 | 1W6+4 | lang |\n| Messer | 11 | 4 | 1W6+1 | |",

@@ -49,6 +49,15 @@ def test_supplied_numbers_stay_with_their_entry_and_outlive_a_new_import(library
     assert [arrival.standing for arrival in reading(text).arrivals] == ["unchanged"] * 2
 
 
+def test_only_the_gms_own_spells_lend_their_numbers(library, sheets):
+    shipped = next(entry for entry in library.entries("dsa").values() if entry.kind == "spell")
+    library.save([Entry(rules="dsa", kind="spell", name="Ebbe", values={"cost": 7, "harm": "1W6"})])
+    block = f"Hexe\nLeP 9 AsP 20\nZauber: Ebbe 4, {shipped.name} 5"
+    own, invented = sheets(block)["Hexe"].spells
+    assert (own.cost, own.harm, own.fw, own.missing) == (7, "1W6", 4, ())
+    assert invented.missing == ("attributes", "cost")
+
+
 def test_two_programs_at_once_lose_nothing(home, library):
     script = (
         "import sys\nfrom bestiary.library import *\nbook = Bestiary(Home(sys.argv[1]))\n"
@@ -152,7 +161,7 @@ def test_an_export_to_a_full_disk_leaves_the_old_file(cli, tmp_path, monkeypatch
 def test_an_export_can_go_into_a_pipe(cli, library, tmp_path):
     library.save([Entry(rules="dsa", name="Olm")])
     os.mkfifo(tmp_path / "pipe")
-    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as end:
+    with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as end:
         assert cli("bestiary", "export", "Olm", "-o", str(tmp_path / "pipe"))[0] == 0
         assert b'name = "Olm"' in end.read()
 

@@ -100,7 +100,8 @@ def test_the_plain_export_brings_magic_and_advantages(odo):
     values = """<eigenschaft name="Astralenergie" value="2" mod="10"/>
         <eigenschaft name="Karmaenergie" value="0" mod="24"/>
         <eigenschaft name="Magieresistenz" value="1" mod="-4"/>"""
-    more = """<vt><vorteil name="Eisern"/><vorteil name="Natürlicher Rüstungsschutz" value="1"/></vt>
+    more = """<vt><vorteil name="Eisern"/>
+        <vorteil name="Natürlicher Rüstungsschutz" value="1"/></vt>
         <zauberliste><zauber name="Erzruf" probe=" (MU/KL/KK)" value="6" kosten="5"/>
         <zauber name="Wandel" probe=" (KL/CH/**)" value="2" kosten="je 4"/></zauberliste>
         <talent name="Liturgiekenntnis (Berg)" probe=" (MU/IN/CH)" value="7"/>

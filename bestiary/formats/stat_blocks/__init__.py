@@ -51,16 +51,6 @@ class Printed:
     remarks: list[Msg] = field(default_factory=list)
 
 
-def is_marked_up(text: str) -> bool:
-    """Whether a Markdown table is part of a stat block, and not a spreadsheet of its own."""
-    if "|" not in text or not markup.RULE.search(text):
-        return False
-    outside = "\n".join(line for line in text.splitlines() if line.count("|") < 2)
-    return bool(re.search(r"\b(?:LeP|LP|LE|Lebens\w+)\W{0,9}\d", outside)) or bool(
-        re.search(r"^\W*LeP\W*\|\W*\d", text, re.M)
-    )
-
-
 def read(reference: Reference, text: str, *, convert: bool) -> Iterator[Finding]:
     if text.count("\n") > limits.ROWS:
         raise Refusal("importing.too_long", most=limits.ROWS)

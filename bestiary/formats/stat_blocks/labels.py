@@ -97,9 +97,9 @@ _WORN = re.compile(
 _FIGURE = re.compile(
     rf"\b(?:{_ANY_LABEL})\b:? ?[-+(]?\d|\b(?:AT|PA|FK|TP|INI|RS|AW|VW|GS|DP)\b|\b\d*[WwDd]\d+\b"
     r"|\b[A-Z]{2,4}:? ?[-+]?\d|^[^\w(]*\d|^[^\W\d][\w /-]{0,40}:? [-+]?\d+(?:/\d+)*$"
-    rf"|^(?:{_ANY_LABEL})\b"
+    rf"|^(?:{_ANY_LABEL})\b|^[A-Z]{{2,3}}$"
 )
-_BETWEEN = re.compile(r"[\s,;|·•*]*")
+_BETWEEN = re.compile(r"[\s,;|/·•*]*")
 _BROKEN_OFF = re.compile(rf"\s*(?:[+/]|(?:{_ANY_LABEL}):?)\s*")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bestiary.formats.stat_blocks.labels import ATTACK_KEYS, key_of_label
 
-RULE = re.compile(r"^[ \t|:]*-{2,}[ \t|:-]*$", re.M)
+_RULE = re.compile(r"^[ \t|:]*-{2,}[ \t|:-]*$", re.M)
 _INLINE = (
     (r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]", r"\1"),
     (r"!?\[([^\[\]\n]*)\]\([^()\s]*\)", r"\1"),
@@ -27,7 +27,7 @@ def as_printed(pasted: str) -> str:
 def _lines(lines: Sequence[str]) -> Iterator[str]:
     header: list[str] = []
     for number, line in enumerate(lines):
-        if RULE.fullmatch(line) or re.fullmatch(r"=+|\*\*\*", line):
+        if _RULE.fullmatch(line) or re.fullmatch(r"=+|\*\*\*", line):
             yield from () if "|" in line else ("",)
             continue
         cells = _cells(line)
@@ -37,7 +37,7 @@ def _lines(lines: Sequence[str]) -> Iterator[str]:
             yield _row(header, cells)
         elif _is_header(cells, following, tabular=tabular):
             header = cells
-        elif "|" in following and RULE.fullmatch(following) and not re.search(r"\d", line):
+        elif "|" in following and _RULE.fullmatch(following) and not re.search(r"\d", line):
             # A heading such as "Wert | Zahl" says nothing.
             header = []
         else:
