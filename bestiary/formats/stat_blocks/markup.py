@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from bestiary.formats.stat_blocks.labels import ATTACK_KEYS, key_of_label
 
-_RULE = re.compile(r"^[ \t|:]*-{2,}[ \t|:-]*$", re.M)
+_RULE = re.compile(r"[ \t|:]*--[ \t|:-]*")
 _INLINE = (
+    # A terminal's colours.
+    (r"\x1b\[[0-9;]*m", ""),
     (r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]", r"\1"),
     (r"!?\[([^\[\]\n]*)\]\([^()\s]*\)", r"\1"),
     (r"(?i)<br ?/?>", " "),
