@@ -1,6 +1,6 @@
 """The bestiary: the GM's entries in a TinyDB file, laid over the starter content."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 
 import msgspec
@@ -14,7 +14,7 @@ from encounters.commands.sources import Creature
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.spelling import clean, fold
 from encounters.core.system import System
-from encounters.core.wording import Msg, Refusal, language, msg
+from encounters.core.wording import Msg, language, msg
 from encounters.encounter import rules_file
 from encounters.storage.database import Database, Tables, document, record
 from encounters.storage.home import Home
@@ -31,20 +31,6 @@ Changes = Mapping[Key, "Stored | None"]
 class Stored(Entry, frozen=True, kw_only=True):
     # It stands for a starter entry that the GM deleted.
     deleted: bool = False
-
-
-class GearList(dict[str, Gear]):
-    """A faulty piece has a name but no value, so only those who ask for it hear of its fault."""
-
-    def __init__(self, sound: Mapping[str, Gear], faulty: Mapping[str, Refusal]) -> None:
-        super().__init__(sound)
-        self._faulty = faulty
-
-    def __iter__(self) -> Iterator[str]:
-        return iter([*self.keys(), *self._faulty])
-
-    def __missing__(self, name: str) -> Gear:
-        raise self._faulty.get(name) or KeyError(name)
 
 
 class Bestiary:
@@ -183,16 +169,12 @@ class Bestiary:
     def shelf(self, system: System) -> Shelf:
         return cache(partial(self._gear, system))
 
-    def _gear(self, system: System, kind: str) -> GearList:
+    def _gear(self, system: System, kind: str) -> dict[str, Gear]:
         record = system.layout.slot(kind).record
         entries, aliases = self._view(system.key)
-        listed, faulty = dict[Key, Gear](), dict[str, Refusal]()
-        for key, entry in entries.items():
-            if entry.kind == kind:
-                try:
-                    listed[key] = entry.record(system)
-                except Refusal as refusal:
-                    faulty[entry.name] = refusal
+        pieces = {key: entry for key, entry in entries.items() if entry.kind == kind}
+        # A faulty piece is named wherever the bestiary is listed, and must not stop the others.
+        listed = {key: e.record(system) for key, e in pieces.items() if not e.fault(system)}
         gear = {
             name: piece
             for names, piece in system.stock()
@@ -201,9 +183,8 @@ class Bestiary:
         }
         gear |= {alias[2]: listed[key] for alias, key in aliases.items() if key in listed}
         own = {piece.name: piece for piece in listed.values()}
-        taken = set(map(fold, [*own, *faulty]))
-        rest = {name: piece for name, piece in gear.items() if fold(name) not in taken}
-        return GearList(own | rest, faulty)
+        taken = {key[2] for key in pieces}
+        return own | {name: piece for name, piece in gear.items() if fold(name) not in taken}
 
     def keep(self, system: System, creature: Creature) -> None:
         kind = HERO if creature.side == "heroes" else CREATURE

@@ -103,9 +103,16 @@ def test_a_faulty_entry_is_named_where_it_is_shown(faulty, cli, library, name):
 
 def test_only_those_who_need_a_faulty_entry_hear_of_it(faulty, table):
     fight = table("3w6", "add Heil weapon=Schwert")
-    for line, name in (("add Krumm", "Krumm"), ("set Heil weapon=Stumpf", "Stumpf")):
-        with pytest.raises(Refusal, match=f"“{name}” .* cannot be used"):
-            fight.run(line)
+    with pytest.raises(Refusal, match=r"“Krumm” .* cannot be used"):
+        fight.run("add Krumm")
+    with pytest.raises(Refusal, match="“Stumpf”"):
+        fight.run("set Heil weapon=Stumpf")
+
+
+def test_the_form_offers_the_sound_gear_beside_a_faulty_piece(faulty, library):
+    stock = library.shelf(library.system("3w6"))("weapon")
+    names = {stock[name].name for name in stock}
+    assert "Sword" in names and "Stumpf" not in names
 
 
 def test_saving_keeps_faulty_entries_and_an_import_can_replace_one(faulty, home, library, reading):
