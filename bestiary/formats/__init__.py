@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 
-from bestiary.formats import delimited, helden, native, optolith, spreadsheet, stat_blocks, xlsx
+from bestiary.formats import delimited, helden, native, optolith, spreadsheet, xlsx
 from bestiary.formats.findings import Finding
 from bestiary.formats.reference import Reference
 from encounters.core import limits
 from encounters.core.wording import Msg, Refusal
 from encounters.storage.text import decode
+
+PRINTED = Msg("source.stat_blocks")
 
 _ZIP = b"PK\x03\x04"
 # Files that people try in good faith, with advice on what to bring instead.
@@ -21,7 +23,7 @@ _TOML = re.compile(r"""^[ \t]*(\[\[\w+\]\]|["']?(format|rules|name)["']?[ \t]*=)
 
 
 def read(
-    reference: Reference, name: str, data: bytes, rules: str | None
+    reference: Reference, name: str, data: bytes, rules: str | None, *, convert: bool
 ) -> tuple[Msg, list[Finding]]:
     """What the format is called, and what the source holds."""
     if len(data) > limits.FILE_BYTES:
@@ -33,13 +35,15 @@ def read(
         if text is None:
             form, findings = "spreadsheet", spreadsheet.read(reference, xlsx.sheets(data), rules)
         else:
-            form, findings = _read_text(reference, text, rules)
+            form, findings = _read_text(reference, text, rules, convert=convert)
         return Msg(f"source.{form}"), list(findings)
     except Refusal as refusal:
         raise Refusal("error.in_file", path=name, why=refusal.reason) from None
 
 
-def _read_text(reference: Reference, text: str, rules: str | None) -> tuple[str, Iterator[Finding]]:
+def _read_text(
+    reference: Reference, text: str, rules: str | None, *, convert: bool
+) -> tuple[str, Iterator[Finding]]:
     if fenced := _FENCED.fullmatch(text.strip()):
         text = fenced[1]
     if not text.strip():
@@ -51,13 +55,27 @@ def _read_text(reference: Reference, text: str, rules: str | None) -> tuple[str,
         if optolith.is_hero(document):
             return "optolith", optolith.read(reference, document)
         return "json", native.read(reference, document, rules)
-    if delimiter := delimited.delimiter_of(text):
+    if not _is_marked_up_block(text) and (delimiter := delimited.delimiter_of(text)):
         return "spreadsheet", spreadsheet.read(
             reference, {"": delimited.rows(text, delimiter)}, rules
         )
     if _TOML.search(text):
         return "toml", native.read(reference, native.parse_toml(text), rules)
-    return "stat_blocks", stat_blocks.read(text)
+    # Imported here, so that a spreadsheet does not wait for its many patterns.
+    from bestiary.formats import stat_blocks
+
+    return "stat_blocks", stat_blocks.read(reference, text, convert=convert)
+
+
+def _is_marked_up_block(text: str) -> bool:
+    """Whether a Markdown table is part of a stat block, and not a spreadsheet of its own."""
+    if "|" not in text or not re.search(r"\|[ :]?--|--[ :]?\|", text):
+        return False
+    outside = "\n".join(line for line in text.splitlines() if line.count("|") < 2)
+    return bool(
+        re.search(r"\b(?:LeP|LP|LE|Lebens\w+)\W{0,9}\d", outside)
+        or re.search(r"^[ |*]*LeP[ :*]*\|[ *]*\d", text, re.M)
+    )
 
 
 def _parse_json(text: str) -> object:
