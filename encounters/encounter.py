@@ -228,6 +228,8 @@ class Encounter:
         for kind, name, value in keepsakes:
             if kind == "creature":
                 self.library.keep(self.system, value)
+            elif kind == "number":
+                self.library.supply(self.system, name, *value)
             else:
                 self._rules.add_manoeuvre(name, value)
                 self.refresh()

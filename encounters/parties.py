@@ -28,7 +28,7 @@ _USUAL = "_"
 
 
 def camp_path(home: Home, rules: str, name: str) -> Path:
-    return home.root / "parties" / rules / (home.fight(name).name if name else f"{_USUAL}.json")
+    return home.parties / rules / (home.fight(name).name if name else f"{_USUAL}.json")
 
 
 def open_fight_file(path: Path) -> FightFile:

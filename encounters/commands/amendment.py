@@ -137,7 +137,9 @@ def second_tries(system: System, history: History, look_back: int = 1) -> Iterat
     """The latest first."""
     fight = history.fight
     for back, step in enumerate(islice(history.backwards(), look_back if system.luck else 0)):
-        for index, answer in reversed(list(enumerate(step.answers))):
+        # Sleep is nobody's feat.
+        answers = () if step.line.partition(" ")[0] == "rest" else step.answers
+        for index, answer in reversed(list(enumerate(answers))):
             who = fight.combatants.get(answer.who or 0)
             if (
                 who

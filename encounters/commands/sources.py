@@ -26,6 +26,10 @@ class Library(Protocol):
 
     def keep(self, system: System, creature: Creature) -> None: ...
 
+    def supply(
+        self, system: System, entry_name: str, kind: str, gear: str, key: str, value: str
+    ) -> None: ...
+
 
 class Party(NamedTuple):
     """The heroes as an earlier fight left them."""

@@ -2,8 +2,6 @@
 
 import errno
 import os
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from encounters.core.spelling import clean
@@ -15,8 +13,7 @@ from encounters.storage.home import Home
 def write_export(home: Home, path: Path, data: bytes) -> None:
     """A file is replaced whole or not at all. A pipe or a device is written to as it is."""
     try:
-        if _is_stored(home, path):
-            raise Refusal("exporting.stored", path=clean(str(path)))
+        check_destination(home, path)
         if _is_stream(path):
             with path.open("ab") as stream:
                 stream.write(data)
@@ -36,27 +33,6 @@ def _is_stream(path: Path) -> bool:
     return descriptor or (path.exists() and not path.is_file())
 
 
-def _is_stored(home: Home, path: Path) -> bool:
-    """Under any name: a link may lead into the data folder, or out of it to a synced one."""
-    folders = [home.fight("any").parent, home.rules("any").parent]
-    target = _real(path)
-    if target.parent in map(_real, folders):
-        return True
-    for stored in _stored_files(home, folders):
-        with suppress(OSError):
-            if target == _real(stored) or target.samefile(stored):
-                return True
-    return False
-
-
-def _stored_files(home: Home, folders: list[Path]) -> Iterator[Path]:
-    yield home.bestiary
-    yield from home.root.glob(f"{home.bestiary.name}.*")
-    yield from home.discarded()
-    for folder in folders:
-        yield from folder.glob("*")
-
-
-def _real(path: Path) -> Path:
-    # Unlike Path.resolve, this does not raise on a link that loops.
-    return Path(os.path.realpath(path))
+def check_destination(home: Home, path: Path) -> None:
+    if home.holds(path):
+        raise Refusal("error.stored", path=clean(str(path)))

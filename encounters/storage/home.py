@@ -66,10 +66,18 @@ class Home:
     def holds(self, path: Path) -> bool:
         """Whether writing there would touch what is stored, also through a link."""
         target = Path(os.path.realpath(path))
-        folders = (self._fights, self._trash, self.root / "rules", self.web)
-        files = (file for folder in folders for file in folder.glob("*"))
+        folders = (self._fights, self._trash, self.root / "rules", self.web, self.parties)
+        files = (file for folder in folders for file in folder.rglob("*"))
         places = (*folders, *files, self.bestiary, *self.root.glob(f"{self.bestiary.name}*"))
-        return any(target.is_relative_to(os.path.realpath(place)) for place in places)
+        return any(
+            target.is_relative_to(os.path.realpath(place))
+            or (target.is_file() and place.is_file() and target.samefile(place))
+            for place in places
+        )
+
+    @property
+    def parties(self) -> Path:
+        return self.root / "parties"
 
     def no_such_fight(self, name: str) -> Refusal:
         return unknown(name, (path.stem for path in self._fights.glob("*.json")), "fight")

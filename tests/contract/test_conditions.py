@@ -62,9 +62,9 @@ def test_several_get_it_and_lose_it_at_once(fight):
     assert not any(who.conditions for who in fight.run("lift Anna Bodo Grak on").state.lineup)
 
 
-def test_the_fights_end_lifts_only_what_hangs_on_turns(fight):
+def test_the_fights_end_lifts_whatever_counts_rounds_or_turns(fight):
     fight.run("{guard}\ncondition Anna poisoned rounds=5\ncondition Anna cursed\nend")
-    assert fight.conditions("Anna") == ["poisoned", "cursed"]
+    assert fight.conditions("Anna") == ["cursed"]
 
 
 @pytest.mark.parametrize(

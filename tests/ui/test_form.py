@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-import msgspec
 import pytest
-from msgspec.structs import replace
 
 from bestiary.entry import Entry, kinds
 from bestiary.library import Bestiary
@@ -218,8 +216,7 @@ def test_a_combatants_form_shows_and_changes_what_is_left(home):
     assert f"LeP {who.lep}  AsP 16  Arrows 9" in gm.type("")
     gm.type("↓20asp11arr2mu15⏎")
     assert beneath.edited.pairs == ("lep=20", "asp=11", "Arrows.left=2")
-    sheet = msgspec.json.decode(beneath.edited.sheet, type=type(who.sheet))
-    assert sheet == replace(who.sheet, mu=15)
+    assert beneath.edited.sheet == '{"mu":15}'
 
 
 def test_a_new_maximum_reaches_the_life_track(home):

@@ -191,6 +191,20 @@ def section(line: Line, start: int, width: int) -> Line:
     return tuple(spans)
 
 
+def packed(items: Sequence[Line], width: int) -> tuple[int, list[Line]]:
+    """Items row by row in as many columns as fit, each as wide as it needs. Also how many."""
+    sizes = [length(item) + 1 for item in items]
+    layouts = (
+        [max(sizes[n::count]) for n in range(count)] for count in range(min(6, len(items)), 0, -1)
+    )
+    widths = next((each for each in layouts if sum(each) <= width), [width])
+    rows = (items[start : start + len(widths)] for start in range(0, len(items), len(widths)))
+    return len(widths), [
+        tuple(span for item, room in zip(row, widths, strict=False) for span in fit(item, room))
+        for row in rows
+    ]
+
+
 def columns(items: Sequence[Line], width: int, count: int) -> list[Line]:
     """Items row by row in columns of equal width."""
     rows = (items[start : start + count] for start in range(0, len(items), count))

@@ -17,7 +17,7 @@ def row(fight: Listed, width: int, *, chosen: bool = False) -> Line:
     name = (" » " if chosen else "   ", ""), (left(fight.name, room), "chosen" if chosen else "")
     header = fight.header
     if isinstance(header, Refusal):
-        return *name, (f"  {tr('home.unreadable')}", "bad")
+        return *name, (f"  {tr('home.unreadable', why=header.reason)}", "bad")
     when = time.strftime(tr("home.date"), time.localtime(fight.modified))
     stage = left(tr(f"grid.{header.phase}", round=header.round), 13)
     size = left(tr("home.combatants", count=header.combatants), 12)

@@ -114,7 +114,7 @@ class Grid:
             return fit(plain(f"{lead}✗ {len(row)} {tr('grid.out')} {names}", "faint"), self.width)
         spans = [
             (f"{lead}{SIGNS[row[0].side]} ", row[0].side),
-            (left(row[0].group, self._name), ""),
+            (left(f"{len(row)}× {row[0].entry or row[0].group}", self._name), ""),
         ]
         for who in row:
             now, most = min(

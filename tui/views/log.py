@@ -1,6 +1,7 @@
 """Log entries as lines of a pane."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from encounters.log.entries import LogEntry
 from encounters.log.formats import fill, remarks, sums
@@ -14,11 +15,21 @@ def entry_lines(entry: LogEntry, width: int, *, full: bool = True) -> list[Line]
     if entry.kind == "round":
         lines = [plain(f" ── {entry.text} ──", "title")]
     elif entry.kind == "turn":
-        lines = [plain(f" ▶ {entry.text}", "key")] if full else []
+        lines = wrap(f"▶ {entry.text}", width, "key") if full else []
     else:
         lines = wrap(entry.text + remarks(entry), width, _LOOKS.get(entry.kind, ""), "   ", _INDENT)
     worked = fill(map(shown, sums(entry)), width - len(_INDENT)) if full else []
     return [*lines, *(plain(_INDENT + text, "faint") for text in worked)]
+
+
+def turns_joined(entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
+    """A group's turn begins with one heading, and not with one for each member."""
+    for is_turn, run in groupby(entries, lambda entry: entry.kind == "turn" and not entry.workings):
+        first, *rest = run
+        if is_turn and rest:
+            yield first._replace(text=", ".join(entry.text for entry in (first, *rest)))
+        else:
+            yield from (first, *rest)
 
 
 def tail(newest_first: Iterable[list[Line]], height: int) -> list[Line]:

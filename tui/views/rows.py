@@ -28,6 +28,8 @@ def arranged(fight: Fight, room: int, wanted: Sequence[int], top: int) -> tuple[
     )
     for band in (fallen, *bands):
         if len(band) > 1 and len(rows) > room:
+            # Of a group, no more than it takes.
+            band = band if band is fallen else band[-(len(rows) - room + 1) :]
             folded = {who.id for who in band}
             place = len(rows) if band is fallen else [row[0].id for row in rows].index(band[0].id)
             rows = [

@@ -5,7 +5,7 @@ from typing_extensions import TypeVar
 from encounters.core.model.fields import fields, written
 from encounters.core.model.sheets import Filled, Gear, edit
 from encounters.core.model.state import F
-from encounters.core.play.scene import Scene
+from encounters.core.play.scene import Keepsake, Scene
 from encounters.core.wording import label, msg
 
 G = TypeVar("G", bound=Gear)
@@ -16,22 +16,25 @@ def complete_sheet(scene: Scene[F], who: F, *keys: str) -> F:
     who = scene[who.id]
     if not who.sheet.missing:
         return who
-    return scene.change(who, sheet=_filled(scene, who, who.sheet, "", keys))
+    return scene.change(who, sheet=_filled(scene, who, who.sheet, "", "", keys))
 
 
 def complete_gear(scene: Scene[F], who: F, kind: str, piece: G, *keys: str) -> G:
     """The piece with those of `keys` that it lacked."""
     if not piece.missing:
         return piece
-    piece = _filled(scene, who, piece, piece.name, keys)
+    piece = _filled(scene, who, piece, kind, piece.name, keys)
     scene.change(who, sheet=scene.system.layout.slot(kind).put(scene[who.id].sheet, piece))
     return piece
 
 
-def _filled(scene: Scene[F], who: F, record: Filled, gear: str, keys: tuple[str, ...]) -> Filled:
+def _filled(
+    scene: Scene[F], who: F, record: Filled, kind: str, gear: str, keys: tuple[str, ...]
+) -> Filled:
     for key in [key for key in record.missing if key in keys]:
         field = fields(type(record))[key]
         record = edit(record, key, scene.fill(who, gear, field))
         value = written(getattr(record, field.attribute))
+        scene.keepsakes.append(Keepsake("number", who.entry, (kind, gear, key, value)))
         scene.reckon(msg("log.filled", gear=gear or who.name, key=label(key), value=value))
     return record

@@ -41,7 +41,7 @@ class Forbidden(Refusal):
 class Keepsake(NamedTuple):
     """Something to store outside the fight once the step has gone through."""
 
-    kind: Literal["creature", "manoeuvre"]
+    kind: Literal["creature", "manoeuvre", "number"]
     name: str
     value: Any
 

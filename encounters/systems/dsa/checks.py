@@ -8,6 +8,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from encounters.core.dice import W20, Dice, Faces, plain_minus
+from encounters.core.mechanics.missing_numbers import complete_gear
 from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, total
 from encounters.core.spelling import find, fitting, pick, spellings
@@ -193,7 +194,8 @@ def named_check(
             key = forms[fitting(subject, forms)[0]]
         key = key or pick(subject, [*ATTRIBUTES, *COMBAT_VALUES, *talents], "check")
         if key in talents:
-            return talents[key].name, talent_check(rules, kind, who, talents[key], shift)
+            talent = complete_gear(scene, who, "talent", talents[key], "attributes")
+            return talent.name, talent_check(rules, kind, who, talent, shift)
         terms = value_terms(rules, who, key)
     name = label("resist" if kind == "defence" else "check")
     return label(key), check(kind, who, name, (*terms, (label("mod"), shift)))

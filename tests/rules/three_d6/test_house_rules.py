@@ -55,7 +55,7 @@ def test_a_talent_of_ones_own(fight):
 def test_two_and_three_attacks_each_have_their_own_cost(fight):
     fight.house_rules("[manoeuvres.triple]\ncost = 2")
     three = "multiattack Grak Grak Grak roll=18,18,18"
-    with pytest.raises(Refusal, match="“3 attacks” takes 2"):
+    with pytest.raises(Refusal, match="“triple attack” takes 2"):
         fight.run(three)
     assert fight.run(f"set Alrik actions=3\n{three}")["Alrik"].actions_left == 1
     assert fight.run("multiattack Grak Grak roll=18,18")["Alrik"].actions_left == 0

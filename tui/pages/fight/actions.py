@@ -125,7 +125,17 @@ def _night(session: Session) -> Intent:
     return Proceed(Composition(command, dice="program"))
 
 
-# Imported when it is opened, to keep the first frame quick.
+# These pages are imported when they are opened, to keep the first frame quick.
+def _share(session: Session) -> Intent:
+    from tui.pages.sharing.share import SharePage
+
+    return Open(lambda host: SharePage(host, session.workspace.home, session.encounter.name))
+
+
+def _export(session: Session) -> Intent:
+    from tui.pages.sharing.export import ExportPage
+
+    return Open(lambda host: ExportPage(host, session.encounter))
 
 
 def _simulation(session: Session) -> Intent:
@@ -151,6 +161,8 @@ ACTIONS = {
     "night": ScreenAction("key.night", _night),
     "bestiary": ScreenAction("key.bestiary", open_bestiary),
     "simulate": ScreenAction("key.simulate", _simulation),
+    "share": ScreenAction("key.share", _share),
+    "export": ScreenAction("key.export", _export),
     "leave": ScreenAction("key.leave", lambda _: Leave(), offered=True),
     "end": ScreenAction("name.end", lambda _: Start("end"), listed=False),
     "start_rolled": ScreenAction(

@@ -18,10 +18,14 @@ def bindings(session: Session) -> list[Binding]:
     offered = keymap.OFFERED["camp" if session.encounter.is_camp else fight.phase]
     # An Enter too many in a fight must not open a page.
     idle = () if "night" in offered else ("night", "summary")
+    absent = {
+        *idle,
+        *(("share", "simulate", "end", "start_rolled") if session.encounter.is_camp else ()),
+    }
     own = {
         name: _binding(session, name, offered=name in offered)
         for name in actions.ACTIONS
-        if name not in idle and (name != REROLL or session.system.luck)
+        if name not in absent and (name != REROLL or session.system.luck)
     }
     listed = [key for name, key in own.items() if actions.ACTIONS[name].listed]
     shifts = {key: partial(actions.shift, session, step) for key, step in keymap.SHIFTS.items()}

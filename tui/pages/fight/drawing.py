@@ -97,7 +97,7 @@ class Drawing:
     def selected_lines(self, view: FightView, width: int) -> list[Line]:
         """The selected combatant with whatever a narrow grid leaves out, and its notes."""
         who, system = view.selection.on(view.fight), view.system
-        if who is None:
+        if who is None or view.is_camp or view.fight.phase == "ended":
             return []
         weapon = system.layout.slot("weapon").main(who.sheet, who.wielded)
         cells = (

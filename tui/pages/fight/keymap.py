@@ -17,6 +17,8 @@ KEYS = {
     "night": "R",
     "bestiary": "b",
     "simulate": "x",
+    "share": "V",
+    "export": "L",
     "leave": "q",
     "end": "F",
     "start_rolled": "S",
@@ -32,6 +34,6 @@ FACINGS = dict(zip("QWEADYZXC", ("nw", "n", "ne", "w", "e", "sw", "sw", "s", "se
 OFFERED = {
     "preparing": ("add", "start"),
     "running": ("attack", "damage", "heal", "next"),
-    "ended": ("heal", "night", "summary"),
+    "ended": ("heal", "night", "summary", "export"),
     "camp": ("add", "heal", "check", "night", "bestiary"),
 }

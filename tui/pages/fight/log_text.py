@@ -26,7 +26,10 @@ class LogText:
         if key not in self._rendered:
             if len(self._rendered) > _KEPT:
                 self._rendered.clear()
-            blocks = (log.entry_lines(e, self.width, full=self.full) for e in gm_entries(step))
+            blocks = (
+                log.entry_lines(e, self.width, full=self.full)
+                for e in log.turns_joined(gm_entries(step))
+            )
             # The step is held too, so that its id is not given to another.
             self._rendered[key] = step, list(chain.from_iterable(blocks))
         return self._rendered[key][1]

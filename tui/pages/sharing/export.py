@@ -8,7 +8,8 @@ from encounters.core.wording import Refusal, tr
 from encounters.encounter import Encounter
 from encounters.log.chronicle import Chronicle
 from encounters.log.formats import FORMATS, Format, PlainText
-from encounters.storage.files import unwritable, write_atomically
+from encounters.storage.exports import check_destination, write_export
+from encounters.storage.files import unwritable
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page
@@ -62,8 +63,7 @@ class ExportPage(Page):
         try:
             path = path.expanduser().absolute()
             path = path / self._file_name() if path.is_dir() else path
-            if self._encounter.home.holds(path):
-                raise Refusal("share.stored", path=str(path))
+            check_destination(self._encounter.home, path)
             if not path.parent.is_dir():
                 raise Refusal("share.no_folder", path=str(path.parent))
             taken = path.exists()
@@ -81,7 +81,7 @@ class ExportPage(Page):
         self.prompt = ListPrompt(tr("share.exists", name=path.name), answers)
 
     def _write(self, path: Path) -> None:
-        write_atomically(path, self._told(FORMATS[self._kind]()).encode())
+        write_export(self._encounter.home, path, self._told(FORMATS[self._kind]()).encode())
         self.host.close()
         self.host.say(tr("share.saved", path=str(path)))
 

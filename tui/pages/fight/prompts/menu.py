@@ -12,7 +12,7 @@ from encounters.core.play.scene import Forbidden
 from encounters.core.wording import Refusal, known, label, say, title, tr
 from tui.kit.keys import Binding, Handler, bind
 from tui.kit.prompts import Prompt
-from tui.kit.text import Line, columns, length, plain, size, window, wrap
+from tui.kit.text import Line, packed, plain, size, window, wrap
 from tui.pages.fight.intents import Cancel, Start
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import first_choice
@@ -162,8 +162,7 @@ class Menu(Prompt):
         ]
         rest = "─" * (width - 1 - sum(size(text) for text, _ in tabs))
         items = [self._item(n) for n in range(len(self._choices))]
-        self._columns = max(1, width // max(map(length, items)))
-        rows = columns(items, width, self._columns)
+        self._columns, rows = packed(items, width)
         top = window(len(rows), self._marked // self._columns, most - 1)
         return [(("─", "faint"), *tabs, (rest, "faint")), *rows[top:]][:most]
 
