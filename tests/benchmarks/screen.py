@@ -37,6 +37,7 @@ def prepare(folder, rules, steps, combatants):
     ]
     for turn in range((steps - len(lines)) // 2):
         lines += [f"attack {combatants if turn % combatants < combatants // 2 else 1}", "next"]
+        lines += ["heal heroes foes 9999"] if turn % 5000 == 4999 else []
     home = Home(folder)
     Encounter(home, "long", Bestiary(home), rules=rules, rng=Random(1)).run("\n".join(lines))
     return [*PROGRAM, "--home", folder, "--lang", "en", "play", "long"]
@@ -131,16 +132,25 @@ def figures():
             yield (
                 f"{name}: first frame (bare {bare_start:.0f} ms)",
                 ratio,
-                2.5 if long else 1.5,
+                1.5 if long else 1.3,
                 "x",
             )
             with started(command, b"Roll log") as terminal, started(bare_command, b"ready") as bare:
                 taken = play(terminal, bare)
-                saved = (16 if long else 8, 3500)
-                budgets = {"cursor key": (3, 1000), "open menu": (4, 2000), "close menu": (4, 2000)}
-                for what, (times, size) in (
-                    budgets | {"attack": saved, "next turn": saved}
-                ).items():
+                budgets = {
+                    "cursor key": (2, 300),
+                    "open menu": (2.5, 1200),
+                    "close menu": (4, 2000),
+                    "attack": (16 if long else 8, 3500),
+                    "next turn": (6 if long else 5, 1200),
+                }
+                if combatants > 8:
+                    budgets |= {
+                        "cursor key": (3, 1000),
+                        "open menu": (4, 2000),
+                        "next turn": (8, 3500),
+                    }
+                for what, (times, size) in budgets.items():
                     bare_key = taken["bare"][0]
                     yield (
                         f"{name}: {what} (bare {bare_key:.1f} ms)",

@@ -1,4 +1,4 @@
-"""Files of format 1 as they were first written. They are never made anew, and must still open."""
+"""Files of each format as they were first written. They are never made anew, and must open."""
 
 import json
 import re
@@ -89,3 +89,23 @@ def test_old_house_rules_still_hold(home, rules, setting, value, verb):
     file = rules_file(home, rules)
     assert (setting, value, "house") in file.settings()
     assert verb in file.system().actions
+
+
+def test_a_fight_of_version_2_stands_where_it_stood(home, rules):
+    thaw(f"fight-{rules}-v2.json", home.fight("fight"))
+    fight = Fight(home, rules)
+    assert (fight.life("Anna"), fight.life("Grak"), fight.now) == (10, 7, (1, "Bodo"))
+    assert (fight["Wolf"].arrives, fight["Bodo"].side, fight.conditions("Grak")) == (
+        3,
+        "allies",
+        ["poison"],
+    )
+    assert "Arrows" in fight.log()
+    # The correction is one step to undo.
+    assert fight.run("undo").life("Grak") == 9
+
+
+def test_a_party_of_version_2_still_comes_along(home):
+    thaw("party-v2.json", home.parties / "3w6" / "Monday.json")
+    hedda = Fight(home, "3w6").run("party Monday")["Hedda"]
+    assert hedda.lp == hedda.lp_max - 2

@@ -9,35 +9,16 @@ from bestiary.entry import Entry, kinds
 from bestiary.library import Bestiary
 from encounters.core.wording import use_language
 from encounters.encounter import Encounter
-from tests.ui.desk import DUEL, KEYS
+from tests.ui.desk import DUEL
+from tests.ui.keyboard import Keyboard
 from tui.kit.keys import Intent
 from tui.kit.page import Page
-from tui.kit.shell import Shell
 from tui.pages.bestiary.browser import BestiaryPage
 from tui.pages.bestiary.combatant_form import CombatantForm
 from tui.pages.bestiary.draft import Draft
 from tui.pages.bestiary.explanations import explanation
 from tui.pages.home import HomePage
 from tui.pages.workspace import Workspace
-
-NAMED = KEYS | {" ": " ", "✚": "ctrl+n", "✗": "ctrl+x"}
-
-
-@pytest.fixture(autouse=True)
-def no_faults(monkeypatch):
-    def fail(error):
-        raise error
-
-    monkeypatch.setattr("tui.kit.shell.report_fault", fail)
-
-
-class Keyboard(Shell):
-    def type(self, text):
-        """Returns the screen."""
-        for key in text:
-            self.press(NAMED.get(key, key))
-        lines = (line for patch in self.frame(80, 24).values() for line in patch.lines)
-        return "\n".join("".join(text for text, _ in line) for line in lines)
 
 
 def browsing(home, rules="3w6"):

@@ -9,7 +9,7 @@ from encounters.core.wording import use_language
 from tui.kit.shell import Shell
 from tui.kit.text import shown, use_ascii
 from tui.pages.home import HomePage
-from tui.pages.launcher import open_demo
+from tui.pages.launcher import open_demo, open_party
 from tui.pages.workspace import Workspace
 
 NAMED = ["enter", "backspace", "tab", "up", "down", "left", "right", "pageup", "home", "delete"]
@@ -27,12 +27,16 @@ SIZES = [(80, 24), (80, 24), (120, 40), (60, 18), (200, 19), (20, 5)]
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_random_keys_never_run_into_a_bug(home, rules, seed, monkeypatch):
+def test_random_keys_never_run_into_a_bug(home, rules, seed, monkeypatch, tmp_path):
     def fail(error):
         raise error
 
     monkeypatch.setattr("tui.kit.shell.report_fault", fail)
     monkeypatch.setattr("tui.pages.simulation._FIGHTS", 1)
+    # Random keys must neither open a port nor write wherever they happen to spell.
+    monkeypatch.setattr("tui.pages.sharing.process.ServerProcess.start", lambda self, public: None)
+    monkeypatch.setattr("tui.pages.sharing.export.write_export", lambda home, path, data: None)
+    monkeypatch.chdir(tmp_path)
     use_language("de" if seed % 2 else "en")
     use_ascii(ascii_only := seed % 3 == 2)
     rng = Random(seed)
@@ -41,7 +45,10 @@ def test_random_keys_never_run_into_a_bug(home, rules, seed, monkeypatch):
         if not shell.pages or rng.random() < 0.01:
             shell.quit()
             shell.open(HomePage(shell, workspace))
-            open_demo(shell, workspace, rules)
+            if rng.random() < 0.8:
+                open_demo(shell, workspace, rules)
+            else:
+                open_party(shell, workspace, "", rules)
         if rng.random() < 0.01:
             shell.paste(rng.choice(["12", "Ork\n\x1b[31mLeP 3", "[/]" * 40]))
         shell.press(rng.choice(KEYS))
