@@ -1,10 +1,10 @@
 """Kampfrunde's own TOML and JSON, which hold everything that an entry does."""
 
 import json
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import tomli
 import tomli_w
 from msgspec.structs import replace
 
@@ -82,7 +82,7 @@ def _without_missing(values: dict[str, Any]) -> dict[str, Any]:
 
 def parse_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except (ValueError, RecursionError) as error:
         if "end of document" in str(error):
             raise Refusal("importing.cut_off", form="TOML") from None

@@ -4,10 +4,11 @@ They are never copied into the GM's file, so an upgrade can improve them and tou
 """
 
 import shlex
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
+
+import tomli
 
 from bestiary.entry import BEINGS, Entry
 from encounters.core.shipped import shipped_text
@@ -17,7 +18,7 @@ from encounters.core.wording import language
 @cache
 def starter(rules: str, code: str) -> list[tuple[Entry, tuple[str, str]]]:
     """Each entry in one language, with its German and its English name."""
-    tables = tomllib.loads(shipped_text(__name__, f"{rules}.toml"))
+    tables = tomli.loads(shipped_text(__name__, f"{rules}.toml"))
     english = tables.pop("english")
     words = english if code == "en" else {}
     return [

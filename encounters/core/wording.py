@@ -6,9 +6,9 @@ are understood when typed.
 
 from __future__ import annotations
 
-import tomllib
 from functools import cache
 
+import tomli
 from msgspec import Struct
 
 from encounters.core.shipped import shipped_text
@@ -55,7 +55,7 @@ def include(package: str) -> None:
 
 @cache
 def entries(package: str) -> dict[str, list[str]]:
-    tables = tomllib.loads(shipped_text(package, "wording.toml"))
+    tables = tomli.loads(shipped_text(package, "wording.toml"))
     return {
         f"{head}.{key}": entry for head, table in tables.items() for key, entry in table.items()
     }

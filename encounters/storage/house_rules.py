@@ -1,9 +1,10 @@
 """A system's numbers: the shipped rules.toml, with the GM's file laid over it."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
+
+import tomli
 
 from encounters.core.model.fields import build
 from encounters.core.shipped import shipped_text
@@ -25,7 +26,7 @@ class Setting(NamedTuple):
 
 @cache
 def _shipped(module: str) -> tuple[dict[str, Any], list[str]]:
-    tables = tomllib.loads(shipped_text(module, "rules.toml"))
+    tables = tomli.loads(shipped_text(module, "rules.toml"))
     from_text = tables.pop(_FROM_TEXT)
     return tables, from_text
 

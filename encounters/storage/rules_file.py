@@ -1,11 +1,11 @@
 """The GM's house-rules file for one system."""
 
 import re
-import tomllib
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import tomli
 import tomli_w
 
 from encounters.core.system import System
@@ -31,7 +31,7 @@ class RulesFile:
 
     def settings(self) -> list[Setting]:
         self.system()
-        return list(house_rules.settings(self._kind, tomllib.loads(self._text())))
+        return list(house_rules.settings(self._kind, tomli.loads(self._text())))
 
     def draft(self) -> str:
         """The file's text or, if there is none yet, every default with its explanation."""
@@ -46,7 +46,7 @@ class RulesFile:
 
     def add_manoeuvre(self, name: str, values: dict[str, Any]) -> None:
         text = self.draft()
-        own = tomllib.loads(self.checked(text))
+        own = tomli.loads(self.checked(text))
         if (stored := house_rules.FORMAT.stated(own.get("format"))) < house_rules.FORMAT.version:
             set_aside(self.path, stored)
             text = tomli_w.dumps({"format": house_rules.FORMAT.version, **house_rules.current(own)})
@@ -62,8 +62,8 @@ class RulesFile:
 
     def _under(self, text: str) -> System:
         try:
-            return house_rules.under(self._kind, tomllib.loads(text))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            return house_rules.under(self._kind, tomli.loads(text))
+        except (tomli.TOMLDecodeError, RecursionError) as error:
             raise Refusal("error.toml", path=str(self.path), why=str(error)) from None
         except Refusal as refusal:
             raise Refusal("error.in_file", path=str(self.path), why=refusal.reason) from None

@@ -1,7 +1,7 @@
 """The facts that a save is made of. They carry resulting values, so applying one only assigns."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Generic, Literal
 
 import msgspec
@@ -150,8 +150,20 @@ def after(fight: Fight[F], events: Iterable[Event]) -> Fight[F]:
     return moment.fight
 
 
+@lru_cache(maxsize=8192)
+def _shared(working: Rolled | Reckoned) -> Rolled | Reckoned:
+    """A long fight has the same sums over and over, and they are most of its memory."""
+    return working
+
+
 def typed(event: Event, fighter: type[Combatant]) -> Event:
     """An event fresh from JSON, with its values as the system's records again."""
+    if isinstance(event, Told):
+        return (
+            replace(event, workings=tuple(map(_shared, event.workings)))
+            if event.workings
+            else event
+        )
     if isinstance(event, Joined):
         return Joined(msgspec.convert(event.combatant, fighter))
     if isinstance(event, Changed):
