@@ -20,7 +20,7 @@ from encounters.core.spelling import find, pick
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label
 from encounters.correction import Proposal, propose
-from encounters.parties import Parties, camp_path, open_fight_file
+from encounters.parties import UNNAMED, Parties, camp_path, open_fight_file
 from encounters.rehearsal import Asks, Pending, Stopped, rehearse
 from encounters.storage.fights import FightFile, FightHeader, new_header
 from encounters.storage.home import Home
@@ -73,7 +73,8 @@ class Encounter:
     def _learn(self, system: System) -> None:
         self.scales = Scales(system)
         self.language = Language(
-            Sources(system, self.library, self.party, self.is_camp), auto_action(self.scales)
+            Sources(system, self.library, self.party, self.is_camp, self.parties.spellings),
+            auto_action(self.scales),
         )
 
     @property
@@ -108,6 +109,8 @@ class Encounter:
 
     def party(self, name: str = "") -> Party | None:
         """That of a fight or of that name, or else this fight's own, or the one played last."""
+        if name == UNNAMED:
+            return self.parties.party("")
         if name:
             named = find(name, self.parties.names())
             return (

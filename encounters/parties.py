@@ -25,6 +25,8 @@ from encounters.systems import SYSTEMS
 
 # The file of the party that has no name.
 _USUAL = "_"
+# How a command names it.
+UNNAMED = "-"
 
 
 def camp_path(home: Home, rules: str, name: str) -> Path:
@@ -46,6 +48,9 @@ class Parties:
         """The one that was played last comes first."""
         played = self.played()
         return sorted(played, key=played.__getitem__, reverse=True)
+
+    def spellings(self) -> list[str]:
+        return [name or UNNAMED for name in self.names()]
 
     def played(self) -> dict[str, float]:
         """When each was last played."""

@@ -58,7 +58,8 @@ def rehearse(
     scene = RecordedScene(language.system, fight, answers, force=command.force)
     plan = language.plan(command, fight)
     try:
-        catch_up(language.sources, scene)
+        if command.verb != "update":
+            catch_up(language.sources, scene)
         plan.perform(scene)
     except Unanswered as stop:
         so_far = command._replace(answers=(*answers.used, *answers.unused))

@@ -43,6 +43,7 @@ class _Moment(NamedTuple):
 
 class _Watched(Scene):
     target = 0
+    looks_ahead = True
     landed = False
     why: Msg | None = None
 
@@ -101,7 +102,11 @@ def odds_for_each(
     system: System, fight: Fight, plan: Plan, given: Sequence[Answer] = (), **options: Any
 ) -> list[Odds]:
     """For every target of a plan, the first one first."""
-    named = plan.args.get("target")
+    named = (
+        plan.args.get("target")
+        or (plan.actor and plan.action.aim(fight.combatants[plan.actor]))
+        or None
+    )
     targets = dict.fromkeys(named) if isinstance(named, tuple) else [subject(plan)]
     # Separate rolls of one spell do not touch each other, and together would multiply the work.
     apart = plan.action.verb == "cast" and not (

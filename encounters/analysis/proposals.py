@@ -8,7 +8,6 @@ from encounters.analysis.tactics import NO_ORDERS, Orders, Tactician
 from encounters.analysis.weighing import Scales
 from encounters.core.actions import Action, Plan, unaffordable
 from encounters.core.gambits import Gambit
-from encounters.core.mechanics.routes import board_of
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import Cells, Context, Pick, Someone
 from encounters.core.play.answers import missing
@@ -32,7 +31,8 @@ def auto_action(scales: Scales) -> Action:
         return [Option(each.name, each.name) for each in scales.gambits(scales.kind(context.actor))]
 
     def directions(context: Context) -> list[Option]:
-        return [Option(name, label(name)) for name in board_of(context.fight).directions]
+        board = context.fight.board
+        return [Option(name, label(name)) for name in (board.directions if board else ())]
 
     params = (
         Someone("target", enemy=True),
@@ -40,7 +40,7 @@ def auto_action(scales: Scales) -> Action:
         Cells("to"),
         Pick("face", directions),
     )
-    return Action(AUTO, partial(auto, scales), params, key="y", yields=True)
+    return Action(AUTO, partial(auto, scales), params, key="y", idles=True, yields=True)
 
 
 class Intention(NamedTuple):

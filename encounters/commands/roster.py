@@ -239,7 +239,13 @@ def actions(sources: Sources) -> Iterator[Action]:
         Values("values", lambda _: edits.keys(sources.system)),
     )
     yield Action("add", partial(add, sources), params, "fight", "a", "+", acts=False)
-    source = Words("fight", greedy=True, positional=True)
+    source = Words(
+        "fight",
+        greedy=True,
+        positional=True,
+        asked=lambda _: len(sources.parties()) > 1,
+        suggest=lambda _: sources.parties(),
+    )
     yield Action("party", partial(bring_party, sources), (source,), "fight", "p", acts=False)
     more = (edits.ONE, Number("count", least=1, most=limits.COMBATANTS, asked=True))
     yield Action(

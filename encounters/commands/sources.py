@@ -51,6 +51,8 @@ class Sources(NamedTuple):
     party: Callable[[str], Party | None]
     # Whether this is a party's own record between fights, where everyone is a hero.
     in_camp: bool = False
+    # The names that `party` takes for the parties there are.
+    parties: Callable[[], Sequence[str]] = tuple
 
     def usual_party(self) -> Party | None:
         """For where nobody asked for it, and a fight that no longer opens must not hinder."""

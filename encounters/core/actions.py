@@ -31,9 +31,13 @@ class Action:
     blocked: Callable[[Any], Msg | None] | None = None
     # Whether it is an attack, with odds to show and a key to repeat it.
     strikes: bool = False
+    # Whom it goes on with if no target is named.
+    aim: Callable[[Any], tuple[int, ...]] = lambda _: ()
     needs_map: bool = False
     # Whether it is only a step or a turn, which someone too hurt to act may still manage.
     moves: bool = False
+    # Whether it comes to doing nothing for someone who cannot act, and so is always allowed.
+    idles: bool = False
     # Whether a GM's own manoeuvre of the same name comes first. True of every verb that is
     # younger than the house-rules file.
     yields: bool = False
@@ -47,9 +51,8 @@ class Action:
             return msg("blocked.not_arrived", name=actor.name, round=actor.arrives)
         if actor.status != "active":
             return msg("blocked.status", name=actor.name, status=label(actor.status))
-        if reason := system.hindrance(actor, moving=self.moves) or unaffordable(
-            fight, actor, self.cost
-        ):
+        hindrance = None if self.idles else system.hindrance(actor, moving=self.moves)
+        if reason := hindrance or unaffordable(fight, actor, self.cost):
             return reason
         return self.blocked(actor) if self.blocked else None
 

@@ -93,7 +93,10 @@ def with_amounts(rule: Callable[..., None], scene: Scene, *actor: Combatant, **a
                 adds_up=True,
                 secret=True,
             )
-            args[name] = max(value.least, min(value.most, scene.roll(roll) + value.dice.bonus))
+            shown = scene.roll(roll)
+            if value.dice.bonus:
+                scene.reckon(label(name), (("", shown), *bonus))
+            args[name] = max(value.least, min(value.most, shown + value.dice.bonus))
     rule(scene, *actor, **args)
 
 

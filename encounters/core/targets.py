@@ -17,8 +17,7 @@ def carried(kind: str) -> Callable[[Context], list[Option]]:
 
     def options(context: Context) -> list[Option]:
         held = context.system.layout.slot(kind).on(context.actor.sheet)
-        pieces = sorted(held, key=lambda piece: piece.name != context.actor.wielded)
-        return [Option(piece.name, piece.name) for piece in pieces]
+        return [Option(piece.name, piece.name) for piece in held]
 
     return options
 
@@ -33,7 +32,14 @@ def _means(context: Context) -> list[Option]:
 
 
 TARGET = Someone("target", positional=True, required=True, enemy=True)
-WEAPON = Pick("weapon", _means, key="w")
+
+
+def _in_hand(context: Context) -> str:
+    weapon = context.system.layout.slot("weapon").main(context.actor.sheet, context.actor.wielded)
+    return weapon.name if weapon else UNARMED
+
+
+WEAPON = Pick("weapon", _means, key="w", usual=_in_hand)
 MOD = Number("mod", least=-99, most=99, nudge="+-")
 EXTRA = Number("extra", least=-99, most=99, key="x", dice=True)
 

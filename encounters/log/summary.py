@@ -27,7 +27,11 @@ def scores(history: History) -> list[Score]:
     for told in (told for step in history.backwards() for told in step.told):
         if told.target:
             taken[told.target.id] += told.harm
-        if told.actor and told.target and told.tone in ("hit", "glance", "miss"):
+        # A blessing is no blow.
+        friendly = (
+            told.actor and told.target and told.actor.hero and told.target.hero and not told.harm
+        )
+        if told.actor and told.target and told.tone in ("hit", "glance", "miss") and not friendly:
             dealt[told.actor.id] += told.harm
             hits[told.actor.id] += told.tone != "miss"
             attacks[told.actor.id] += 1

@@ -2,6 +2,7 @@
 
 import pytest
 
+from encounters.analysis.odds import odds_for_each
 from encounters.core.wording import known, use_language
 from encounters.systems import SYSTEMS
 from tests.table import Table
@@ -159,3 +160,39 @@ def test_a_nights_rest_takes_two_keys_from_the_home_screen(home, rules):
     gm.type("pR")
     life = LIFE[rules]
     assert getattr(gm["Alrik"], life) == getattr(gm["Alrik"], f"{life}_max")
+
+
+def test_a_proposed_turn_asks_for_a_heros_dice_without_a_map(home):
+    gm = duel(home, "dsa", "set Grak ini=20\nrolls Grak table")
+    assert "Alrik rolls" in gm.type("y5⏎⏎")
+
+
+def test_someone_too_hurt_to_act_is_passed_by_the_same_key(home):
+    gm = duel(home, "dsa", "set Grak ini=20\ndamage Grak 29")
+    gm.type("y")
+    assert gm.encounter.fight.active.name == "Alrik"
+
+
+def test_the_selection_follows_a_groups_members(home):
+    gm = at_fight(home, "3w6", f"{DUEL['3w6']}\nadd Ork count=3 ini=20 group\nstart", seed=1)
+    assert "▶»4" in gm.type("y")
+
+
+def test_half_a_conditions_name_means_that_condition(home, rules):
+    gm = duel(home, rules)
+    gm.type("cpro⏎⏎⏎")
+    assert gm["Alrik"].has("prone")
+
+
+def test_the_odds_of_a_long_spell_are_those_of_its_check(home):
+    fight = Table(home, "dsa").run("add Isolt ini=20\nadd Ork ini=1\nstart")
+    long = next(spell.name for spell in fight["Isolt"].sheet.spells if spell.time > 1)
+
+    def chance(line):
+        language = fight.encounter.language
+        plan = language.plan(language.parse(line), fight.state)
+        return odds_for_each(language.system, fight.state, plan)[0].hit
+
+    before = chance(f"cast Ork spell='{long}'")
+    fight.run(f"cast Ork spell='{long}'\nnext\nnext")
+    assert 0 < before == chance("cast") < 1

@@ -20,7 +20,7 @@ KEYS = [
     *NAMED * 2,
     *["enter"] * 25,
     *["escape"] * 10,
-    *"mmmmaann",
+    *"mmmmaannyye",
     *(f"ctrl+{letter}" for letter in "nkxfudo"),
 ]
 SIZES = [(80, 24), (80, 24), (120, 40), (60, 18), (200, 19), (20, 5)]
@@ -54,6 +54,8 @@ def test_random_keys_never_run_into_a_bug(home, rules, seed, monkeypatch, tmp_pa
         shell.press(rng.choice(KEYS))
         if shell.pages:
             width, height = rng.choice(SIZES)
+            # The shell would show a refusal in the page's place.
+            shell.pages[-1].frame(80, 24)
             for pane in shell.frame(width, height).values():
                 assert pane.x + pane.width <= width and pane.y + len(pane.lines) <= height
                 texts = "".join(shown(text) for line in pane.lines for text, _ in line)

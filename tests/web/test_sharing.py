@@ -147,7 +147,7 @@ def test_no_stored_file_is_replaced_by_any_road(ford, home, tmp_path):
     home.bestiary.symlink_to(synced)
     link.symlink_to(save)
     for path in (save, link, synced, save.parent / ".." / "encounters" / "new.json"):
-        assert "Kampfrunde's own data" in export(ford, "", path).notice.text
+        assert "keeps its own data" in export(ford, "", path).notice.text
     for path in (tmp_path / "no" / "x", "~nobody-of-that-name/x"):
         assert "no folder" in export(ford, "", path).notice.text
     assert "Not saved" in export(ford, "", tmp_path / ("x" * 300)).notice.text

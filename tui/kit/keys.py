@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from encounters.core.wording import known, tr
 from tui.kit.text import Line
 
 _CAPS = {
@@ -15,9 +16,15 @@ _CAPS = {
     "backspace": "⌫",
     "tab": "Tab",
     " ": "␣",
-    "delete": "Del",
 }
-_CAPS |= {"up": "↑", "down": "↓", "left": "←", "right": "→", "pageup": "PgUp", "pagedown": "PgDn"}
+_CAPS |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+
+
+def _cap(key: str) -> str:
+    """As it is printed on the user's keyboard."""
+    if len(key) > 1 and known(name := f"cap.{key.partition('+')[0]}"):
+        return tr(name) + "".join(key.partition("+")[1:])
+    return _CAPS.get(key, key)
 
 
 class Intent:
@@ -39,7 +46,7 @@ class Binding(NamedTuple):
 
     @property
     def spelt(self) -> str:
-        return self.cap or " ".join(_CAPS.get(key, key) for key in self.keys)
+        return self.cap or " ".join(map(_cap, self.keys))
 
     @property
     def line(self) -> Line:

@@ -74,6 +74,8 @@ class Shell:
                 text = str(refusal)
             except Exception as error:
                 text = report_fault(error)
+            # A question that cannot be drawn cannot be answered either, not even with Escape.
+            self.pages[-1].cancel()
         return {
             "main": patch(
                 0, 0, width, height, wrap(" ".join(text.split()), width, "warn", hanging=" ")

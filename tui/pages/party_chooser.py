@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+from encounters.commands.updates import updated
 from encounters.core.model.state import Combatant, Track
 from encounters.core.wording import Refusal, label, tr
+from encounters.encounter import Encounter
 from encounters.parties import Parties
 from encounters.systems import SYSTEMS
 from tui.kit.page import Page
@@ -43,12 +45,15 @@ class PartyChooser:
             self.choose()
 
     def choose(self) -> None:
-        items = [Item(_called(*each), partial(self._open, *each)) for each in self.known()]
+        parties = sorted(self.known())
+        items = [Item(_called(*each), partial(self._open, *each)) for each in parties]
         items += [
             Item(tr("home.new_party", rules=label(rules)), partial(self._found, rules))
             for rules in SYSTEMS
         ]
-        self._page.prompt = ListPrompt(tr("home.which_party"), items)
+        self._page.prompt = ListPrompt(
+            tr("home.which_party"), items, parties.index(self.known()[0]) if parties else 0
+        )
 
     def _found(self, rules: str) -> None:
         """Only a second party needs a name."""
@@ -70,10 +75,14 @@ class PartyChooser:
         rules, name = self.known()[0]
         heading = rule(_called(rules, name), width)
         try:
-            party = self._parties[rules].party(name)
+            sources = Encounter(
+                self._workspace.home, name, self._workspace.bestiary, rules=rules, camp=True
+            ).sources
+            party = sources.party("")
+            heroes = [updated(sources, who) for who in (party.heroes if party else ())]
         except Refusal as refusal:
             return [heading, *wrap(str(refusal), width, "bad")][:most]
-        items = [_hero(SYSTEMS[rules].tracks, who) for who in (party.heroes if party else ())]
+        items = [_hero(sources.system.tracks, who) for who in heroes]
         return [heading, *flow(items, width, "   ", "   ", "   ")][:most] if items else []
 
 

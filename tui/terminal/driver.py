@@ -20,6 +20,8 @@ _UNFINISHED = re.compile(r"\x1bO?\Z")
 # How long the rest of a key's sequence may take to arrive.
 _SEQUENCE_SECONDS = 0.04
 _HUNG_UP = 129
+# Unstyled text up to where the cursor is sent elsewhere.
+_LINE_END = re.compile(r"((?:\x1b\[0m|\x1b\[\d+;\d+H)[^\x1b\n]*?)( {8,})(?=\n?\x1b\[\d+;\d+H)")
 
 
 def mark_escapes(text: str) -> str:
@@ -27,6 +29,10 @@ def mark_escapes(text: str) -> str:
 
 
 class SshDriver(LinuxDriver):
+    def write(self, data: str) -> None:
+        """The blanks at a line's end are erased, which takes fewer bytes than writing them."""
+        super().write(_LINE_END.sub(lambda end: f"{end[1]}\x1b[{len(end[2])}X", data))
+
     def run_input_thread(self) -> None:
         parser = XTermParser()
         decode = getincrementaldecoder("utf-8")("ignore").decode

@@ -76,7 +76,7 @@ class RollLog(Pane):
 # The widget for each area of a frame.
 WIDGETS: dict[str, type[Pane]] = {
     "grid": CombatantGrid,
-    "menu": ManoeuvreMenu,
     "log": RollLog,
+    "menu": ManoeuvreMenu,
     **dict.fromkeys(("banner", "map", "main", "side", "panel"), Pane),
 }

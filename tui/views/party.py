@@ -24,6 +24,7 @@ def hero_lines(system: System, fight: Fight, who: Combatant, width: int) -> list
         for stock in counters(system.layout, who)
     ]
     items += [plain(say(describe(held, who, fight)), "warn") for held in who.conditions]
+    items += [plain(say(badge), "warn") for badge in system.badges(who)]
     if worn := PRESENTATIONS[system.key].worn(who.sheet):
         items += [plain(tr("party.repair"), "faint"), *(plain(say(each), "warn") for each in worn)]
     return flow(items, width, hanging="   ")

@@ -64,7 +64,7 @@ def odds_summary(odds: Odds) -> Line:
     if odds.expected < 0:
         return plain(tr("odds.heals", chance=percent(odds.hit), points=decimal(-odds.expected)))
     if not odds.expected:
-        return plain(hit)
+        return plain(tr("odds.works", chance=percent(odds.hit)))
     return plain(f"{hit} · {tr('odds.rest', points=decimal(odds.expected), out=percent(odds.out))}")
 
 

@@ -40,7 +40,11 @@ def arranged(fight: Fight, room: int, wanted: Sequence[int], top: int) -> tuple[
     # The cursor keeps its place among the others, so that moving it scrolls them.
     fixed = kept - set(wanted[:1]) | (set(wanted[1:]) | set(heroes)) & kept
     others = [row for row in rows if row[0].id not in fixed]
-    cursor = next((n for n, row in enumerate(others) if row[0].id in wanted[:1]), top)
+    cursor = next((n for n, row in enumerate(others) if row[0].id in wanted[:1]), None)
+    if cursor is None:
+        # Then those whose turns come next.
+        after = fight.order[fight.order.index(wanted[0]) :] if wanted else ()
+        cursor = top = next((n for n, row in enumerate(others) if row[0].id in after), 0)
     top = window(len(others), cursor, room - len(fixed), top)
     shown = fixed | {row[0].id for row in others[top : top + room - len(fixed)]}
     return [row for row in rows if row[0].id in shown], top

@@ -151,19 +151,20 @@ def after(fight: Fight[F], events: Iterable[Event]) -> Fight[F]:
 
 
 @lru_cache(maxsize=8192)
-def _shared(working: Rolled | Reckoned) -> Rolled | Reckoned:
-    """A long fight has the same sums over and over, and they are most of its memory."""
+def _shared(told: Told) -> Told:
+    """A long fight has the same sentences and sums over and over, which is most of its memory."""
+    return replace(told, workings=tuple(map(_shared_working, told.workings)))
+
+
+@lru_cache(maxsize=8192)
+def _shared_working(working: Rolled | Reckoned) -> Rolled | Reckoned:
     return working
 
 
 def typed(event: Event, fighter: type[Combatant]) -> Event:
     """An event fresh from JSON, with its values as the system's records again."""
     if isinstance(event, Told):
-        return (
-            replace(event, workings=tuple(map(_shared, event.workings)))
-            if event.workings
-            else event
-        )
+        return _shared(event)
     if isinstance(event, Joined):
         return Joined(msgspec.convert(event.combatant, fighter))
     if isinstance(event, Changed):

@@ -31,7 +31,19 @@ def _record(base: Filled, played: Filled, edited: Filled) -> Filled:
 def _pieces(
     base: Sequence[Gear], played: Sequence[Gear], edited: Sequence[Gear]
 ) -> tuple[Gear, ...]:
-    was, held, new = ({piece.name: piece for piece in each} for each in (base, played, edited))
+    # A piece that only has another name, as starter gear does in the other language, is the same.
+    pairs = zip(base, edited, strict=False)
+    renamed = {
+        old.name: now.name
+        for old, now in pairs
+        if replace(old, name=now.name, description=now.description) == now
+        and now.name not in (each.name for each in base)
+    }
+    was, held = (
+        {(name := renamed.get(piece.name, piece.name)): replace(piece, name=name) for piece in each}
+        for each in (base, played)
+    )
+    new = {piece.name: piece for piece in edited}
     order = (*held, *new) if list(was) == list(new) else (*new, *held)
     kept = []
     for name in dict.fromkeys(order):

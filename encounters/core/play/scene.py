@@ -132,6 +132,9 @@ class Ruleset(Generic[F, R]):
 class Scene(NextMoment[F], Generic[F, R]):
     """A scene that keeps no record, as odds and simulation need it."""
 
+    # Whether what takes several turns is played out at once, as the odds want it.
+    looks_ahead = False
+
     def __init__(
         self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False
     ) -> None:

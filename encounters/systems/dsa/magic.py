@@ -41,7 +41,7 @@ def cast(
     targets = [scene[handle] for handle in casting.targets if handle in scene.fight.combatants]
     if not targets:
         break_off(scene, caster)
-    elif casting.done < chosen.time and scene.fight.phase == "running":
+    elif casting.done < chosen.time and scene.fight.phase == "running" and not scene.looks_ahead:
         scene.change(caster, casting=casting)
         scene.reckon(
             msg("dsa.casting", spell=chosen.name, done=casting.done, time=chosen.time), of=caster
@@ -207,4 +207,5 @@ def casting_action(rules: Rules) -> Action:
         blocked=blocked,
         strikes=True,
         yields=True,
+        aim=lambda caster: caster.casting.targets if caster.casting else (),
     )

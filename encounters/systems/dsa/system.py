@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import Dice
-from encounters.core.mechanics.conditions import lift
+from encounters.core.mechanics.conditions import lift, with_level
 from encounters.core.mechanics.hands import DISARMED
 from encounters.core.model.fields import is_blank, read
 from encounters.core.model.sheets import Gear, Shelf
@@ -238,7 +238,7 @@ class Dsa(System[Fighter, Rules]):
         if fighter.defences:
             badges.append(msg("dsa.defended", times=fighter.defences))
         if levels := original.pain(rules, fighter):
-            badges.append(msg("log.named", name=label("pain"), value=levels))
+            badges.append(with_level("pain", levels))
         if fighter.wounds:
             badges.append(msg("log.named", name=label("wounds"), value=fighter.wounds))
         weapon = values.in_hand(fighter)

@@ -30,7 +30,7 @@ def test_a_talent_check_gives_its_qs(fight, points, roll, result):
 
 def test_a_usual_talent_that_the_sheet_lacks_has_no_points(fight):
     assert (
-        "(12/12/10, points 0)"
+        "(12/12/10, FW 0)"
         in fight.run("set Gero ge=12\ncheck Gero Körperbeherrschung roll=5/5/5").log()
     )
 

@@ -15,6 +15,7 @@ from encounters.core.wording import Refusal, label, title, tr
 from tui.kit.keys import Intent
 from tui.kit.prompts import Item, ListPrompt
 from tui.kit.reading import ReadingPage
+from tui.kit.text import Line
 from tui.pages.fight.intents import Ask, Leave, Open, Proceed, Run, Select, Start
 from tui.pages.fight.prompts.command_line import CommandLine
 from tui.pages.fight.prompts.log_reader import LogReader
@@ -24,8 +25,9 @@ from tui.pages.fight.proposal import as_line
 from tui.pages.fight.session import Session
 from tui.pages.fight.sheets import open_bestiary
 from tui.pages.fight.target import last_attack
-from tui.views.grid import brief
+from tui.views.grid import Marks, brief
 from tui.views.party import party_lines
+from tui.views.results import ScoreGrid
 from tui.views.sheet import detail_lines
 
 
@@ -115,7 +117,14 @@ def _details(session: Session) -> Intent | None:
 
 
 def _summary(session: Session) -> Intent:
-    lines = partial(party_lines, session.system, session.fight)
+    def lines(width: int) -> list[Line]:
+        fight, scores = session.fight, ScoreGrid(session.system, session.encounter.history, width)
+        table = [(), scores.heading(), *(scores.row(who, Marks()) for who in fight.lineup)]
+        return [
+            *party_lines(session.system, fight, width),
+            *(table if fight.phase == "ended" else ()),
+        ]
+
     return Open(lambda host: ReadingPage(host, tr("party.heading"), lines))
 
 

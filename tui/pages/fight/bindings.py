@@ -27,7 +27,7 @@ def bindings(session: Session) -> list[Binding]:
         for name in actions.ACTIONS
         if name not in absent and (name != REROLL or session.system.luck)
     }
-    listed = [key for name, key in own.items() if actions.ACTIONS[name].listed]
+    listed = {name: key for name, key in own.items() if actions.ACTIONS[name].listed}
     shifts = {key: partial(actions.shift, session, step) for key, step in keymap.SHIFTS.items()}
     keys = [
         *(

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+from encounters.core.mechanics import turns
 from encounters.core.model.board import Board
 from encounters.core.wording import label, say, title, tr
 from encounters.log.entries import gm_entries
@@ -45,7 +46,7 @@ class Drawing:
         below = (
             view.prompt.lines(log.width, body - _GLIMPSE - 3)
             if isinstance(view.prompt, Menu)
-            else _summary(view, log.width, body - _GLIMPSE - 4)
+            else _summary(view, log.width, body - _GLIMPSE - 6)
         )
         upper = min(
             body - max(_LEAST_LOG, _GLIMPSE + len(below)),
@@ -56,16 +57,28 @@ class Drawing:
         map_width = min(board.full_width(field), width - _LEAST_GRID) if field and upper > 3 else 0
         grid_width, lower = width - map_width, body - upper
         log.height = lower - len(below)
+        latest = self._lower(view)
+        if is_menu:
+            # It lies over the log, since a pane that changes its size repaints the whole screen.
+            log.height = lower
+            latest = [
+                *patch(0, 0, 0, lower - len(below), latest).lines,
+                *self._lower(view)[lower - len(below) :],
+            ]
         frame = {
             "banner": patch(
-                0, 0, width, 1, [banner(view.name, view.system, fight, width, camp=view.is_camp)]
+                0,
+                0,
+                width,
+                1,
+                [banner(view.name, view.system, view.history.fight, width, camp=view.is_camp)],
             ),
             "grid": patch(0, 1, grid_width, upper, self._grid(view, grid_width, upper)),
-            "log": patch(0, 1 + upper, log.width, log.height, self._lower(view)),
+            "log": patch(0, 1 + upper, log.width, log.height, latest),
         }
         if below:
             frame["menu" if is_menu else "main"] = patch(
-                0, 1 + upper + log.height, log.width, len(below), below
+                0, 1 + body - len(below), log.width, len(below), below
             )
         if field and map_width:
             frame["map"] = patch(
@@ -83,7 +96,13 @@ class Drawing:
 
     def _grid(self, view: FightView, width: int, height: int) -> list[Line]:
         fight, grid = view.fight, self._grid_for(view, width)
-        handles = view.selection.handle, view.actor and view.actor.id, *view.targets
+        following = turns.upcoming(fight) if fight.phase == "running" else None
+        handles = (
+            view.selection.handle,
+            view.actor and view.actor.id,
+            *view.targets,
+            following and following.id,
+        )
         wanted = [handle for handle in handles if handle and handle in fight.combatants]
         rows, self._top = arranged(fight, height - 1, wanted, self._top)
         marks = Marks(view.selection.handle, view.selection.ticked)

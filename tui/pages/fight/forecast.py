@@ -1,5 +1,7 @@
 """Odds and proposals for the screen. They are worked out between keys, and never hold one up."""
 
+import math
+import time
 from collections.abc import Callable
 from threading import Event, Timer
 
@@ -16,6 +18,8 @@ from encounters.encounter import Encounter
 T = TypeVar("T")
 # Long enough for the frame to go out first, and for a burst to go by.
 _PAUSE_SECONDS = 0.03
+# What took no longer than this the last time is worked out at once, which saves a second frame.
+_TRIFLE_SECONDS = 0.003
 
 
 class Forecast:
@@ -28,6 +32,7 @@ class Forecast:
         self._basis: tuple[History, System] | None = None
         self._started: set[str] = set()
         self._stale = Event()
+        self._took: dict[object, float] = {}
 
     def interrupt(self) -> None:
         """Drop what is under way. The next frame asks again for whatever it still needs."""
@@ -45,34 +50,49 @@ class Forecast:
             )
 
         self._renew()
-        return self._ask(self._odds, repr(command), work)
+        return self._ask(self._odds, repr(command), work, (command.verb, *command.args))
 
     def intention(self, who: Combatant) -> Intention | None:
         self._renew()
         scales, fight = self._encounter.scales, self._encounter.fight
-        return self._ask(self._intentions, str(who.id), lambda _: intention(scales, fight, who))
+        return self._ask(
+            self._intentions, str(who.id), lambda _: intention(scales, fight, who), who.entry
+        )
 
     def _renew(self) -> None:
         if self._basis != (basis := (self._encounter.history, self._encounter.system)):
             self.interrupt()
             self._basis, self._odds, self._intentions = basis, {}, {}
 
-    def _ask(self, known: dict[str, T | None], key: str, work: Callable[[Event], T]) -> T | None:
+    def _ask(
+        self, known: dict[str, T | None], key: str, work: Callable[[Event], T], sort: object
+    ) -> T | None:
+        """Work of one `sort` is expected to take about equally long."""
         stale = self._stale
 
         def run() -> None:
+            if stale.is_set():
+                return
+            begun = time.thread_time()
             try:
-                found = None if stale.is_set() else work(stale)
+                found = work(stale)
             except Exception:
                 # A refusal or a bug shows itself when the action is played.
                 found = None
             if not stale.is_set():
-                known[key] = found
+                known[key], self._took[sort] = found, time.thread_time() - begun
+
+        def run_and_wake() -> None:
+            run()
+            if key in known:
                 self._wake()
 
         if key not in known and key not in self._started:
             self._started.add(key)
-            timer = Timer(_PAUSE_SECONDS, run)
-            timer.daemon = True
-            timer.start()
+            if self._took.get(sort, math.inf) <= _TRIFLE_SECONDS:
+                run()
+            else:
+                timer = Timer(_PAUSE_SECONDS, run_and_wake)
+                timer.daemon = True
+                timer.start()
         return known.get(key)

@@ -6,7 +6,7 @@ from encounters.commands.language import Command, Language, as_word, usage
 from encounters.core.model.state import Combatant
 from encounters.core.wording import Refusal, title, tr
 from tui.kit.prompts import Prompt
-from tui.kit.text import Line, cut, left, plain, wrap
+from tui.kit.text import Line, left, plain, wrap
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import likely_target
 
@@ -24,7 +24,7 @@ def guidance(session: Session) -> str:
     unplaced = [
         c.name for c in fight.lineup if fight.board and c.status == "active" and not c.position
     ]
-    return tr("fight.unplaced", names=cut(", ".join(unplaced), 14)) if unplaced else ""
+    return tr("fight.unplaced", count=len(unplaced)) if unplaced else ""
 
 
 def hint(session: Session, prompt: Prompt | None) -> str:

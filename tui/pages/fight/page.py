@@ -36,7 +36,7 @@ class FightPage(Page):
         # The prompt that was put up for the session's request. A modifier may ask in between.
         self._asking: Prompt | None = None
         self._turn: tuple[int, tuple[int, ...]] | None = None
-        self._joined = len(encounter.fight.roster)
+        self._joined, self._active = len(encounter.fight.roster), 0
         self._trouble = ""
         self._afterwards: Handler | None = None
         self._follow_fight()
@@ -116,6 +116,8 @@ class FightPage(Page):
         spent = not (fight.active and fight.active.actions_left and fight.active.status == "active")
         if composition.passes_turn and spent and fight.turn and session.system.undecided(fight):
             self.apply(Start("next"))
+        elif composition.passes_turn:
+            session.selection = session.selection.at(None).within(fight)
 
     def _ask(self, request: Request) -> None:
         """If it is the open question, what has been typed or marked in it stays."""
@@ -146,8 +148,9 @@ class FightPage(Page):
         fight, selection = self.session.fight, self.session.selection
         if self._joined < len(fight.roster):
             selection = selection.at(len(fight.roster))
-        if self._turn != (fight.round, fight.turn):
+        if self._turn != (fight.round, fight.turn) or selection.handle == self._active:
             selection = selection.at(None)
+        self._active = fight.active.id if fight.active else 0
         self._joined, self._turn = len(fight.roster), (fight.round, fight.turn)
         self.session.selection = selection.within(fight)
 

@@ -3,6 +3,7 @@
 import shlex
 
 from encounters.analysis.proposals import AUTO, Intention, intention
+from encounters.commands.language import as_word
 from encounters.core.model.board import cell_name
 from encounters.core.model.state import Combatant
 from encounters.core.wording import label, say, tr
@@ -53,4 +54,5 @@ def as_line(session: Session, who: Combatant) -> str:
         "using": using,
         "face": face,
     }
-    return " ".join([AUTO, *(f"{key}={shlex.quote(word)}" for key, word in words.items() if word)])
+    pairs = (f"{as_word(key)}={shlex.quote(word)}" for key, word in words.items() if word)
+    return " ".join([as_word(AUTO), *pairs])

@@ -1,6 +1,6 @@
 """The menu: every action, in sections, with what it does and is worth, or why it is blocked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import partial
 from string import ascii_lowercase
 from typing import NamedTuple, get_args
@@ -27,13 +27,14 @@ class _MenuEntry(NamedTuple):
     key: str
     name: str
     run: Handler
+    verb: str
     action: Action | None = None
     # Why it cannot be done now.
     blocked: str = ""
 
 
 class Menu(Prompt):
-    def __init__(self, session: Session, screen_keys: Sequence[Binding]) -> None:
+    def __init__(self, session: Session, screen_keys: Mapping[str, Binding]) -> None:
         """`screen_keys` fill the last section: what is not an action of the rules."""
         super().__init__("")
         self._session, self._screen_keys = session, screen_keys
@@ -45,8 +46,8 @@ class Menu(Prompt):
         name, session = _SECTIONS[self._section], self._session
         if name == _SCREEN:
             self._choices = [
-                _MenuEntry(b.spelt, title(b.what), next(iter(b.keys.values())))
-                for b in self._screen_keys
+                _MenuEntry(b.spelt, title(b.what), next(iter(b.keys.values())), verb)
+                for verb, b in self._screen_keys.items()
             ]
         else:
             actions = [a for a in session.language.actions.values() if a.section == name]
@@ -67,8 +68,9 @@ class Menu(Prompt):
             (c for c in letters if c in ascii_lowercase and c not in taken), ""
         )
         taken.add(key)
+        run = partial(Start, action.verb)
         return _MenuEntry(
-            key, title(action.title), partial(Start, action.verb), action, self._obstacle(action)
+            key, title(action.title), run, action.verb, action, self._obstacle(action)
         )
 
     def _obstacle(self, action: Action) -> str:
@@ -117,9 +119,9 @@ class Menu(Prompt):
 
     def info(self, width: int) -> list[Line]:
         choice = self._choices[self._marked]
+        about = wrap(self._about(choice.verb), width)
         if choice.action is None:
-            return []
-        about = wrap(self._about(choice.action), width)
+            return about
         return [
             *about,
             *(
@@ -129,8 +131,8 @@ class Menu(Prompt):
             ),
         ]
 
-    def _about(self, action: Action) -> str:
-        keys = f"{self._session.system.key}_about.{action.verb}", f"about.{action.verb}"
+    def _about(self, verb: str) -> str:
+        keys = f"{self._session.system.key}_about.{verb}", f"about.{verb}"
         return tr(next(filter(known, keys), "fight.own_manoeuvre"))
 
     def _worth(self, action: Action) -> list[Line]:

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from encounters.commands.language import Command
+from encounters.commands.language import Command, as_word
 from encounters.completion import complete_word
 from encounters.composition import Request
 from encounters.core.params import Flag, Number, Param, Pick, Someone, Values, Words
@@ -36,7 +36,7 @@ class TypedPrompt(TextPrompt):
         self._note, context = "", request.context
         suggest = partial(_starting, [])
         if isinstance(param, Values):
-            names = [f"{key}=" for key in param.keys(context)]
+            names = [f"{as_word(key)}=" for key in param.keys(context)]
             suggest = partial(complete_word, names)
             pairs = tr("fight.pairs", example=f"{names[0]}-2")
             self._note = tr("fight.this_one") if param.required else pairs
@@ -57,6 +57,9 @@ class TypedPrompt(TextPrompt):
             raise Refusal("fight.type_something")
         if isinstance(self._param, Values):
             return self._give(*split_words(text))
+        # The one word on offer is what was meant, and not a new thing by half its name.
+        offered = self.suggestions() if isinstance(self._param, Words) and len(text) > 2 else ()
+        text = offered[0] if len(offered) == 1 else text
         return self._give(text) if text else self._give()
 
     def bindings(self) -> list[Binding]:
@@ -85,7 +88,9 @@ class PickPrompt(ListPrompt):
             values = [option.value for option in param.options(request.context)]
             if param.key:
                 # Its key has asked for something other than what is set.
-                now = " ".join(request.composition.command.args.get(param.name, values[:1]))
+                now = " ".join(request.composition.command.args.get(param.name, ())) or param.usual(
+                    request.context
+                )
                 self.marked = (values.index(now) + 1) % len(values) if now in values else 0
             elif not param.required and not request.action.strikes:
                 self.items.insert(0, Item(tr("key.skip"), give))
