@@ -168,7 +168,7 @@ def test_a_proposed_turn_asks_for_a_heros_dice_without_a_map(home):
 
 
 def test_someone_too_hurt_to_act_is_passed_by_the_same_key(home):
-    gm = duel(home, "dsa", "set Grak ini=20\ndamage Grak 29")
+    gm = duel(home, "dsa", "add Ork ini=1\nset Grak ini=20\ndamage Grak 29")
     gm.type("y")
     assert gm.encounter.fight.active.name == "Alrik"
 

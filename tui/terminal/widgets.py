@@ -11,7 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tui.kit.panel import Patch
-from tui.kit.text import PALETTE, Line, length, shown
+from tui.kit.text import PALETTE, Line, Span, length, shown
 
 
 @cache
@@ -21,11 +21,17 @@ def _style(look: str) -> Style:
 
 
 def _changed(old: Line, new: Line, y: int, width: int) -> Region:
-    """The stretch of a line between the spans that stay the same at either end."""
+    """The stretch of a line between what stays the same at either end."""
     start, end = _common(old, new), max(length(old), length(new))
-    if length(old) == length(new):
-        end -= _common(old[::-1], new[::-1])
+    if old and new and length(old) == length(new):
+        end -= _common(old[::-1], new[::-1]) or _common_end(old[-1], new[-1])
     return Region(start, y, max(1, min(end, width) - start), 1)
+
+
+def _common_end(one: Span, other: Span) -> int:
+    """Of a rule, whose title has changed."""
+    dashes = (len(text) - len(text.rstrip("─")) for text, _ in (one, other))
+    return min(dashes) if one[1] == other[1] else 0
 
 
 def _common(one: Line, other: Line) -> int:
@@ -43,9 +49,10 @@ class Pane(Widget):
 
     def watch_patch(self, old: Patch | None, new: Patch | None) -> None:
         if new is None:
-            self.display = False
+            # Not `display`, which would renumber the other panes and so repaint them all.
+            self.visible = False
         elif old is None or (*old[:3], len(old.lines)) != (*new[:3], len(new.lines)):
-            self.display = True
+            self.visible = True
             self.styles.offset = new.x, new.y
             self.styles.width, self.styles.height = new.width, len(new.lines)
             self.refresh(layout=True)

@@ -10,10 +10,11 @@ from typing_extensions import TypeVar
 from encounters.analysis.odds import Odds, odds_for_each
 from encounters.analysis.proposals import Intention, intention
 from encounters.commands.language import Command
-from encounters.core.model.state import Combatant
+from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.history import History
 from encounters.core.system import System
 from encounters.encounter import Encounter
+from encounters.rehearsal import rehearse
 
 T = TypeVar("T")
 # Long enough for the frame to go out first, and for a burst to go by.
@@ -33,6 +34,8 @@ class Forecast:
         self._started: set[str] = set()
         self._stale = Event()
         self._took: dict[object, float] = {}
+        self._ahead: dict[str, tuple[Fight, Intention] | None] = {}
+        self._foreseen: tuple[Fight, Intention] | None = None
 
     def interrupt(self) -> None:
         """Drop what is under way. The next frame asks again for whatever it still needs."""
@@ -55,19 +58,41 @@ class Forecast:
     def intention(self, who: Combatant) -> Intention | None:
         self._renew()
         scales, fight = self._encounter.scales, self._encounter.fight
+        if self._foreseen and self._foreseen[0] == fight and fight.active is who:
+            return self._foreseen[1]
         return self._ask(
             self._intentions, str(who.id), lambda _: intention(scales, fight, who), who.entry
         )
 
+    def look_ahead(self) -> None:
+        """The next turn's proposal, so that it is there together with that turn."""
+        self._renew()
+        encounter, fight = self._encounter, self._encounter.fight
+
+        def work(_: Event) -> tuple[Fight, Intention] | None:
+            after = rehearse(
+                encounter.language, fight, Command("next"), lambda _: (), lambda _: True
+            ).fight
+            who = after.active
+            return (
+                (after, intention(encounter.scales, after, who))
+                if who and who.side != "heroes"
+                else None
+            )
+
+        self._ask(self._ahead, "", work, None)
+
     def _renew(self) -> None:
         if self._basis != (basis := (self._encounter.history, self._encounter.system)):
             self.interrupt()
+            same_rules = self._basis and self._basis[1] is basis[1]
+            self._foreseen, self._ahead = self._ahead.get("") if same_rules else None, {}
             self._basis, self._odds, self._intentions = basis, {}, {}
 
     def _ask(
-        self, known: dict[str, T | None], key: str, work: Callable[[Event], T], sort: object
+        self, known: dict[str, T | None], key: str, work: Callable[[Event], T | None], sort: object
     ) -> T | None:
-        """Work of one `sort` is expected to take about equally long."""
+        """Work of one `sort` takes about equally long. Without one, it always waits its turn."""
         stale = self._stale
 
         def run() -> None:
@@ -89,7 +114,7 @@ class Forecast:
 
         if key not in known and key not in self._started:
             self._started.add(key)
-            if self._took.get(sort, math.inf) <= _TRIFLE_SECONDS:
+            if sort is not None and self._took.get(sort, math.inf) <= _TRIFLE_SECONDS:
                 run()
             else:
                 timer = Timer(_PAUSE_SECONDS, run_and_wake)

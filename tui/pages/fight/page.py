@@ -192,6 +192,8 @@ class FightPage(Page):
             return self.with_panel(frame, width, height, hint=hint(session, self.prompt))
         advice = "" if self.host.notice.text else guidance(session) or hint(session, None)
         proposal = session.selected is session.actor and proposal_line(session, width)
+        if session.fight.active:
+            session.forecast.look_ahead()
         return self.with_panel(
             frame,
             width,
