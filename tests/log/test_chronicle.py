@@ -65,4 +65,4 @@ def test_a_full_disk_gets_a_plain_message(home, table):
     command = ["sh", "-c", '"$@" > /dev/full', "sh", *PROGRAM, "log"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stderr == "The log could not be written: No space left on device.\n"
+    assert done.stderr == "The output could not be written: No space left on device.\n"

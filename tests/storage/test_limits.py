@@ -26,6 +26,13 @@ def test_a_full_fight_can_still_be_opened_and_undone(home):
     assert len(fight.run("undo").encounter.history.steps()) == limits.STEPS - 1
 
 
+def test_a_full_fight_can_be_ended(fight, monkeypatch):
+    monkeypatch.setattr(limits, "STEPS", fight.encounter.history.size)
+    assert "at most" in fight.refusal("next")
+    assert fight.run("end").reopened().state.phase == "ended"
+    assert fight.run("undo").state.phase == "running"
+
+
 def test_too_long_a_script_is_refused_before_its_first_line(empty):
     assert "at most 20000 steps" in empty.refusal("nonsense\n" * (limits.STEPS + 1))
 

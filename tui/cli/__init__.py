@@ -1,5 +1,6 @@
 """The `kampfrunde` program. Textual is loaded only by the commands that open a screen."""
 
+import errno
 import io
 import os
 import sys
@@ -7,7 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from encounters.core.wording import Refusal, use_language
+from encounters.core.wording import Refusal, tr, use_language
 from tui.cli import analysis, bestiary, fights, log, rules, screens
 from tui.cli.base import complaint, preferred_language
 from tui.kit.faults import report_fault
@@ -31,6 +32,14 @@ for command in (
     program.add_command(command)
 
 
+_UNWRITABLE = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF
+
+
+def _drop_output() -> None:
+    """Python would complain again on its last flush."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     use_language(preferred_language())
     # The Linux console's font lacks most of the symbols.
@@ -42,8 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         status = program.main(arguments, "kampfrunde", standalone_mode=False)
         sys.stdout.flush()
     except BrokenPipeError:
-        # Whoever read has gone. Python would complain on its last flush.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # Whoever read has gone.
+        _drop_output()
         status = 0
     except (click.Abort, KeyboardInterrupt):
         status = 130
@@ -54,6 +63,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         click.echo(str(refusal), err=True)
         status = 1
     except Exception as error:
-        click.echo(report_fault(error), err=True)
-        status = 70
+        # Files say for themselves when they cannot be written, so this is the standard output.
+        if isinstance(error, OSError) and error.errno in _UNWRITABLE:
+            _drop_output()
+            click.echo(tr("cli.unwritten", why=str(error.strerror)), err=True)
+            status = 1
+        else:
+            click.echo(report_fault(error), err=True)
+            status = 70
     sys.exit(status if isinstance(status, int) else 0)

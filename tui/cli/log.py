@@ -44,14 +44,7 @@ def log(name: str | None, gm: bool, follow: bool, brief: bool, kind: str) -> Non
     follower = Follower(home(), name)
 
     def write(text: str) -> None:
-        try:
-            click.echo(shown(text) if kind == "text" else text, nl=False)
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            # Python would complain again on its last flush.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise Refusal("cli.log_unwritten", why=error.strerror or str(error)) from None
+        click.echo(shown(text) if kind == "text" else text, nl=False)
 
     follower.poll()
     if (file := follower.file) and file.exists:

@@ -1,6 +1,6 @@
 """The combatant grid, and the line above it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from encounters.core.mechanics import conditions, turns
@@ -8,7 +8,20 @@ from encounters.core.mechanics.counters import counters
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, msg, say, title, tr
-from tui.kit.text import Line, Span, bar, cut, fit, left, plain, right, short_name, size, spread
+from tui.kit.text import (
+    Line,
+    Span,
+    bar,
+    cut,
+    fit,
+    left,
+    length,
+    plain,
+    right,
+    short_name,
+    size,
+    spread,
+)
 
 SIGNS = {"heroes": "●", "allies": "○", "foes": "◆", "others": "▲"}
 # Below this width, as beside a map, only the name, the points and the state are left.
@@ -59,6 +72,14 @@ def state(system: System, fight: Fight, who: Combatant) -> list[str]:
     return [*map(say, words), *([NOTED] if who.note else [])]
 
 
+def leading(words: Sequence[str], width: int) -> str:
+    """As many whole ones as fit."""
+    for count in range(len(words), 0, -1):
+        if size(text := ", ".join(words[:count]) + (" …" if words[count:] else "")) <= width:
+            return text
+    return cut(", ".join(words), width)
+
+
 class Grid:
     """Columns sized for one fight at one width."""
 
@@ -76,10 +97,10 @@ class Grid:
             max(2, len(str(max((getattr(who, f"{track.key}_max") for who in everyone), default=0))))
             for track in system.tracks
         ]
-        self._states = {who.id: ", ".join(state(system, fight, who)) for who in everyone}
+        self._states = {who.id: state(system, fight, who) for who in everyone}
         # The state matters most, so the other columns give way to it, from the right.
         self._ini, self._columns = self._roomy, list(system.columns if self._roomy else ())
-        needed = max(map(size, self._states.values()), default=0)
+        needed = max((size(", ".join(words)) for words in self._states.values()), default=0)
         while self._ini and size(self._titles()) + needed > width:
             self._ini, self._columns = bool(self._columns), self._columns[:-1]
 
@@ -161,5 +182,6 @@ class Grid:
         cells = system.cells(who) if self._columns else ()
         for cell, (_, room) in zip(cells, self._columns, strict=False):
             text += f"  {left(say(cell), room)}"
-        spans.append((f"{text} {self._gap}{self._states[who.id]}", quiet))
+        spans.append((f"{text} {self._gap}", quiet))
+        spans.append((leading(self._states[who.id], self.width - length(tuple(spans))), quiet))
         return fit(tuple(spans), self.width)

@@ -8,8 +8,8 @@ from encounters.core.play.history import History
 from encounters.core.system import System
 from encounters.core.wording import label, language, say, tr
 from encounters.log import summary
-from tui.kit.text import Line, bar, fit, left, plain, right
-from tui.views.grid import Grid, Marks, state
+from tui.kit.text import Line, bar, fit, left, length, plain, right
+from tui.views.grid import Grid, Marks, leading
 
 _SCORE_COLUMNS = ("hits", "dealt", "taken")
 
@@ -49,8 +49,10 @@ class ScoreGrid(Grid):
         cells = figures(
             [*points, f"{score.hits}/{score.attacks}", str(score.dealt), str(score.taken)]
         )
-        words = ", ".join(state(self.system, self.fight, who))
-        return fit((*self.lead(who, marks), (f"{cells}  {words}", "")), self.width)
+        start = *self.lead(who, marks), (f"{cells}  ", "")
+        return fit(
+            (*start, (leading(self._states[who.id], self.width - length(start)), "")), self.width
+        )
 
 
 def figures(texts: list[str]) -> str:

@@ -150,26 +150,33 @@ def after(fight: Fight[F], events: Iterable[Event]) -> Fight[F]:
     return moment.fight
 
 
-@lru_cache(maxsize=8192)
-def _shared(told: Told) -> Told:
-    """A long fight has the same sentences and sums over and over, which is most of its memory."""
-    return replace(told, workings=tuple(map(_shared_working, told.workings)))
+# A long fight has the same sentences, sums and changes over and over. One copy of each will do.
+@lru_cache(maxsize=4096)
+def _shared(part: Any) -> Any:
+    return part
 
 
-@lru_cache(maxsize=8192)
-def _shared_working(working: Rolled | Reckoned) -> Rolled | Reckoned:
-    return working
+@lru_cache(maxsize=1024)
+def _change(values: tuple[tuple[str, Any], ...], handle: int | None) -> Changed:
+    return Changed(dict(values), handle)
 
 
 def typed(event: Event, fighter: type[Combatant]) -> Event:
     """An event fresh from JSON, with its values as the system's records again."""
     if isinstance(event, Told):
-        return _shared(event)
+        workings = tuple(map(_shared, event.workings))
+        return (
+            replace(event, workings=workings, figure=_shared(event.figure))
+            if workings
+            else _shared(event)
+        )
     if isinstance(event, Joined):
         return Joined(msgspec.convert(event.combatant, fighter))
     if isinstance(event, Changed):
         types = _types(Fight if event.id is None else fighter)
-        return Changed({k: msgspec.convert(v, types[k]) for k, v in event.values.items()}, event.id)
+        return _change(
+            tuple([(k, msgspec.convert(v, types[k])) for k, v in event.values.items()]), event.id
+        )
     return event
 
 

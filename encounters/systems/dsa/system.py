@@ -235,12 +235,12 @@ class Dsa(System[Fighter, Rules]):
             )
         if hampering.is_helpless(rules, fighter):
             badges.append(label("helpless"))
-        if fighter.defences:
-            badges.append(msg("dsa.defended", times=fighter.defences))
         if levels := original.pain(rules, fighter):
             badges.append(with_level("pain", levels))
         if fighter.wounds:
             badges.append(msg("log.named", name=label("wounds"), value=fighter.wounds))
+        if fighter.defences:
+            badges.append(msg("dsa.defended", times=fighter.defences))
         weapon = values.in_hand(fighter)
         if weapon.name in fighter.loaded:
             badges.append(label("loaded"))

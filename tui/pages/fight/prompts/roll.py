@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from encounters.analysis.proposals import AUTO
 from encounters.composition import Request
 from encounters.core.model.events import Told
 from encounters.core.play.answers import objection, typed_dice
@@ -45,7 +46,11 @@ class RollPrompt(TextPrompt):
         by = request.context.by
         # A blow that the action has drawn from someone else.
         self._goes_on |= bool(roll.target and roll.who and by and roll.who.id != by.id)
-        hits_one = roll.target is not None and isinstance(request.context.args.get("target"), tuple)
+        names_both = roll.target is not None and isinstance(
+            request.context.args.get("target"), tuple
+        )
+        # A proposed turn's title says nothing of who strikes whom.
+        names_both |= request.action.verb == AUTO
         dice = str(roll.dice.bare)
         question = tr("fight.rolls", name=brief(roll.who), dice=dice) if roll.who else dice
         how = tr(
@@ -60,7 +65,7 @@ class RollPrompt(TextPrompt):
             how = tr("fight.or_sum")
         super().__init__(
             replaying(pending)
-            + (((self._goes_on or hits_one) and matchup(roll)) or heading(request)),
+            + (((self._goes_on or names_both) and matchup(roll)) or heading(request)),
             f"{question} ({how}):",
             self._entered,
             editor=editor,
