@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from tinydb.table import Document
 
-from encounters.core.model.events import typed
+from encounters.core.model.events import shared, typed
 from encounters.core.model.state import Combatant, Fight, Phase
 from encounters.core.play.history import Correction, History, JournalEntry, Step, Turnover
 from encounters.storage.database import DAMAGE, Database, Tables, document, record
@@ -29,6 +29,8 @@ def _version_2(tables: Tables) -> Tables:
 
 
 FORMAT = FileFormat[Tables](_version_2)
+# From this many steps on, memory matters more than the time that saving it takes.
+_LONG = 5000
 
 
 class FightHeader(Struct, frozen=True, kw_only=True):
@@ -107,7 +109,9 @@ class FightFile:
         return self._typed(entry, rules) if isinstance(entry, Step) else entry
 
     def _typed(self, step: Step, rules: str) -> Step:
-        return replace(step, events=tuple([typed(e, self._fighters[rules]) for e in step.events]))
+        events = [typed(event, self._fighters[rules]) for event in step.events]
+        is_long = len(self._database.documents("journal")) > _LONG
+        return replace(step, events=tuple(map(shared, events) if is_long else events))
 
     def save(self, history: History) -> bool:
         """Write a continuation of `history`. False if another process got there first."""

@@ -84,6 +84,7 @@ class RollLog(Pane):
 WIDGETS: dict[str, type[Pane]] = {
     "grid": CombatantGrid,
     "log": RollLog,
-    "menu": ManoeuvreMenu,
     **dict.fromkeys(("banner", "map", "main", "side", "panel"), Pane),
+    # The last lies on top.
+    "menu": ManoeuvreMenu,
 }

@@ -150,7 +150,26 @@ def after(fight: Fight[F], events: Iterable[Event]) -> Fight[F]:
     return moment.fight
 
 
-# A long fight has the same sentences, sums and changes over and over. One copy of each will do.
+def typed(event: Event, fighter: type[Combatant]) -> Event:
+    """An event fresh from JSON, with its values as the system's records again."""
+    if isinstance(event, Joined):
+        return Joined(msgspec.convert(event.combatant, fighter))
+    if isinstance(event, Changed):
+        types = _types(Fight if event.id is None else fighter)
+        return Changed({k: msgspec.convert(v, types[k]) for k, v in event.values.items()}, event.id)
+    return event
+
+
+def shared(event: Event) -> Event:
+    """A long fight has the same sentences, sums and changes over and over. One copy will do."""
+    if isinstance(event, Changed):
+        return _change(tuple(event.values.items()), event.id)
+    if isinstance(event, Told) and event.workings:
+        workings = tuple(map(_shared, event.workings))
+        return replace(event, workings=workings, figure=_shared(event.figure))
+    return _shared(event) if isinstance(event, Told) else event
+
+
 @lru_cache(maxsize=4096)
 def _shared(part: Any) -> Any:
     return part
@@ -159,25 +178,6 @@ def _shared(part: Any) -> Any:
 @lru_cache(maxsize=1024)
 def _change(values: tuple[tuple[str, Any], ...], handle: int | None) -> Changed:
     return Changed(dict(values), handle)
-
-
-def typed(event: Event, fighter: type[Combatant]) -> Event:
-    """An event fresh from JSON, with its values as the system's records again."""
-    if isinstance(event, Told):
-        workings = tuple(map(_shared, event.workings))
-        return (
-            replace(event, workings=workings, figure=_shared(event.figure))
-            if workings
-            else _shared(event)
-        )
-    if isinstance(event, Joined):
-        return Joined(msgspec.convert(event.combatant, fighter))
-    if isinstance(event, Changed):
-        types = _types(Fight if event.id is None else fighter)
-        return _change(
-            tuple([(k, msgspec.convert(v, types[k])) for k, v in event.values.items()]), event.id
-        )
-    return event
 
 
 @cache

@@ -6,7 +6,7 @@ from encounters.core.mechanics import turns
 from encounters.core.model.board import Board
 from encounters.core.wording import label, say, title, tr
 from encounters.log.entries import gm_entries
-from tui.kit.panel import PANEL_HEIGHT, Frame, patch
+from tui.kit.panel import PANEL_HEIGHT, Frame, Patch, patch
 from tui.kit.text import Line, cut, plain, rule, wrap
 from tui.pages.fight.log_text import LogText
 from tui.pages.fight.prompts.cell import CellPrompt
@@ -42,44 +42,30 @@ class Drawing:
         body = height - 1 - PANEL_HEIGHT
         side = _DETAILS_WIDTH if width >= _DETAILS_FROM else 0
         log.width = width - side
-        is_menu = isinstance(view.prompt, Menu)
-        below = (
+        menu = (
             view.prompt.lines(log.width, body - _GLIMPSE - 3)
             if isinstance(view.prompt, Menu)
-            else _summary(view, log.width, body - _GLIMPSE - 6)
+            else []
         )
-        upper = min(
-            body - max(_LEAST_LOG, _GLIMPSE + len(below)),
-            1 + max(len(fight.order), field.height if field else 1),
-        )
+        summary = _summary(view, log.width, body - _GLIMPSE - 6)
+        wanted = 1 + max(len(fight.order), field.height if field else 1)
+        upper = min(body - max(_LEAST_LOG, _GLIMPSE + len(summary)), wanted)
         if log.large and not isinstance(view.prompt, CellPrompt):
             upper = min(upper, 3)
         map_width = min(board.full_width(field), width - _LEAST_GRID) if field and upper > 3 else 0
         grid_width, lower = width - map_width, body - upper
-        log.height = lower - len(below)
-        latest = self._lower(view)
-        if is_menu:
-            # It lies over the log, since a pane that changes its size repaints the whole screen.
-            log.height = lower
-            latest = [
-                *patch(0, 0, 0, lower - len(below), latest).lines,
-                *self._lower(view)[lower - len(below) :],
-            ]
+        log.height = lower - len(summary)
+        rows = self._grid(view, grid_width, min(upper, body - _GLIMPSE - len(menu)))
+        heading = banner(view.name, view.system, view.history.fight, width, camp=view.is_camp)
         frame = {
-            "banner": patch(
-                0,
-                0,
-                width,
-                1,
-                [banner(view.name, view.system, view.history.fight, width, camp=view.is_camp)],
-            ),
-            "grid": patch(0, 1, grid_width, upper, self._grid(view, grid_width, upper)),
-            "log": patch(0, 1 + upper, log.width, log.height, latest),
+            "banner": patch(0, 0, width, 1, [heading]),
+            "grid": patch(0, 1, grid_width, upper, rows),
+            "log": patch(0, 1 + upper, log.width, log.height, self._lower(view, log.height)),
         }
-        if below:
-            frame["menu" if is_menu else "main"] = patch(
-                0, 1 + body - len(below), log.width, len(below), below
-            )
+        if summary:
+            frame["main"] = patch(0, 1 + body - len(summary), log.width, len(summary), summary)
+        if menu:
+            frame |= self._with_menu(view, menu, frame["log"], 1 + body)
         if field and map_width:
             frame["map"] = patch(
                 grid_width, 1, map_width, upper, self._map(view, field, map_width, upper)
@@ -88,11 +74,23 @@ class Drawing:
             frame["side"] = patch(log.width, 1 + upper, side, lower, _details(view, side, lower))
         return frame
 
-    def _lower(self, view: FightView) -> list[Line]:
+    def _with_menu(self, view: FightView, menu: list[Line], log: Patch, bottom: int) -> Frame:
+        """It lies over the other panes, since one that changes its size repaints the screen."""
+        room = bottom - len(menu) - log.y
+        if room < _GLIMPSE:
+            lines = [*patch(0, 0, 0, _GLIMPSE, self._lower(view, _GLIMPSE)).lines, *menu]
+            return {"menu": patch(0, bottom - len(lines), log.width, len(lines), lines)}
+        latest = patch(0, 0, 0, room, self._lower(view, room)).lines
+        return {
+            "log": log._replace(lines=(*latest, *log.lines[room:])[: len(log.lines)]),
+            "menu": patch(0, bottom - len(menu), log.width, len(menu), menu),
+        }
+
+    def _lower(self, view: FightView, height: int) -> list[Line]:
         log = self._log
-        overlay = view.prompt.overlay(log.width, log.height) if view.prompt else None
+        overlay = view.prompt.overlay(log.width, height) if view.prompt else None
         unfinished = [view.unfinished] if view.unfinished else []
-        return overlay or log.latest(chain(unfinished, view.history.backwards()))
+        return overlay or log.latest(chain(unfinished, view.history.backwards()), height)
 
     def _grid(self, view: FightView, width: int, height: int) -> list[Line]:
         fight, grid = view.fight, self._grid_for(view, width)
@@ -166,7 +164,9 @@ class Drawing:
 
 def _summary(view: FightView, width: int, most: int) -> list[Line]:
     """The heroes, once there is no fighting to be done."""
-    if not (view.is_camp or view.fight.phase == "ended") or isinstance(view.prompt, LogReader):
+    if not (view.is_camp or view.fight.phase == "ended") or isinstance(
+        view.prompt, LogReader | Menu
+    ):
         return []
     lines = [rule(tr("party.heading"), width), *party_lines(view.system, view.fight, width)]
     if len(lines) > most:

@@ -34,6 +34,6 @@ class LogText:
             self._rendered[key] = step, list(chain.from_iterable(blocks))
         return self._rendered[key][1]
 
-    def latest(self, newest_first: Iterator[Step]) -> list[Line]:
-        lines = log.tail(map(self.lines, newest_first), self.height - 1)
+    def latest(self, newest_first: Iterator[Step], height: int) -> list[Line]:
+        lines = log.tail(map(self.lines, newest_first), height - 1)
         return [rule(tr("fight.log"), self.width), *lines]
