@@ -8,7 +8,7 @@ from encounters.analysis.weighing import Scales
 from encounters.commands.amendment import resolved
 from encounters.commands.language import REDO, UNDO, Command, Language
 from encounters.commands.sources import Library, Party, Sources
-from encounters.commands.updates import catch_up
+from encounters.commands.updates import catch_up, outdated
 from encounters.core import limits
 from encounters.core.dice import Faces
 from encounters.core.model.state import Fight
@@ -127,10 +127,8 @@ class Encounter:
 
     def catch_up(self) -> None:
         """Save what `up_to_date` differs in, as a step of its own."""
-        if stale := [
-            who for who in self.up_to_date().lineup if who != self.fight.combatants[who.id]
-        ]:
-            self.submit(Command("update", {"who": tuple(f"#{who.id}" for who in stale)}))
+        if stale := outdated(self.sources, self.fight):
+            self.submit(Command("update", {"who": tuple(f"#{handle}" for handle in stale)}))
 
     def up_to_date(self) -> Fight:
         """The fight as its next step will find it."""

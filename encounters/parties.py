@@ -37,6 +37,11 @@ def open_fight_file(path: Path) -> FightFile:
     return FightFile(path, {key: system.fighter for key, system in SYSTEMS.items()})
 
 
+def _fight_part(party_stamp: str) -> str:
+    """A party's stamp is that of its last fight, a plus, and how long its camp's journal is."""
+    return party_stamp.partition("+")[0]
+
+
 class Parties:
     """Those of one rule system."""
 
@@ -73,11 +78,14 @@ class Parties:
             found = (self.of_fight(each) for each, _ in reversed(fights))
             return next(filter(None, found), None)
         members = {fold(who.name): who for who in camp.history.fight.lineup if who.side == "heroes"}
-        source, seen = name, camp.history.fight.party.partition("+")[0]
+        source, seen = name, _fight_part(camp.history.fight.party)
         since = float(seen.rpartition("/")[2] or 0) or camp.header.made
         for each, header in fights:
-            if (header.ended or 0) >= since and (now := self._stamp(self._fight(each))) != seen:
-                members |= {fold(who.name): who for who in self._heroes(self._fight(each))}
+            if (header.ended or 0) < since:
+                continue
+            file = self._fight(each)
+            if (now := self._stamp(file)) != seen:
+                members |= {fold(who.name): who for who in self._heroes(file)}
                 source, seen = each, now
         alive = [who for who in members.values() if who.status != "dead"]
         dead = [who.name for who in members.values() if who.status == "dead"]
@@ -90,9 +98,8 @@ class Parties:
     def is_behind(self, name: str) -> bool:
         """Whether a fight has ended that the party's camp does not know of."""
         party, camp = self.party(name), self._read(camp_path(self._home, self._rules, name))
-        return (
-            party is not None
-            and party.stamp.partition("+")[0] != camp.history.fight.party.partition("+")[0]
+        return party is not None and _fight_part(party.stamp) != _fight_part(
+            camp.history.fight.party
         )
 
     def of_fight(self, name: str) -> Party | None:
@@ -111,7 +118,9 @@ class Parties:
         return sorted(own, key=lambda each: each[1].ended or 0)
 
     def _read(self, path: Path) -> FightFile:
-        file = self._files.setdefault(path, open_fight_file(path))
+        if path not in self._files:
+            self._files[path] = open_fight_file(path)
+        file = self._files[path]
         file.refresh()
         return file
 

@@ -1,6 +1,5 @@
 """Bringing a bestiary entry's edits to those who are copies of it."""
 
-from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -11,7 +10,7 @@ from encounters.commands.sources import Sources
 from encounters.core.actions import Action
 from encounters.core.model.merging import merged
 from encounters.core.model.sheets import Sheet
-from encounters.core.model.state import Combatant
+from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 from encounters.core.wording import Refusal
 
@@ -37,8 +36,12 @@ def updated(sources: Sources, who: Combatant, fallback: Sheet | None = None) -> 
     return replace(who, sheet=sheet, origin=creature.sheet, **points)
 
 
-def outdated(sources: Sources, company: Iterable[Combatant]) -> list[Combatant]:
-    return [who for who in company if who.origin and updated(sources, who).sheet != who.sheet]
+def outdated(sources: Sources, fight: Fight) -> tuple[int, ...]:
+    """Until a fight starts, its heroes are to have the sheets that the bestiary has."""
+    if fight.phase != "preparing":
+        return ()
+    heroes = (who for who in fight.lineup if who.side == "heroes" and who.origin)
+    return tuple(who.id for who in heroes if updated(sources, who).sheet != who.sheet)
 
 
 def become(scene: Scene, who: Combatant) -> None:
@@ -55,10 +58,7 @@ def update(sources: Sources, scene: Scene, who: tuple[int, ...]) -> None:
 
 
 def catch_up(sources: Sources, scene: Scene) -> None:
-    """Until a fight starts, its heroes have the sheets that the bestiary has."""
-    if scene.fight.phase == "preparing":
-        heroes = (who for who in scene.fight.lineup if who.side == "heroes")
-        update(sources, scene, tuple(who.id for who in outdated(sources, heroes)))
+    update(sources, scene, outdated(sources, scene.fight))
 
 
 def action(sources: Sources) -> Action:

@@ -28,8 +28,12 @@ class Notice(NamedTuple):
     look: str = ""
 
 
+def padded(lines: Sequence[Line], height: int) -> tuple[Line, ...]:
+    return (*lines[:height], *[()] * (height - len(lines)))
+
+
 def patch(x: int, y: int, width: int, height: int, lines: Sequence[Line]) -> Patch:
-    return Patch(x, y, width, (*lines[:height], *[()] * (height - len(lines))))
+    return Patch(x, y, width, padded(lines, height))
 
 
 def panel(title: str, body: Sequence[Line], bindings: Iterable[Binding], width: int) -> list[Line]:

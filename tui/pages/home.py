@@ -84,7 +84,8 @@ class HomePage(Page):
         self.host.open(BestiaryPage(self.host, self._workspace.bestiary, self._usual_rules()))
 
     def _usual_rules(self) -> str:
-        for rules, _ in self._parties.known()[:1]:
+        if parties := self._parties.known():
+            rules, _ = parties[0]
             return rules
         headers = (fight.header for fight in self._home.fights())
         return next((h.rules for h in headers if not isinstance(h, Refusal)), next(iter(SYSTEMS)))

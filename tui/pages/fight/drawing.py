@@ -6,7 +6,7 @@ from encounters.core.mechanics import turns
 from encounters.core.model.board import Board
 from encounters.core.wording import label, say, title, tr
 from encounters.log.entries import gm_entries
-from tui.kit.panel import PANEL_HEIGHT, Frame, Patch, patch
+from tui.kit.panel import PANEL_HEIGHT, Frame, Patch, padded, patch
 from tui.kit.text import Line, cut, plain, rule, wrap
 from tui.pages.fight.log_text import LogText
 from tui.pages.fight.prompts.cell import CellPrompt
@@ -78,9 +78,9 @@ class Drawing:
         """It lies over the other panes, since one that changes its size repaints the screen."""
         room = bottom - len(menu) - log.y
         if room < _GLIMPSE:
-            lines = [*patch(0, 0, 0, _GLIMPSE, self._lower(view, _GLIMPSE)).lines, *menu]
+            lines = [*padded(self._lower(view, _GLIMPSE), _GLIMPSE), *menu]
             return {"menu": patch(0, bottom - len(lines), log.width, len(lines), lines)}
-        latest = patch(0, 0, 0, room, self._lower(view, room)).lines
+        latest = padded(self._lower(view, room), room)
         return {
             "log": log._replace(lines=(*latest, *log.lines[room:])[: len(log.lines)]),
             "menu": patch(0, bottom - len(menu), log.width, len(menu), menu),
@@ -112,7 +112,7 @@ class Drawing:
         ]
 
     def selected_lines(self, view: FightView, width: int) -> list[Line]:
-        """The selected combatant with whatever a narrow grid leaves out, and its notes."""
+        """The selected combatant with whatever a narrow grid leaves out."""
         who, system = view.selection.on(view.fight), view.system
         if who is None or view.is_camp or view.fight.phase == "ended":
             return []

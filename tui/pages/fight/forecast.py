@@ -1,4 +1,4 @@
-"""Odds and proposals for the screen. They are worked out between keys, and never hold one up."""
+"""Odds and proposals for the screen. Those that take a while are worked out between keys."""
 
 import math
 import time
