@@ -85,7 +85,11 @@ class FightFile:
             raise self._database.distrust()
         known = len(self.history.journal)
         continues = header.id == self.header.id and journal.get(str(known)) == self._last_read
-        history = self.history.fork() if continues else History()
+        if continues and known == len(journal):
+            # Only touched, as opening it or a syncing program does.
+            history = self.history
+        else:
+            history = self.history.fork() if continues else History()
         try:
             numbers = range(len(history.journal) + 1, len(journal) + 1)
             entries = (self._entry(journal[str(n)], header.rules) for n in numbers)

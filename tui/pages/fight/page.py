@@ -174,7 +174,9 @@ class FightPage(Page):
             if session.request and moved_on:
                 self.cancel()
                 self.host.say(tr("fight.moved_on"), "warn")
-            self._follow_fight()
+            # An open question may be answered by the selection, which must not move under the GM.
+            if not session.request:
+                self._follow_fight()
         return changed
 
     def resume(self) -> None:

@@ -1,0 +1,33 @@
+"""What another program does to the save while the GM is in the middle of a question."""
+
+import os
+
+from tests.table import Table
+from tests.ui.desk import DUEL
+from tests.ui.keyboard import at_fight
+
+THREE = f"{DUEL['3w6']}\nadd Yann side=heroes ini=1 lp=12 anw=9\nstart"
+
+
+def test_a_save_that_was_only_touched_is_no_change(home):
+    gm = at_fight(home, "3w6", THREE)
+    assert not gm.poll()
+    os.utime(home.fight("fight"), (1, 1))
+    assert not gm.poll()
+
+
+def test_a_question_that_opens_on_everyone_stays_on_everyone(home):
+    gm = at_fight(home, "3w6", THREE)
+    gm.type("P")
+    Table(home, "3w6").run("damage Grak 1")
+    assert gm.poll()
+    assert "Yann rolls 3W6" in gm.type("⏎kon⏎9⏎")
+
+
+def test_someone_who_joins_from_outside_does_not_become_the_target(home):
+    gm = at_fight(home, "3w6", THREE)
+    gm.type("a2")
+    Table(home, "3w6").run("add Wolf ini=1 lp=9 anw=9")
+    assert gm.poll()
+    gm.type("⏎9⏎5⏎")
+    assert (gm["Grak"].lp, gm["Wolf"].lp) == (17, 9)
