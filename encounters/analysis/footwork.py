@@ -1,13 +1,12 @@
 """Where a tactic goes on a map. It knows only of the enemies in sight."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit, Repertoire
 from encounters.core.mechanics.routes import Movement, board_of, position_of
-from encounters.core.mechanics.survey import Route
-from encounters.core.model.board import Board, Cell, neighbours, sphere
+from encounters.core.model.board import Board, Cell, neighbours, ruler, sphere
 from encounters.core.model.state import Combatant
 from encounters.core.play.scene import Scene
 
@@ -19,6 +18,7 @@ _TOO_NEAR = 2
 Way = tuple[Cell, ...]
 
 
+@lru_cache(maxsize=32_768)
 def carries(board: Board, gambit: Gambit, here: Cell, there: Cell) -> bool:
     if gambit.reach is None:
         return True
@@ -36,88 +36,60 @@ class Footwork:
         self._repertoire, self._scene, self._who = repertoire, scene, who
         self._board, self._here = board_of(scene.fight), position_of(who)
 
-    @cached_property
-    def _walk(self) -> Movement:
-        return self._repertoire.movement(self._scene, self._who, sprint=False)
-
-    @cached_property
-    def _sprint(self) -> Movement:
-        return self._repertoire.movement(self._scene, self._who, sprint=True)
+    def _movement(self, *, sprint: bool = False) -> Movement:
+        return self._repertoire.movement(self._scene, self._who, sprint=sprint)
 
     def _go(self, way: Way, *, sprint: bool) -> Plan | None:
         return self._repertoire.go(self._who, way, sprint=sprint) if way else None
 
     def to(self, cell: Cell) -> Plan | None:
-        walks = self._walk.follow([cell])
+        walks = self._movement().follow([cell])
         return None if cell == self._here else self._go((cell,), sprint=not walks)
+
+    def _walk_to(self, walk: Movement, wishes: Iterable[Cell]) -> Plan | None:
+        """To the first of these fields that is free, and that a walk reaches without a blow."""
+        here, far, survey = self._here, ruler(self._board, self._here), None
+        for cell in wishes:
+            if far[cell] > walk.steps or cell in walk.occupants:
+                continue
+            if walk.strikers((here,) * far[cell] + (cell,)):
+                # Where it starts and ends costs a blow already, whatever lies between.
+                continue
+            way = _straight_way(walk, cell, 0)
+            if way[-1:] != (cell,) or (way[1:] and walk.strikers((here, *way))):
+                route = (survey := survey or walk.survey()).route(cell)
+                way = route.path[1:] if route and not route.strikers else ()
+            if way:
+                return self._go(way, sprint=False)
+        return None
 
     def _best_walk(self, worth: Callable[[Cell], tuple[int, ...]]) -> Plan | None:
         """To the best field that draws no blow, if that is better than this one."""
-        walk = self._walk
-        survey = walk.survey()
-        free = [cell for cell in survey if cell not in walk.occupants and not survey.blows(cell)]
-        best = max(
-            free,
-            key=lambda cell: (worth(cell), -self._board.distance(self._here, cell)),
-            default=None,
-        )
-        route = survey.route(best) if best and worth(best) > worth(self._here) else None
-        return self._go(route.path[1:], sprint=False) if route else None
+        walk, now = self._movement(), worth(self._here)
+        steps = walk.steps
+        while steps > 1 and walk.strikers((self._here,) * (steps + 1)):
+            steps -= 1
+        worths = {cell: worth(cell) for cell in _around(self._board, self._here, steps)}
+        better = [cell for cell in worths if worths[cell] > now]
+        return self._walk_to(walk, sorted(better, key=worths.__getitem__, reverse=True))
 
     def attack_from(self, gambit: Gambit, target: Combatant) -> Plan | None:
         """Into reach, by walking if that will do, and where it can, to the flank or the rear."""
-        board, here, there, edge = (
-            self._board,
-            self._here,
-            position_of(target),
-            self._repertoire.edge,
-        )
-        in_reach = carries(board, gambit, here, there)
-        if not gambit.melee:
-            walk = (
-                None
-                if in_reach
-                else self._best_walk(lambda cell: (carries(board, gambit, cell, there),))
-            )
-            return walk or (None if in_reach else self.towards(there, gambit.reach or 1))
-        spots = sphere(board, there, gambit.reach or 1)
-        if in_reach:
-            # Within a threat, only one step is free.
-            now = edge(board, here, target)
-            spots = frozenset(
-                c for c in neighbours(board, here) if c in spots and edge(board, c, target) > now
-            )
-        return self._walk_to(spots, target) or (
-            None if in_reach else self.towards(there, gambit.reach or 1)
-        )
-
-    def _walk_to(self, spots: frozenset[Cell], target: Combatant) -> Plan | None:
-        """To the best of these fields that draws no blow."""
-        board, here, edge = self._board, self._here, self._repertoire.edge
-        if not (spots := spots - self._scene.fight.occupants().keys()):
-            return None
-        walk, far = self._walk, {cell: board.distance(here, cell) for cell in spots}
-        near = (cell for cell in far if far[cell] <= walk.steps)
-        survey = None
-        for cell in sorted(near, key=lambda cell: (-edge(board, cell, target), far[cell], cell)):
-            if far[cell] == 1 and cell not in board.walls:
-                route: Route | None = Route((here, cell), walk.strikers((here, cell)))
-            elif walk.strikers((here,) * far[cell] + (cell,)):
-                # Where it starts and ends costs a blow already, whatever lies between.
-                continue
-            else:
-                route = (survey := survey or walk.survey()).route(cell)
-            if route and not route.strikers:
-                return self._go(route.path[1:], sprint=False)
-        return None
+        board, here, there = self._board, self._here, position_of(target)
+        in_reach, walk = carries(board, gambit, here, there), None
+        if gambit.melee:
+            if spots := _spots(self._repertoire, board, gambit, here, there, target.facing):
+                walk = self._walk_to(self._movement(), spots)
+        elif not in_reach:
+            walk = self._best_walk(lambda cell: (carries(board, gambit, cell, there),))
+        return walk if walk or in_reach else self.towards(there, gambit.reach or 1)
 
     def away_from(self, enemies: Sequence[Cell], gambit: Gambit, target: Cell) -> Plan | None:
         board = self._board
 
         def worth(cell: Cell) -> tuple[int, ...]:
-            return carries(board, gambit, cell, target), min(
-                board.distance(cell, each) for each in enemies
-            )
+            nearest = min(map(ruler(board, cell).__getitem__, enemies))
+            return carries(board, gambit, cell, target), nearest
 
         return self._best_walk(worth) if worth(self._here)[1] <= _TOO_NEAR else None
 
@@ -125,13 +97,13 @@ class Footwork:
         far = self._board.distance(self._here, ward)
         if far <= 1:
             return None
-        if far - 1 > self._walk.steps:
+        if far - 1 > self._movement().steps:
             return self.towards(ward, 1)
         return self._best_walk(lambda cell: (-self._board.distance(cell, ward),))
 
     def flight(self, enemies: Sequence[Cell]) -> Plan | None:
         """For the edge of the map, past as few blows as can be."""
-        board, sprint = self._board, self._sprint
+        board, sprint = self._board, self._movement(sprint=True)
         survey = sprint.survey()
 
         def cost(cell: Cell) -> tuple[int, ...]:
@@ -146,12 +118,40 @@ class Footwork:
 
     def towards(self, goal: Cell, reach: int) -> Plan | None:
         """A sprint, unless that would draw a blow. Then a walk that draws none."""
-        board, sprint = self._board, self._sprint
+        board, sprint = self._board, self._movement(sprint=True)
         if sprint.threats(self._here) or (self._who.trail and sprint.strikers((self._here,))):
             return self._best_walk(lambda cell: (-_steps(board, cell, goal),))
         walled = board.distance(self._here, goal) <= reach
         way = _straight_way(sprint, goal, 1 if walled else reach) or _way_round(sprint, goal)
         return self._go(way, sprint=True)
+
+
+@lru_cache(maxsize=32_768)
+def _spots(
+    repertoire: Repertoire,
+    board: Board,
+    gambit: Gambit,
+    here: Cell,
+    there: Cell,
+    facing: str | None,
+) -> list[Cell]:
+    """The fields from which to strike at `there` that are better than `here`, the best first."""
+
+    def edge(cell: Cell) -> int:
+        return repertoire.edge(board, cell, there, facing) if facing else 0
+
+    spots = sphere(board, there, gambit.reach or 1) - board.walls - {there}
+    if here in spots:
+        # Within a threat, only one step is free.
+        spots &= {cell for cell in neighbours(board, here) if edge(cell) > edge(here)}
+    return sorted(spots, key=lambda cell: (-edge(cell), board.distance(here, cell), cell))
+
+
+@lru_cache(maxsize=256)
+def _around(board: Board, here: Cell, steps: int) -> list[Cell]:
+    """The nearest first."""
+    cells = (cell for cell in reversed(board.around(here, steps)) if cell not in board.walls)
+    return sorted(cells, key=partial(board.distance, here))
 
 
 def to_edge(board: Board, cell: Cell) -> int:
@@ -160,27 +160,32 @@ def to_edge(board: Board, cell: Cell) -> int:
 
 def _straight_way(movement: Movement, goal: Cell, reach: int) -> Way:
     """Ever nearer over free fields, stopping in reach or under the first threat."""
-    board, way, here = movement.board, list[Cell](), movement.start
-    while len(way) < movement.steps and board.distance(here, goal) > reach:
-        step = next(
-            (cell for cell in _nearer(board, here, goal) if cell not in movement.occupants), None
-        )
-        if step is None:
+    board, here, far = movement.board, movement.start, ruler(movement.board, goal)
+    way: Way = ()
+    while len(way) < movement.steps and far[here] > reach:
+        if way and movement.threats(here):
             break
-        way.append(here := step)
-        if movement.threats(here):
+        for step in _nearer(board, here, goal):
+            if step not in movement.occupants:
+                way += (here := step,)
+                break
+        else:
             break
-    return tuple(way)
+    return way
 
 
 def _way_round(movement: Movement, goal: Cell) -> Way:
     """When the straight way is crowded: a few steps to the nearest field that is free."""
     ways: dict[Cell, Way] = {movement.start: ()}
+    newest = [movement.start]
     for _ in range(min(3, movement.steps)):
         # Leaving a threatened field would draw a blow, so no way goes on from one.
-        for cell in [cell for cell in ways if not movement.threats(cell)]:
-            for near in movement.exits(cell):
-                ways.setdefault(near, (*ways[cell], near))
+        open_ends, newest = [cell for cell in newest if not movement.threats(cell)], []
+        for cell in open_ends:
+            for near in neighbours(movement.board, cell):
+                if near not in ways and movement.lets_pass(near):
+                    ways[near] = (*ways[cell], near)
+                    newest.append(near)
     free = [cell for cell in ways if cell == movement.start or cell not in movement.occupants]
     return ways[min(free, key=lambda cell: _steps(movement.board, cell, goal))]
 
@@ -194,7 +199,8 @@ def _nearer(board: Board, here: Cell, goal: Cell) -> list[Cell]:
 def _steps(board: Board, cell: Cell, goal: Cell) -> int:
     if not board.walls:
         return board.distance(cell, goal)
-    return _walking_distances(board, goal).get(cell, _HORIZON + board.distance(cell, goal))
+    steps = _walking_distances(board, goal).get(cell)
+    return _HORIZON + board.distance(cell, goal) if steps is None else steps
 
 
 @lru_cache(maxsize=128)

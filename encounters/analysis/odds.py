@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from encounters.core.actions import Plan
 from encounters.core.dice import Faces
 from encounters.core.model.state import Combatant, Fight
@@ -116,7 +118,7 @@ def odds_for_each(
         odds(
             system,
             fight,
-            plan._replace(args={**plan.args, "target": (each,)}) if apart and named else plan,
+            replace(plan, args={**plan.args, "target": (each,)}) if apart and named else plan,
             given,
             about=each,
             **options,

@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from encounters.analysis.odds import Odds, odds
 from encounters.analysis.tactics import NO_ORDERS, Orders, Tactician
 from encounters.analysis.weighing import Scales
@@ -100,4 +102,4 @@ def intention(scales: Scales, fight: Fight, who: Combatant) -> Intention:
     now, found = scene[who.id], musing.intention
     to = (now.position,) if now.position and now.position != who.position else ()
     facing = now.facing if now.facing and now.facing != who.facing else ""
-    return found._replace(orders=found.orders._replace(to=to, face=facing))
+    return found._replace(orders=replace(found.orders, to=to, face=facing))

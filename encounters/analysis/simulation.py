@@ -16,9 +16,9 @@ from encounters.core.mechanics.routes import free_near
 from encounters.core.model.events import Changed, Joined, NextMoment
 from encounters.core.model.sides import victor
 from encounters.core.model.state import Combatant, Fight
-from encounters.core.play.answers import missing
+from encounters.core.play.answers import Answers
 from encounters.core.play.scene import Forbidden, Scene
-from encounters.core.questions import Answer, Blank, Choice, Roll, V
+from encounters.core.questions import Choice, Option, Roll, V
 from encounters.core.system import System
 from encounters.core.wording import Refusal
 
@@ -49,21 +49,20 @@ class Tally:
         return Tally(*(vars(self)[name] + vars(other)[name] for name in vars(self)))
 
 
-class _Dice:
-    """Answers everything, and counts the attacks."""
+class _Simulated(Scene):
+    """The program answers everything, so it goes straight from the dice to the verdict."""
 
-    def __init__(self, rng: Random) -> None:
-        self.rng, self.attacks = rng, 0
+    def __init__(self, system: System, fight: Fight, rng: Random) -> None:
+        super().__init__(system, fight, Answers((), lambda roll: roll.throw(rng)))
+        self._rng, self.attacks = rng, 0
 
-    def roll(self, roll: Roll[V]) -> Answer:
-        self.attacks += roll.kind == "roll" and roll.needed is not None
-        return Answer(roll.kind, roll.dice.throw(self.rng))
+    def roll(self, roll: Roll[V]) -> V:
+        if roll.kind == "roll" and roll.needed is not None:
+            self.attacks += 1
+        return roll.judge.verdict(roll.dice.throw(self._rng))
 
-    def choose(self, choice: Choice) -> str:
-        return choice.best().value
-
-    def fill(self, blank: Blank) -> str:
-        raise missing(blank)
+    def choose(self, choice: Choice) -> Option:
+        return choice.best()
 
 
 class Simulator:
@@ -97,12 +96,11 @@ class Simulator:
 
     def playing(self, seed: str, fights: int, tally: Tally) -> Iterator[None]:
         """Pauses after each combatant's turn, so that a fight of any size can be stopped."""
-        dice = _Dice(Random(seed))
+        rng = Random(seed)
         for _ in range(fights):
-            scene = Scene(self.system, self.fight, dice)
+            scene = _Simulated(self.system, self.fight, rng)
             yield from self._fight_out(scene)
             self._count(scene, tally)
-        tally.fights, tally.attacks = fights, dice.attacks
 
     def _fight_out(self, scene: Scene) -> Iterator[None]:
         if scene.fight.phase != "running":
@@ -125,19 +123,16 @@ class Simulator:
 
     def _take_turn(self, scene: Scene, handle: int) -> bool:
         """False once the fight is decided."""
-        busy = False
         if scene[handle].actions_left:
             try:
-                busy = self._tactician.play(scene, handle)
+                self._tactician.play(scene, handle)
             except Forbidden:
                 scene.sequels.clear()
-        who, can_act = scene[handle], self.system.can_act
+        who = scene[handle]
         if who.hidden and who.engaged:
             # Whoever strikes from hiding has given it up.
             scene.change(who, hidden=False)
-        target = scene.fight.combatants.get(who.engaged)
-        goes_on = busy and target and can_act(target) and can_act(who)
-        return bool(goes_on) or self.system.undecided(scene.fight)
+        return self.system.undecided(scene.fight)
 
     def _points(self, scene: Scene) -> int:
         return sum(map(self._life, scene.fight.combatants.values()))
@@ -145,11 +140,13 @@ class Simulator:
     def _life(self, who: Combatant) -> int:
         return sum([getattr(who, track.key) for track in self.system.tracks])
 
-    def _count(self, scene: Scene, tally: Tally) -> None:
+    def _count(self, scene: _Simulated, tally: Tally) -> None:
         system, fight = self.system, scene.fight
         tally.results[victor(system.standing(fight)) or "draw"] += 1
         tally.rounds[fight.round] += 1
         system.fight_ends(scene)
+        tally.fights += 1
+        tally.attacks += scene.attacks
         for before in (who for who in self.fight.lineup if who.side == "heroes"):
             after = scene[before.id]
             tally.down[before.id] += not system.can_act(after)

@@ -3,10 +3,10 @@
 Nothing here rolls a die of its own, so the same fight always gets the same proposal.
 """
 
-from collections import Counter
-from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.analysis.footwork import Footwork, carries, to_edge
 from encounters.analysis.weighing import Scales
@@ -15,16 +15,17 @@ from encounters.core.gambits import Gambit
 from encounters.core.health import wants_to_flee
 from encounters.core.mechanics.counters import find_counter
 from encounters.core.mechanics.routes import board_of, turn_to
-from encounters.core.model.board import Board, Cell
+from encounters.core.model.board import Board, Cell, ruler
 from encounters.core.model.state import Combatant
 from encounters.core.play.scene import Scene
 from encounters.core.spelling import find, fitting
 from encounters.core.wording import label
 
 _towards = lru_cache(maxsize=32_768)(Board.towards)
+_plan = lru_cache(maxsize=4096)(Gambit.at)
 
 
-class Orders(NamedTuple):
+class Orders(Struct, frozen=True):
     """What the GM has decided in the tactic's place."""
 
     target: int | None = None
@@ -52,11 +53,14 @@ class Tactician:
 
     def attacks(self, who: Combatant, target: Combatant) -> list[Gambit]:
         """Those that can wound, the best first."""
-        if (pair := (who.id, target.id)) not in self._ranked:
-            self._ranked[pair] = self._scales.ranked(self.kind(who), self.kind(target), self._plain)
-        return self._ranked[pair]
+        ranked = self._ranked.get(pair := (who.id, target.id))
+        if ranked is None:
+            ranked = self._scales.ranked(self.kind(who), self.kind(target), self._plain)
+            self._ranked[pair] = ranked
+        return ranked
 
-    def _other_spells(self, who: Combatant) -> list[Gambit]:
+    def _spells_of(self, who: Combatant) -> list[Gambit]:
+        """Those that are no attack."""
         if who.id not in self._spells:
             gambits = () if self._plain else self._scales.gambits(self.kind(who))
             self._spells[who.id] = [each for each in gambits if each.heals or each.curse]
@@ -65,15 +69,13 @@ class Tactician:
     def play(self, scene: Scene, handle: int, orders: Orders = NO_ORDERS) -> bool:
         """The whole turn. False if there was nothing to do."""
         busy = False
-        for _ in range(max(1, scene[handle].actions_left)):
-            if not (
-                self._system.can_act(scene[handle]) and self._act(scene, scene[handle], orders)
-            ):
+        who = scene[handle]
+        tries = who.actions_left
+        while self._system.can_act(who) and self._act(scene, who, orders):
+            busy, who, tries = True, scene[handle], tries - 1
+            if tries <= 0 or not who.actions_left:
                 break
-            busy = True
-            if not scene[handle].actions_left:
-                break
-            orders = orders._replace(to=())
+            orders = replace(orders, to=()) if orders.to else orders
         if scene.fight.board:
             self._face(scene, scene[handle], orders.face)
         return busy
@@ -88,7 +90,7 @@ class Tactician:
 
     def _act(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
         """One action, with the move that it needs."""
-        if orders is NO_ORDERS or not (orders.target or orders.using):
+        if not (orders.target or orders.using):
             if who.sheet.flees_at and wants_to_flee(self._system, who):
                 self._flee(scene, who)
                 return True
@@ -110,7 +112,7 @@ class Tactician:
             if not self._plain:
                 self._repertoire.before_attack(scene, who)
             more = self._more_targets(scene, who, target, gambit) if gambit.targets > 1 else ()
-            self.perform(scene, gambit.at(who.id, target.id, *more), gambit)
+            self.perform(scene, _plan(gambit, who.id, target.id, *more), gambit)
             return True
         braces = not self._plain and (target or who.sheet.tactic == "guard")
         return self._do(scene, self._repertoire.brace(who) if braces else None) or moved
@@ -118,30 +120,29 @@ class Tactician:
     # Whom
 
     def _in_sight(self, scene: Scene, who: Combatant) -> list[Combatant]:
-        return [enemy for enemy in scene.fight.enemies(who) if not enemy.hidden]
+        """The enemies that can still fight."""
+        can_act = self._system.can_act
+        return [enemy for enemy in scene.fight.enemies(who) if not enemy.hidden and can_act(enemy)]
 
     def _target(self, scene: Scene, who: Combatant) -> Combatant | None:
         """Someone who can still fight, and whom it can wound."""
-        fight, tactic, can_act = scene.fight, who.sheet.tactic, self._system.can_act
+        fight, tactic = scene.fight, who.sheet.tactic
         last = fight.combatants.get(who.engaged)
         if last and tactic != "weakest" and self._keeps_at(scene, who, last):
             return last
-        enemies = sorted(self._in_sight(scene, who), key=self._preference(scene, who))
+        enemies = self._preferred(scene, who)
         if tactic == "guard" and not (fight.board and who.position):
             ward = self._ward(scene, who)
             enemies = [enemy for enemy in enemies if enemy.engaged in (who.id, ward and ward.id)]
-        spells = self._other_spells(who)
-        return next((c for c in enemies if can_act(c) and (self.attacks(who, c) or spells)), None)
+        for enemy in enemies:
+            if self.attacks(who, enemy) or self._spells_of(who):
+                return enemy
+        return None
 
     def _keeps_at(self, scene: Scene, who: Combatant, last: Combatant) -> bool:
         """A target is kept while it stands and, on a map, while nobody can be nearer."""
-        board = scene.fight.board
-        if (
-            board
-            and who.position
-            and last.position
-            and board.distance(who.position, last.position) > 1
-        ):
+        board, here, there = scene.fight.board, who.position, last.position
+        if board and here and there and ruler(board, here)[there] > 1:
             return False
         return (
             not last.hidden
@@ -150,26 +151,32 @@ class Tactician:
             and bool(self.attacks(who, last))
         )
 
-    def _preference(self, scene: Scene, who: Combatant) -> Callable[[Combatant], tuple[int, ...]]:
-        board, here, life = scene.fight.board, who.position, self._system.tracks[0].key
-        beset = Counter(
-            [c.engaged for c in scene.fight.combatants.values() if c.status == "active"]
-        )
+    def _preferred(self, scene: Scene, who: Combatant) -> list[Combatant]:
+        """The enemies in sight, the one that it would rather attack first."""
+        board, enemies = scene.fight.board, self._in_sight(scene, who)
+        if len(enemies) < 2:
+            return enemies
+        far = ruler(board, who.position) if board and who.position else None
+        life, weakest = self._system.tracks[0].key, who.sheet.tactic == "weakest"
+        beset = dict.fromkeys(scene.fight.order, 0)
+        for other in scene.fight.combatants.values():
+            if other.status == "active" and other.engaged in beset:
+                beset[other.engaged] += 1
 
         def rank(enemy: Combatant) -> tuple[int, ...]:
-            far = board.distance(here, enemy.position) if board and here and enemy.position else 0
-            if who.sheet.tactic == "weakest":
+            fields = far[enemy.position] if far is not None and enemy.position else 0
+            if weakest:
                 # Nobody turns their back on one enemy to run after another.
-                return far > 1, getattr(enemy, life), far
+                return fields > 1, getattr(enemy, life), fields
             # Of equals, whoever attacks it, and then whoever has the fewest against them.
-            return far, enemy.engaged != who.id, beset[enemy.id]
+            return fields, enemy.engaged != who.id, beset[enemy.id]
 
-        return rank
+        return sorted(enemies, key=rank)
 
     def _more_targets(
         self, scene: Scene, who: Combatant, first: Combatant, gambit: Gambit
     ) -> list[int]:
-        others = sorted(self._in_sight(scene, who), key=self._preference(scene, who))
+        others = self._preferred(scene, who)
         return [enemy.id for enemy in others if enemy.id != first.id][: gambit.targets - 1]
 
     def _ward(self, scene: Scene, who: Combatant) -> Combatant | None:
@@ -195,12 +202,12 @@ class Tactician:
         if using:
             return next(each for each in self._scales.gambits(self.kind(who)) if each.name == using)
         attacks = self.attacks(who, target)
-        if len(attacks) == 1 and not (attacks[0].price or self._other_spells(who)):
+        if len(attacks) == 1 and not attacks[0].price and (self._plain or not self._spells_of(who)):
             return attacks[0]
         attacks = [each for each in attacks if self._affords(who, each)]
         curses = (
             g
-            for g in self._other_spells(who)
+            for g in self._spells_of(who)
             if g.curse and not target.has(g.curse) and self._affords(who, g)
         )
         curse = next(curses, None)
@@ -230,7 +237,7 @@ class Tactician:
 
     def _heal(self, scene: Scene, who: Combatant) -> bool:
         """The friend who is worst off, once that is half the life or less."""
-        spells = self._other_spells(who)
+        spells = self._spells_of(who)
         remedy = (
             next((g for g in spells if g.heals and self._affords(who, g)), None) if spells else None
         )
@@ -280,9 +287,7 @@ class Tactician:
         return footwork.attack_from(gambit, target)
 
     def _places(self, scene: Scene, who: Combatant) -> list[Cell]:
-        return [
-            c.position for c in self._in_sight(scene, who) if c.position and self._system.can_act(c)
-        ]
+        return [enemy.position for enemy in self._in_sight(scene, who) if enemy.position]
 
     def _flee(self, scene: Scene, who: Combatant) -> None:
         board = scene.fight.board
@@ -301,22 +306,11 @@ class Tactician:
         if here is None or who.status != "active":
             return
         if not facing:
-            last = scene.fight.combatants.get(who.engaged)
-            fights = (
-                last
-                and last.position
-                and last.status == "active"
-                and board.distance(here, last.position) == 1
-                and not last.hidden
-            )
-            places = (
-                [last.position] if last and last.position and fights else self._places(scene, who)
-            )
-            facing = (
-                _towards(board, here, min(places, key=partial(board.distance, here)))
-                if places
-                else ""
-            )
+            far, last = ruler(board, here), scene.fight.combatants.get(who.engaged)
+            danger = last.position if last and last.status == "active" and not last.hidden else None
+            if not (danger and far[danger] == 1):
+                danger = min(self._places(scene, who), key=far.__getitem__, default=None)
+            facing = _towards(board, here, danger) if danger else ""
         if facing and facing != who.facing:
             scene.tell(
                 "log.faces", turn_to(scene, who, facing), public=True, direction=label(facing)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+from msgspec import Struct
 
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.params import Param
@@ -57,7 +59,7 @@ class Action:
         return self.blocked(actor) if self.blocked else None
 
 
-class Plan(NamedTuple):
+class Plan(Struct, frozen=True, eq=False, gc=False):
     """An action with everything decided but the dice."""
 
     action: Action
@@ -74,7 +76,8 @@ class Plan(NamedTuple):
             scene.forbid(reason)
         if action.cost:
             scene.system.acts(scene, actor, action.verb)
-        action.rule(scene, spend(scene, actor, action.cost), **self.args)
+            actor = spend(scene, actor, action.cost)
+        action.rule(scene, actor, **self.args)
 
     def perform(self, scene: Scene[F]) -> None:
         self.begin(scene)
@@ -90,4 +93,5 @@ def spend(scene: Scene[F], actor: F, cost: int) -> F:
     """Use up actions. What is done out of turn is the GM's gift and costs nothing."""
     if not cost or actor.id not in scene.fight.turn:
         return scene[actor.id]
-    return scene.change(actor, actions_left=max(0, scene[actor.id].actions_left - cost))
+    left = scene[actor.id].actions_left - cost
+    return scene.change(actor, actions_left=left if left > 0 else 0)

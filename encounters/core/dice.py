@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from functools import lru_cache
+from math import floor
 from random import Random
 from typing import NamedTuple
 
@@ -46,8 +47,11 @@ class Dice(NamedTuple):
     def throw(self, rng: Random) -> Faces:
         random, sides = rng.random, self.sides
         if self.number == 1:
-            return (int(random() * sides) + 1,)
-        return tuple([int(random() * sides) + 1 for _ in range(self.number)])
+            return (floor(random() * sides) + 1,)
+        faces: Faces = ()
+        for _ in range(self.number):
+            faces += (floor(random() * sides) + 1,)
+        return faces
 
 
 W6 = Dice(1, 6)

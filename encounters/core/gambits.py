@@ -2,7 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
+
+from msgspec import Struct
 
 from encounters.core.actions import Action, Plan
 from encounters.core.mechanics.routes import Movement
@@ -11,7 +13,7 @@ from encounters.core.model.state import F
 from encounters.core.play.scene import Scene
 
 
-class Gambit(NamedTuple):
+class Gambit(Struct, frozen=True, eq=False):
     """One thing to do to someone, with everything decided but whom."""
 
     # As `auto using=` takes it.
@@ -62,6 +64,6 @@ class Repertoire(Generic[F]):
     @abstractmethod
     def go(self, fighter: F, path: tuple[Cell, ...], *, sprint: bool) -> Plan: ...
 
-    def edge(self, board: Board, cell: Cell, target: F) -> int:
-        """What an attack from that field gains. 0 is nothing."""
+    def edge(self, board: Board, cell: Cell, target: Cell, facing: str) -> int:
+        """What an attack from that field gains on a target that looks that way. 0 is nothing."""
         return 0

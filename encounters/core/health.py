@@ -1,12 +1,13 @@
 """Losing and regaining points on a track, and falling and rising with them."""
 
+from functools import lru_cache
 from typing import Any
 
 from encounters.core.dice import parse_dice
 from encounters.core.model.state import F, Track
 from encounters.core.play.scene import Ruleset, Scene
 from encounters.core.questions import Roll, Total
-from encounters.core.wording import Text, label, msg
+from encounters.core.wording import Msg, Text, label, msg
 
 # The other statuses are the GM's call, and no number changes them.
 _FOLLOWS_TRACKS = ("active", "down", "unconscious")
@@ -24,11 +25,11 @@ def harm(
     """Take points off a track and tell it with the sentence `key`."""
     before = scene[victim.id]
     had = getattr(before, track.key)
-    left = max(0, had - points)
+    left = had - points if had > points else 0
     victim = move(scene, before, track, left)
     if points > had and track is scene.system.tracks[0]:
         scene.system.overflows(scene, victim, points - had)
-    figure = msg("log.points", points=points, track=label(track.key))
+    figure = _points(points, track.key)
     scene.tell(key, actor, victim, tone="hit", figure=figure, harm=had - left, public=True, **args)
     # Harm only ever takes out: whom the GM declared down it does not bring back.
     victim = victim if left else settle(scene, victim)
@@ -52,9 +53,14 @@ def heal(
 ) -> None:
     """Give points back and tell it with the sentence `key`."""
     gained = restore(scene, who, track, points)
-    figure = msg("log.points", points=gained, track=label(track.key))
+    figure = _points(gained, track.key)
     scene.tell(key, healer, scene[who.id], tone="heal", figure=figure, public=True, **args)
     settle(scene, who)
+
+
+@lru_cache(maxsize=256)
+def _points(points: int, track: str) -> Msg:
+    return msg("log.points", points=points, track=label(track))
 
 
 def restore(scene: Scene[F], who: F, track: Track, points: int) -> int:
@@ -109,8 +115,9 @@ def undergo_conditions(scene: Scene[F], who: F) -> None:
 
 
 def move(scene: Scene[F], who: F, track: Track, value: int) -> F:
-    had = getattr(who, track.key)
-    scene.reckon(msg("log.change", what=label(track.key), before=had, after=value), of=who)
+    if scene.keeps_workings:
+        had = getattr(who, track.key)
+        scene.reckon(msg("log.change", what=label(track.key), before=had, after=value), of=who)
     return scene.change(who, **{track.key: value})
 
 

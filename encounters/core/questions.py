@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import product
-from operator import itemgetter
 from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -27,14 +26,14 @@ VERDICTS = ("success", "failure", "critical")
 REROLL = "reroll"
 
 
-_value = itemgetter(1)
-
-
 def total(terms: tuple[Term, ...]) -> int:
-    return sum(map(_value, terms))
+    points = 0
+    for _, amount in terms:
+        points += amount
+    return points
 
 
-class Judge(Struct, Generic[V], frozen=True):
+class Judge(Struct, Generic[V], frozen=True, gc=False):
     """Turns faces into the verdict that a rule acts on.
 
     Rules never see the faces, so exact odds branch once per verdict and not once per throw.
@@ -70,7 +69,7 @@ class Total(Judge[int], frozen=True):
         return sum(faces)
 
 
-class Roll(Struct, Generic[V], frozen=True):
+class Roll(Struct, Generic[V], frozen=True, gc=False):
     # The key under which a command gives these dice.
     kind: str
     who: Combatant | None
@@ -109,7 +108,7 @@ class Option(Struct, frozen=True):
     value: str
     name: Text
     key: str = ""
-    # The roll that this option leads to.
+    # The roll that this option leads to. Who makes it, and against whom, is the choice's to say.
     roll: Roll[Any] | None = None
     blocked: Msg | None = None
     # Another word that picks it, if no earlier option has the same.
@@ -124,11 +123,16 @@ class Choice(Struct, frozen=True):
     who: Combatant
     name: Text
     options: tuple[Option, ...]
+    against: Combatant | None = None
 
     def best(self) -> Option:
         """The open option with the best odds, and of equals the first."""
-        allowed = [option for option in self.options if not option.blocked]
-        return max(allowed, key=lambda option: option.roll.chance() if option.roll else 0.0)
+        best, most = self.options[0], -1.0
+        for option in self.options:
+            chance = -1 if option.blocked else option.roll.chance() if option.roll else 0
+            if chance > most:
+                best, most = option, chance
+        return best
 
 
 class Blank(Struct, frozen=True):

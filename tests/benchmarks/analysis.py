@@ -3,6 +3,7 @@
 import tempfile
 import time
 from contextlib import closing
+from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
 from random import Random
@@ -11,7 +12,6 @@ from bestiary.starter import demo_script
 from encounters.analysis.odds import odds
 from encounters.analysis.runs import simulate
 from encounters.analysis.simulation import Simulator
-from encounters.core.params import Context
 from encounters.storage.home import Home
 from encounters.systems.dsa.movement import Advance
 from tests.table import Table
@@ -95,9 +95,14 @@ def _attack_ratio(rules, script):
     """Plain attacks, with turns, moves and tallies, against the bare loop on one core."""
     fight = _encounter(rules, script)
     simulator = Simulator(fight.system, fight.fight, plain=True)
-    attacks = simulator.play("1", 100).attacks
-    engine = _least_cpu(lambda: simulator.play("1", 100), 5)
-    return engine / CORES / _least_cpu(lambda: BARE[rules](attacks), 15)
+    engine, bare = [], []
+    # Other dice each time, so that nothing is gained by having seen the very same fights.
+    for seed in range(10):
+        begun = time.process_time()
+        attacks = simulator.play(str(seed), 100).attacks
+        engine.append((time.process_time() - begun) / attacks)
+        bare.append(_least_cpu(partial(BARE[rules], attacks), 3) / attacks)
+    return min(engine) / CORES / min(bare)
 
 
 def _demo_seconds(rules):
@@ -121,8 +126,8 @@ def _horde_seconds():
 def _route_ms():
     script = "add A side=heroes lep=9 at=9 gs=99\nadd Ork count=12\nmap hex 200x200\ndeploy"
     fight = _encounter("dsa", f"{script}\nplace A 60,100\nwall 80,70 81,130")
-    context = Context(fight.system, fight.fight, fight.fight.combatants[1], {})
-    return 1000 * _least_cpu(lambda: Advance(context, sprint=True).survey().route((120, 100)), 5)
+    sprint = partial(Advance, fight.system, fight.fight, fight.fight.combatants[1], sprint=True)
+    return 1000 * _least_cpu(lambda: sprint().survey().route((120, 100)), 5)
 
 
 def figures():

@@ -1,6 +1,7 @@
 """Scripts and house rules as editors save them."""
 
 import pytest
+from msgspec.structs import asdict
 
 from encounters.core.wording import Refusal
 from encounters.encounter import rules_file
@@ -33,4 +34,4 @@ def test_a_fresh_house_rules_file_changes_nothing(home, rules):
     file = rules_file(home, rules)
     shipped = file.system().rules
     file.save(file.draft())
-    assert file.system().rules == shipped
+    assert asdict(file.system().rules) == asdict(shipped)

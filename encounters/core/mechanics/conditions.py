@@ -89,8 +89,9 @@ def lift(scene: Scene[F], who: F, ends: Callable[[Condition], bool]) -> F:
 
 def tick(scene: Scene[F], anchor: int | None, *, at_end: bool) -> None:
     """Count down what hangs on the start or end of a turn or, with no anchor, of a round."""
-    everyone = scene.fight.combatants.values()
-    for who in {c.id: c for c in everyone for h in c.conditions if h.anchor == anchor}.values():
+    for who in [each for each in scene.fight.combatants.values() if each.conditions]:
+        if not any(held.clock and held.anchor == anchor for held in who.conditions):
+            continue
         kept, ended = [], []
         for held in who.conditions:
             if not held.clock or held.anchor != anchor or (held.clock == "end") != at_end:

@@ -32,7 +32,7 @@ def take_in_hand(scene: Scene[F], who: F, name: str) -> F:
     who = scene[who.id]
     if not name or is_bare(name):
         return who
-    if not (who.lost or who.has(DISARMED)):
+    if not (who.lost or (who.conditions and who.has(DISARMED))):
         return who if who.wielded == name else scene.change(who, wielded=name)
     lost = on_the_ground(scene, who)
     if name in lost:

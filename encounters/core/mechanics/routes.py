@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import Generic
 
-from encounters.core.mechanics.survey import Route, Survey
+from encounters.core.mechanics.survey import Survey
 from encounters.core.model.board import Board, Cell, cell_name, neighbours
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import Scene
@@ -67,11 +67,8 @@ class Movement(Generic[F]):
         """Who gets a blow at the mover on this path."""
         return _NOBODY
 
-    def exits(self, cell: Cell) -> Iterator[Cell]:
-        for near in neighbours(self.board, cell):
-            other = self.occupants.get(near)
-            if other is None or not other.opposes(self.mover):
-                yield near
+    def lets_pass(self, cell: Cell) -> bool:
+        return cell not in self.occupants or not self.occupants[cell].opposes(self.mover)
 
     def survey(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Survey:
         path = via or (self.start,)
@@ -79,31 +76,31 @@ class Movement(Generic[F]):
         enemies = (cell for cell, other in self.occupants.items() if other.opposes(self.mover))
         return Survey(self.board, path, left, enemies, self.threatened(), self.strikers)
 
-    def follow(self, stops: Sequence[Cell], steps: int | None = None) -> Route | None:
-        """The way through the given fields. A step to a neighbour is taken as given."""
+    def follow(self, stops: Sequence[Cell], steps: int | None = None) -> tuple[Cell, ...]:
+        """The way through those fields, if any. A step to a neighbour is taken as given."""
         path: tuple[Cell, ...] = (self.start,)
         for stop in stops:
-            if stop in self.exits(path[-1]):
+            if stop in neighbours(self.board, path[-1]) and self.lets_pass(stop):
                 path = (*path, stop)
             elif route := self.survey(path, steps).route(stop):
                 path = route.path
             else:
-                return None
-        fits = len(path) - 1 <= (self.steps if steps is None else steps)
-        return Route(path, self.strikers(path)) if fits else None
+                return ()
+        return path if len(path) - 1 <= (self.steps if steps is None else steps) else ()
 
-    def plan(self, scene: Scene[F], stops: Sequence[Cell]) -> Route:
-        goal = cell_name(stops[-1])
-        check_free(self.fight, stops[-1], self.mover)
-        if list(stops) == [self.start]:
-            raise Refusal("error.there", name=self.mover.name, cell=goal)
-        route = self.follow(stops)
-        if route is None:
-            scene.forbid(msg("blocked.too_far", cell=goal, name=self.mover.name, steps=self.steps))
-            route = Movement(self.fight, self.mover, 0).follow(stops, _FAR)
-            if route is None:
-                raise Refusal("error.no_way", cell=goal)
-        return Route(route.path, self.strikers(route.path))
+    def plan(self, scene: Scene[F], stops: Sequence[Cell]) -> tuple[Cell, ...]:
+        goal = stops[-1]
+        if goal in self.occupants or goal in self.board.walls:
+            check_free(self.fight, goal, self.mover)
+        if len(stops) == 1 and goal == self.start:
+            raise Refusal("error.there", name=self.mover.name, cell=cell_name(goal))
+        if path := self.follow(stops):
+            return path
+        name, cell = self.mover.name, cell_name(goal)
+        scene.forbid(msg("blocked.too_far", cell=cell, name=name, steps=self.steps))
+        if path := Movement(self.fight, self.mover, 0).follow(stops, _FAR):
+            return path
+        raise Refusal("error.no_way", cell=cell)
 
     def arrive(self, scene: Scene[F], path: Sequence[Cell], at: int | None = None) -> F:
         """Put the mover at the end of the path, or `at` that field of the whole turn's way."""

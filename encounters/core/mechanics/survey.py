@@ -8,7 +8,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from encounters.core.model.board import Board, Cell, neighbours
 
@@ -17,7 +18,7 @@ _WAYS_KEPT = 6
 Strikers = frozenset[int]
 
 
-class Route(NamedTuple):
+class Route(Struct, frozen=True):
     # Every field of the way, the starting one first.
     path: tuple[Cell, ...]
     strikers: Strikers

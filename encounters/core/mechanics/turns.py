@@ -18,6 +18,8 @@ from encounters.core.questions import Roll, Total
 from encounters.core.wording import Refusal, label, msg
 
 SURPRISED = "surprised"
+# Whose turns the conditions' clocks hang on. None is the change of round.
+Anchors = set[int | None]
 
 
 def start(scene: Scene[F]) -> None:
@@ -39,12 +41,13 @@ def start(scene: Scene[F]) -> None:
 
     order = tuple(who.id for who in sorted(scene.fight.lineup, key=rank))
     scene.change_fight(phase="running", round=0, order=order, turn=())
-    _check_someone_stands(scene.fight)
+    if not _someone_stands(scene.fight):
+        raise Refusal("error.all_down")
     scene.tell("log.starts", public=True)
     sight(scene, order)
     cast = sorted(scene.fight.lineup, key=lambda who: who.id)
     tell_of(scene, "log.cast", cast, public=True, echo=True)
-    _advance(scene)
+    _advance(scene, _anchors(scene.fight))
 
 
 def roll_initiative(scene: Scene[F], handles: Iterable[int]) -> None:
@@ -94,25 +97,30 @@ def arrive(scene: Scene[F], handles: list[int]) -> None:
 
 
 def next_turn(scene: Scene[F]) -> None:
-    _check_someone_stands(running(scene))
-    anchors = _anchors(scene.fight)
-    for handle in scene.fight.turn:
-        _close_turn(scene, handle, timed=handle in anchors)
-    _advance(scene)
+    fight = running(scene)
+    if not _someone_stands(fight):
+        raise Refusal("error.all_down")
+    anchors = _anchors(fight)
+    for handle in fight.turn:
+        _close_turn(scene, handle, anchors)
+    _advance(scene, anchors)
 
 
 def _someone_stands(fight: Fight[F]) -> bool:
-    return "active" in [who.status for who in fight.combatants.values()]
+    for who in fight.combatants.values():  # noqa: SIM110 (a generator takes four times as long)
+        if who.status == "active":
+            return True
+    return False
 
 
-def _check_someone_stands(fight: Fight[F]) -> None:
-    if not _someone_stands(fight):
-        raise Refusal("error.all_down")
-
-
-def _anchors(fight: Fight[F]) -> set[int | None]:
-    """Whose turns a condition hangs on. Asked once, as a turn may go past hundreds."""
-    return {held.anchor for who in fight.combatants.values() for held in who.conditions}
+def _anchors(fight: Fight[F]) -> Anchors:
+    """Asked once for each change of turn, as that may go past hundreds."""
+    anchors = set()
+    for who in fight.combatants.values():
+        for held in who.conditions:
+            if held.clock:
+                anchors.add(held.anchor)
+    return anchors
 
 
 def running(scene: Scene[F]) -> Fight[F]:
@@ -122,14 +130,14 @@ def running(scene: Scene[F]) -> Fight[F]:
 
 
 def waiting(fight: Fight[F]) -> list[F]:
-    return _hurried(
-        [who for who in fight.lineup if who.last_round < fight.round and not who.arrives]
-    )
-
-
-def _hurried(queue: list[F]) -> list[F]:
-    first = [who for who in queue if who.hurries]
-    return first + [who for who in queue if not who.hurries] if first else queue
+    """Who has yet to act in this round, in the order that they will."""
+    first: list[F] = []
+    rest: list[F] = []
+    for handle in fight.order:
+        who = fight.combatants[handle]
+        if who.last_round < fight.round and not who.arrives:
+            (first if who.hurries else rest).append(who)
+    return first + rest
 
 
 def hurry(scene: Scene[F], who: F) -> None:
@@ -143,46 +151,41 @@ def hurry(scene: Scene[F], who: F) -> None:
     if untouched and who.last_round < fight.round:
         for other in acting:
             scene.change(other, last_round=0, delaying=True)
-        _advance(scene)
+        _advance(scene, _anchors(scene.fight))
 
 
 def upcoming(fight: Fight[F]) -> F | None:
-    return next(
-        (
-            c
-            for c in (*waiting(fight), *_hurried(fight.lineup))
-            if c.status == "active" and not c.arrives
-        ),
-        None,
-    )
+    queue = *waiting(fight), *sorted(fight.lineup, key=lambda who: not who.hurries)
+    return next((who for who in queue if who.status == "active" and not who.arrives), None)
 
 
-def _advance(scene: Scene[F]) -> None:
+def _advance(scene: Scene[F], anchors: Anchors) -> None:
     """Pass the turn on. Anyone may fall on the way, so nothing read before a hook is trusted."""
-    anchors = _anchors(scene.fight)
-    while _someone_stands(scene.fight):
+    while True:
         queue = waiting(scene.fight)
         for who in queue:
-            if scene[who.id].last_round == scene.fight.round:
+            if who.group and scene[who.id].last_round == scene.fight.round:
                 continue
-            band = [mate for mate in queue if mate.group == who.group] if who.group else [who]
-            if turn := _open_turn(scene, [mate.id for mate in band], anchors):
+            band = [mate.id for mate in queue if mate.group == who.group] if who.group else [who.id]
+            if turn := _open_turn(scene, band, anchors):
                 scene.change_fight(turn=turn)
                 return
-        if _someone_stands(scene.fight):
-            _next_round(scene)
-    scene.change_fight(turn=())
+        if not _someone_stands(scene.fight):
+            scene.change_fight(turn=())
+            return
+        _next_round(scene, anchors)
 
 
-def _next_round(scene: Scene[F]) -> None:
+def _next_round(scene: Scene[F], anchors: Anchors) -> None:
     fight = scene.fight
     # Players hear of it with the first turn that they see.
     told = fight.round if fight.told_round is None else fight.told_round
-    scene.change_fight(round=fight.round + 1, told_round=told)
-    scene.tell("log.round", tone="round", public=False, round=scene.fight.round)
-    if due := [c.id for c in scene.fight.combatants.values() if 0 < c.arrives <= scene.fight.round]:
+    number = fight.round + 1
+    scene.change_fight(round=number, told_round=told)
+    scene.tell("log.round", tone="round", public=False, round=number)
+    if due := [c.id for c in fight.combatants.values() if c.arrives and c.arrives <= number]:
         call_in(scene, due)
-    if scene.fight.round > 1:
+    if None in anchors and number > 1:
         tick(scene, None, at_end=False)
     scene.system.round_starts(scene)
 
@@ -194,7 +197,8 @@ def call_in(scene: Scene[F], handles: Sequence[int]) -> None:
         position = who.position and free_near(scene.fight, who.position)
         scene.change(who, arrives=0, hidden=False, position=position)
     sight(scene, handles)
-    _tell_round(scene)
+    if scene.fight.told_round is not None:
+        _tell_round(scene)
     tell_of(
         scene,
         "log.arrive" if handles[1:] else "log.arrives",
@@ -204,30 +208,34 @@ def call_in(scene: Scene[F], handles: Sequence[int]) -> None:
 
 
 def _tell_round(scene: Scene[F]) -> None:
-    if scene.fight.told_round is not None:
-        scene.change_fight(told_round=None)
-        scene.tell("log.round", tone="round", public=True, echo=True, round=scene.fight.round)
+    scene.change_fight(told_round=None)
+    scene.tell("log.round", tone="round", public=True, echo=True, round=scene.fight.round)
 
 
-def _open_turn(scene: Scene[F], band: list[int], anchors: set[int | None]) -> tuple[int, ...]:
+def _open_turn(scene: Scene[F], band: list[int], anchors: Anchors) -> tuple[int, ...]:
     """Who of a band gets its turn. For the others it goes by, and durations run on."""
     # A delayed turn is taken up, and does not begin again.
-    timed = [handle for handle in band if handle in anchors and not scene[handle].delaying]
-    began = [handle for handle in band if _begin(scene, scene[handle])]
+    timed = [h for h in band if h in anchors and not scene[h].delaying] if anchors else ()
+    able: tuple[int, ...] = ()
+    for handle in band:
+        if _begin(scene, scene[handle]):
+            able += (handle,)
     # After the hooks, so that an effect's last round still counts.
     for handle in timed:
         tick(scene, handle, at_end=False)
-    turn = tuple([handle for handle in began if scene[handle].status == "active"])
-    for handle in band if len(turn) < len(band) else ():
-        if handle not in turn:
-            _pass_over(scene, handle, timed=handle in anchors)
+    turn: tuple[int, ...] = ()
+    for handle in band:
+        if handle in able and scene[handle].status == "active":
+            turn += (handle,)
+        else:
+            _pass_over(scene, scene[handle], anchors)
     return turn
 
 
 def _begin(scene: Scene[F], who: F) -> bool:
     """Whether they came to their turn able to take it."""
     able = who.status == "active" and not (who.conditions and who.has(SURPRISED))
-    if not who.hidden and who.status == "active":
+    if scene.fight.told_round is not None and not who.hidden and who.status == "active":
         _tell_round(scene)
     if able:
         scene.tell("log.turn", who, tone="turn", public=True)
@@ -241,18 +249,17 @@ def _begin(scene: Scene[F], who: F) -> bool:
     return able
 
 
-def _pass_over(scene: Scene[F], handle: int, *, timed: bool) -> None:
-    if scene[handle].has(SURPRISED):
-        recovered = lift(scene, scene[handle], lambda held: held.name == SURPRISED)
+def _pass_over(scene: Scene[F], who: F, anchors: Anchors) -> None:
+    if who.conditions and who.has(SURPRISED):
+        recovered = lift(scene, who, lambda held: held.name == SURPRISED)
         scene.tell("log.surprised", recovered, public=True)
-    _close_turn(scene, handle, timed=timed)
+    _close_turn(scene, who.id, anchors)
 
 
-def _close_turn(scene: Scene[F], handle: int, *, timed: bool) -> None:
-    if scene[handle].turned_from:
-        scene.change(scene[handle], turned_from=None)
-    scene.system.turn_ends(scene, scene[handle])
-    if timed:
+def _close_turn(scene: Scene[F], handle: int, anchors: Anchors) -> None:
+    who = scene[handle]
+    scene.system.turn_ends(scene, scene.change(who, turned_from=None) if who.turned_from else who)
+    if handle in anchors:
         tick(scene, handle, at_end=True)
 
 
@@ -269,7 +276,7 @@ def delay(scene: Scene[F], after: int | None = None) -> None:
         scene.tell(
             "log.delays", scene.change(scene[handle], last_round=0, delaying=True), public=True
         )
-    _advance(scene)
+    _advance(scene, _anchors(scene.fight))
 
 
 def reorder(scene: Scene[F], moving: tuple[int, ...], mark: int, *, behind: bool) -> None:

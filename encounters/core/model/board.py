@@ -23,7 +23,7 @@ _ODD_ROW_STEPS = ((1, 0), (-1, 0), (0, 1), (-1, 1), (0, -1), (-1, -1))
 _EVEN_ROW_STEPS = ((1, 0), (-1, 0), (1, 1), (0, 1), (1, -1), (0, -1))
 
 
-class Board(Struct, frozen=True):
+class Board(Struct, frozen=True, cache_hash=True):
     """Hexes lie in rows, and the even rows are set half a field to the right."""
 
     shape: Shape
@@ -73,6 +73,20 @@ class Board(Struct, frozen=True):
 
     def towards(self, origin: Cell, other: Cell) -> str:
         return min(self.directions, key=lambda facing: self.angle(origin, facing, other))
+
+
+class Ruler(dict[Cell, int]):
+    """How far each field is from one of them. Each distance is worked out only once."""
+
+    def __init__(self, board: Board, origin: Cell) -> None:
+        self._board, self._origin = board, origin
+
+    def __missing__(self, cell: Cell) -> int:
+        self[cell] = fields = self._board.distance(self._origin, cell)
+        return fields
+
+
+ruler = lru_cache(maxsize=256)(Ruler)
 
 
 @lru_cache(maxsize=16_384)

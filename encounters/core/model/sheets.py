@@ -26,7 +26,7 @@ from encounters.core.spelling import find, fold, pick, unknown
 from encounters.core.wording import Refusal, label, title
 
 
-class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
     # Keys that an import could not fill. They are asked for when first needed.
     missing: tuple[Word, ...] = ()
 
@@ -129,7 +129,7 @@ class Slot:
 COUNTERS = Slot("counter", "counters", Reserve, grade="max")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     """What a system's sheet holds. Commands, forms and spreadsheets derive from it."""
 

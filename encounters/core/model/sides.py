@@ -1,7 +1,6 @@
 """The sides, and who is whose enemy. Nothing else decides that."""
 
 from collections.abc import Collection
-from functools import cache
 from typing import Literal, get_args
 
 Side = Literal["heroes", "allies", "foes", "others"]
@@ -17,9 +16,7 @@ def hostile(one: Side, other: Side) -> bool:
     return one != other and camp(one) != camp(other)
 
 
-@cache
-def enemies_of(side: Side) -> frozenset[Side]:
-    return frozenset(other for other in SIDES if hostile(side, other))
+ENEMIES = {side: frozenset(other for other in SIDES if hostile(side, other)) for side in SIDES}
 
 
 def contested(sides: Collection[Side]) -> bool:

@@ -7,7 +7,7 @@ from typing_extensions import TypeVar
 
 from encounters.core.model.board import Board, Cell
 from encounters.core.model.sheets import Sheet
-from encounters.core.model.sides import Side, enemies_of, hostile
+from encounters.core.model.sides import ENEMIES, Side
 
 Status = Literal["active", "down", "unconscious", "dead", "fled", "surrendered"]
 Roller = Literal["table", "program"]
@@ -40,7 +40,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     heal: str = ""
 
 
-class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, cache_hash=True):
     """What the core knows of anyone in a fight. Each system adds its own values."""
 
     id: int
@@ -95,20 +95,23 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.side == "heroes" and not self.hidden
 
     def has(self, name: str) -> bool:
-        return any(condition.name == name for condition in self.conditions)
+        for condition in self.conditions:  # noqa: SIM110 (a generator takes four times as long)
+            if condition.name == name:
+                return True
+        return False
 
     def level(self, name: str) -> int:
         return sum([condition.level for condition in self.conditions if condition.name == name])
 
     def opposes(self, other: "Combatant") -> bool:
-        return hostile(self.side, other.side)
+        return other.side in ENEMIES[self.side]
 
 
 # A system's own kind of combatant. Code that leaves it out sees only what the core knows.
 F = TypeVar("F", bound=Combatant, default=Combatant)
 
 
-class Fight(Struct, Generic[F], frozen=True):
+class Fight(Struct, Generic[F], frozen=True, gc=False):
     combatants: dict[int, F] = {}
     order: tuple[int, ...] = ()
     # Whose turn it is: one combatant, or a group.
@@ -143,12 +146,19 @@ class Fight(Struct, Generic[F], frozen=True):
         return members[-1] if members else None
 
     def enemies(self, of: Combatant) -> list[F]:
-        sides = enemies_of(of.side)
+        sides, everyone = ENEMIES[of.side], self.combatants
         return [
-            c for c in self.lineup if c.side in sides and c.status == "active" and not c.arrives
+            who
+            for handle in self.order
+            if (who := everyone[handle]).side in sides
+            and who.status == "active"
+            and not who.arrives
         ]
 
     def occupants(self) -> dict[Cell, F]:
         """Who is in the way where. The fallen and the fled are not."""
-        standing = (c for c in self.combatants.values() if c.status in ("active", "surrendered"))
-        return {c.position: c for c in standing if c.position and not c.arrives}
+        return {
+            c.position: c
+            for c in self.combatants.values()
+            if c.position and c.status in ("active", "surrendered") and not c.arrives
+        }

@@ -16,6 +16,8 @@ from encounters.core.wording import Arg, Msg, Text, label, msg
 class RecordedScene(Scene[F, R]):
     """A scene in play, whose events become a step of the fight."""
 
+    keeps_workings = True
+
     def __init__(
         self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False
     ) -> None:

@@ -19,7 +19,7 @@ from encounters.core.model.events import (
 )
 from encounters.core.model.fields import Field
 from encounters.core.model.sheets import Layout
-from encounters.core.model.sides import Side, contested
+from encounters.core.model.sides import ENEMIES, Side
 from encounters.core.model.state import Condition, F, Fight, Track
 from encounters.core.questions import Answer, Answerer, Blank, Choice, Option, Roll, V
 from encounters.core.wording import Arg, Msg, Refusal, Text
@@ -91,7 +91,13 @@ class Ruleset(Generic[F, R]):
         return {c.side for c in fight.combatants.values() if self.can_act(c)}
 
     def undecided(self, fight: Fight[F]) -> bool:
-        return contested(self.standing(fight))
+        enemies: frozenset[Side] | None = None
+        for who in fight.combatants.values():
+            if (enemies is None or who.side in enemies) and self.can_act(who):
+                if enemies is not None:
+                    return True
+                enemies = ENEMIES[who.side]
+        return False
 
     def round_starts(self, scene: Scene[F, Any]) -> None:
         """Reset what counts per round."""
@@ -134,6 +140,8 @@ class Scene(NextMoment[F], Generic[F, R]):
 
     # Whether what takes several turns is played out at once, as the odds want it.
     looks_ahead = False
+    # Whether anyone reads what is reckoned. If not, a rule may spare itself the wording.
+    keeps_workings = False
 
     def __init__(
         self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False

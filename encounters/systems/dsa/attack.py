@@ -1,7 +1,7 @@
 """The attacks that the GM calls for, with their manoeuvres, and a Passierschlag by hand."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -42,7 +42,7 @@ def attack(
     board, targets = scene.fight.board, (target,) if isinstance(target, int) else target
     attacker = take_in_hand(scene, attacker, weapon)
     held = values.in_hand(attacker, weapon)
-    blow = Blow(zone, ((label("mod"), -mod),), ((label("extra"), extra),), weapon=held.name)
+    blow, ranged = _plain(zone, mod, extra, held.name), held.ranged
     sweep: tuple[int, ...] = (0,)
     if more:
         blow, sweep = _modified(scene, attacker, held, blow, dict(more["with"]))
@@ -50,10 +50,11 @@ def attack(
         raise Refusal("dsa.target_count", most=len(sweep))
     for handle in targets:
         check_target(scene, attacker, scene[handle])
-        reach = values.reach(scene.rules, held)
-        if not held.ranged and (reason := beyond_reach(board, attacker, scene[handle], reach)):
-            scene.forbid(reason)
-    if held.ranged:
+        if board and not ranged:
+            reach = values.reach(scene.rules, held)
+            if reason := beyond_reach(board, attacker, scene[handle], reach):
+                scene.forbid(reason)
+    if ranged:
         to_hit, damage = range_terms(
             scene, held, range, distance(board, attacker, scene[targets[0]])
         )
@@ -65,14 +66,24 @@ def attack(
     _swing(scene, attacker.id, targets, blow, sweep)
 
 
+@lru_cache(maxsize=1024)
+def _plain(zone: str, mod: int, extra: int, weapon: str) -> Blow:
+    return Blow(zone, ((label("mod"), -mod),), ((label("extra"), extra),), weapon=weapon)
+
+
+@lru_cache(maxsize=1024)
+def _aimed(blow: Blow, zone: str, sweep: int) -> Blow:
+    to_hit = (*blow.to_hit, (label("sweep"), sweep)) if sweep else blow.to_hit
+    return replace(blow, zone=zone, to_hit=to_hit)
+
+
 def _swing(
     scene: Scene, striker: int, targets: tuple[int, ...], blow: Blow, sweep: tuple[int, ...]
 ) -> None:
     """At the first target and then, once that is settled, at the others."""
     attacker, target = scene[striker], scene[targets[0]]
     zone = blow.zone or zone_of(scene.rules, scene.fight.board, target, attacker)
-    to_hit = (*blow.to_hit, (label("sweep"), sweep[0])) if sweep[0] else blow.to_hit
-    strike(scene, attacker, target, replace(blow, zone=zone, to_hit=to_hit))
+    strike(scene, attacker, target, _aimed(blow, zone, sweep[0]))
     if targets[1:]:
         scene.then(_swing_on, striker, targets[1:], blow, sweep[1:])
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from enum import IntEnum
+from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.core.dice import W20, Faces, parse_pool
 from encounters.core.health import harm
@@ -14,16 +16,18 @@ from encounters.core.questions import Judge, Roll, Total, total
 from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, passes, with_means
-from encounters.systems.dsa.defence import Defence, defend
+from encounters.systems.dsa.defence import UNDEFENDED, Defence, defend
 from encounters.systems.dsa.quality import wear
-from encounters.systems.dsa.sheet import LEP, Fighter, Scene
+from encounters.systems.dsa.rules import Rules
+from encounters.systems.dsa.sheet import LEP, Fighter, Scene, Weapon
+from encounters.systems.dsa.stance import stance
 from encounters.systems.dsa.values import Terms
 from encounters.systems.dsa.zones import beyond_reach, distance, zone_damage, zone_of
 
 _KINDS = {"passing": "passing", "counter": "counterattack"}
 
 
-class Blow(Struct, frozen=True):
+class Blow(Struct, frozen=True, cache_hash=True):
     zone: str
     to_hit: tuple[Term, ...] = ()
     damage: tuple[Term, ...] = ()
@@ -49,6 +53,9 @@ class Outcome(IntEnum):
     CRITICAL = 2
 
 
+_EXTREMES = Outcome.CRITICAL, Outcome.FUMBLE
+
+
 class AttackRoll(Judge[Outcome], frozen=True):
     needed: int
     # A Passierschlag knows neither criticals nor fumbles.
@@ -70,25 +77,28 @@ class AttackRoll(Judge[Outcome], frozen=True):
         return plain | {"critical": Outcome.CRITICAL} if self.extremes else plain
 
 
-def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
-    rules = scene.rules
-    weapon = complete_gear(
-        scene, attacker, "weapon", values.in_hand(attacker, blow.weapon), "at", "at_mod", "fk"
-    )
-    if weapon.name not in attacker.used:
-        scene.change(attacker, used=(*attacker.used, weapon.name))
-    terms = values.attack(rules, attacker, weapon) + blow.to_hit
-    if attacker.conditions:
-        terms = values.unseeing(rules, attacker, terms, halves=not weapon.ranged)
+@lru_cache(maxsize=8192)
+def attack_roll(rules: Rules, form: Fighter, weapon: Weapon, blow: Blow) -> Roll[Outcome]:
+    terms = values.attack(rules, form, weapon) + blow.to_hit
+    terms = values.unseeing(rules, form, terms, halves=not weapon.ranged)
     name = weapon.name if blow.kind == "attack" else with_means(_KINDS[blow.kind], weapon.name)
     if blow.manner:
         name = msg("log.with", what=blow.manner, means=weapon.name)
-    needed = total(terms)
-    judge = AttackRoll(needed, blow.kind != "passing")
-    outcome = scene.roll(Roll("roll", attacker, name, W20, judge, terms, needed, target=target))
-    confirmed = outcome in (Outcome.CRITICAL, Outcome.FUMBLE) and bool(
-        scene.roll(check("confirm", attacker, label("confirm"), ((terms[0][0], needed),)))
-    )
+    judge = AttackRoll(total(terms), blow.kind != "passing")
+    return Roll("roll", None, name, W20, judge, terms, judge.needed)
+
+
+def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
+    rules, weapon = scene.rules, values.in_hand(attacker, blow.weapon)
+    if weapon.missing:
+        weapon = complete_gear(scene, attacker, "weapon", weapon, "at", "at_mod", "fk")
+    if weapon.name not in attacker.used:
+        scene.change(attacker, used=(*attacker.used, weapon.name))
+    roll = replace(attack_roll(rules, attacker.form, weapon, blow), who=attacker, target=target)
+    outcome, confirmed = scene.roll(roll), False
+    if outcome in _EXTREMES:
+        again = ((roll.terms[0][0], total(roll.terms)),)
+        confirmed = bool(scene.roll(check("confirm", attacker, label("confirm"), again)))
     if outcome < Outcome.HIT:
         scene.tell(
             f"dsa.{blow.kind}_misses", attacker, target, tone="miss", means=weapon.name, public=True
@@ -99,13 +109,12 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
             _go_on(scene, blow, _opening, target.id, attacker.id)
         return
 
-    way, defence = "none", Defence()
+    way, defence = UNDEFENDED
     if blow.defendable and blow.zone != "D":
         # Halved once, even when a critical comes from zone C.
-        divisor = max(
-            rules.zones.c_divisor if blow.zone == "C" else 1,
-            rules.original.critical_divisor if outcome is Outcome.CRITICAL else 1,
-        )
+        divisor = rules.zones.c_divisor if blow.zone == "C" else 1
+        if outcome is Outcome.CRITICAL:
+            divisor = max(divisor, rules.original.critical_divisor)
         way, defence = defend(scene, target, attacker, weapon, divisor, blow.feint)
     _go_on(scene, blow, _land, attacker.id, target.id, blow, way, defence, confirmed)
 
@@ -148,8 +157,9 @@ def _land(
 
 
 def _wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, critical: bool) -> None:
-    rules = scene.rules
-    weapon = complete_gear(scene, attacker, "weapon", values.in_hand(attacker, blow.weapon), "tp")
+    rules, weapon = scene.rules, values.in_hand(attacker, blow.weapon)
+    if weapon.missing:
+        weapon = complete_gear(scene, attacker, "weapon", weapon, "tp")
     flank = zone_damage(rules, blow.zone)
     early, late = (flank, ()) if rules.zones.before_armour else ((), flank)
     added = ((label("qs"), weapon.qs or 0), *early, *blow.damage, *modifiers(attacker, "tp"))
@@ -181,25 +191,15 @@ def thrown(
     target: Fighter | None = None,
 ) -> Terms:
     """Roll damage such as 1W6+2."""
-    *others, dice = parse_pool(notation)
+    pool, name = parse_pool(notation), label("damage")
+    dice = pool[-1]
     if not dice.number:
         return (label("tp"), dice.bonus), *added
-    earlier = [
-        ("", scene.roll(Roll("damage", who, label("damage"), each, Total(), target=target)))
-        for each in others
-    ]
+    earlier: Terms = ()
+    for each in pool[:-1]:
+        earlier += (("", scene.roll(Roll("damage", who, name, each, Total(), target=target))),)
     added = (*earlier, ("", dice.bonus), *added)
-    roll = Roll(
-        "damage",
-        who,
-        label("damage"),
-        dice,
-        Total(),
-        added,
-        target=target,
-        final=final,
-        adds_up=True,
-    )
+    roll = Roll("damage", who, name, dice, Total(), added, target=target, final=final, adds_up=True)
     return ("", scene.roll(roll)), *added
 
 
@@ -216,15 +216,20 @@ def hurt(
     means: str = "",
 ) -> None:
     """Take the armour off the TP, and the rest off the target's LeP."""
-    for piece in () if pierces else values.worn(target.sheet):
-        complete_gear(scene, target, "armour", piece, "rs")
     target = scene[target.id]
-    rs = 0 if pierces else values.rs(target)
+    now = stance(scene.rules, target.form)
+    if now.has_gaps and not pierces:
+        for piece in now.armour:
+            complete_gear(scene, target, "armour", piece, "rs")
+        target = scene[target.id]
+        now = stance(scene.rules, target.form)
+    rs, late = 0 if pierces else now.rs, total(past_armour)
     # What counts after the armour is not eaten by RS that the TP left over.
-    stopped = min(tp, rs) if total(past_armour) else rs
-    terms = ((label("tp"), tp), (label("rs"), -stopped), *past_armour)
-    scene.reckon(label("damage"), terms, floor=0)
-    points = total(terms)
+    stopped = min(tp, rs) if late else rs
+    if scene.keeps_workings:
+        terms = ((label("tp"), tp), (label("rs"), -stopped), *past_armour)
+        scene.reckon(label("damage"), terms, floor=0)
+    points = tp - stopped + late
     if points > 0:
         harm(scene, sentence, attacker, target, LEP, points, means=means)
     else:
@@ -238,7 +243,7 @@ def hurt(
             public=True,
         )
     if not pierces and (points > 0 or scene.rules.quality.armour_wears == "every_hit"):
-        for piece in values.worn(target.sheet):
+        for piece in now.armour:
             wear(scene, target, "armour", piece, final=final)
 
 
@@ -271,7 +276,7 @@ def pass_by(
 
 
 def out_of_reach(scene: Scene, attacker: Fighter, target: Fighter) -> Msg | None:
-    reach = values.reach(scene.rules, values.at_close_quarters(attacker))
+    reach = stance(scene.rules, attacker.form).soi
     return beyond_reach(scene.fight.board, attacker, target, reach)
 
 

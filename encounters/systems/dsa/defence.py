@@ -1,33 +1,35 @@
 """Parry, shield or dodge, and Tankmode."""
 
 from collections.abc import Mapping
-from typing import ClassVar, NamedTuple
+from functools import lru_cache
+from typing import ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.core.actions import Action
 from encounters.core.dice import W20, Dice, Faces
 from encounters.core.mechanics.conditions import impose, until_next_turn
 from encounters.core.mechanics.missing_numbers import complete_gear, complete_sheet
-from encounters.core.model.events import Term
 from encounters.core.model.state import Condition
 from encounters.core.questions import Choice, Judge, Option, Roll, total
 from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, passes
 from encounters.systems.dsa.concentration import break_off
-from encounters.systems.dsa.hampering import BLINDED, WIDE_OPEN, is_blind
+from encounters.systems.dsa.hampering import BLINDED, TANK, WIDE_OPEN, is_blind
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.schips import LUCKY, has_schip, schip
 from encounters.systems.dsa.sheet import Fighter, Scene, Weapon
+from encounters.systems.dsa.stance import Guard, stance
 from encounters.systems.dsa.values import Terms
-
-TANK = "tank"
 
 _KEYS = {"parry": "p", "shield": "s", "dodge": "d"}
 _NO_DEFENCE = Option("none", label("no_defence"), "n")
 _SCHIP = Option("schip", msg("dsa.schip_option"), "*")
 
 
-class Defence(NamedTuple):
+class Defence(Struct, frozen=True, gc=False):
     holds: bool = False
     doubles: bool = False
     # Whether it was a 1 or a 20, where that matters.
@@ -43,8 +45,10 @@ class DefenceRoll(Judge[Defence], frozen=True):
     extremes: bool = False
 
     def verdict(self, faces: Faces) -> Defence:
-        extreme = self.extremes and min(faces) in (1, 20)
-        return Defence(passes(min(faces), self.needed), len(set(faces)) < len(faces), extreme)
+        face, doubles = faces[0], False
+        if len(faces) > 1:
+            face, doubles = min(faces), len(set(faces)) < len(faces)
+        return Defence(passes(face, self.needed), doubles, self.extremes and face in (1, 20))
 
     def botched(self, faces: Faces) -> bool:
         return self.extremes and min(faces) == 20
@@ -62,6 +66,10 @@ class DefenceRoll(Judge[Defence], frozen=True):
         return {"success": Defence(holds=True), "failure": Defence()}
 
 
+# The way chosen, and how it went.
+UNDEFENDED = "none", Defence()
+
+
 def defend(
     scene: Scene,
     defender: Fighter,
@@ -71,42 +79,40 @@ def defend(
     feint: Terms = (),
 ) -> tuple[str, Defence]:
     """Let the defender choose and roll. Returns the way chosen, and how it went."""
+    rules = scene.rules
     if not scene.system.can_act(defender):
-        return "none", Defence()
-    if reason := _defenceless(scene.rules, defender, weapon):
+        return UNDEFENDED
+    if reason := _defenceless(rules, defender, weapon):
         scene.reckon(reason, of=defender)
-        return "none", Defence()
-    defender = _complete(scene, defender, weapon)
-    options = _options(scene, defender, attacker, weapon, divisor, feint)
-    luck = (_SCHIP,) if has_schip(defender) and not defender.has(LUCKY) else ()
-    chosen = next(option for option in reversed(options) if not option.blocked)
-    if luck or any(option.roll and not option.blocked for option in options):
-        chosen = scene.choose(
-            Choice("defend", defender, label("defence"), (*options, _NO_DEFENCE, *luck))
-        )
+        return UNDEFENDED
+    now = stance(rules, defender.form)
+    if now.has_gaps:
+        defender = _complete(scene, defender, weapon)
+        now = stance(rules, defender.form)
+    own = values.in_hand(defender).name
+    lucky = has_schip(defender) and not defender.has(LUCKY)
+    options, chosen = _options(
+        rules, now.guard, defender.name, own, defender.defences, lucky, weapon, divisor, feint
+    )
+    if chosen is None:
+        chosen = scene.choose(Choice("defend", defender, label("defence"), options, attacker))
     if chosen is _SCHIP:
         schip(scene, defender.id, "guard")
         return defend(scene, scene[defender.id], attacker, weapon, divisor, feint)
     if chosen.roll is None:
         if chosen is not _NO_DEFENCE:
             scene.reckon(msg("dsa.sunk"), of=defender)
-        return "none", Defence()
+        return UNDEFENDED
     if defender.casting:
         break_off(scene, defender)
-    defence: Defence = scene.roll(chosen.roll)
+    defence: Defence = scene.roll(replace(chosen.roll, who=defender, against=attacker))
     if defence.extreme:
-        again = check(
-            "confirm",
-            defender,
-            label("confirm"),
-            ((chosen.name, total(chosen.roll.terms)),),
-            attacker,
-        )
-        defence = defence._replace(extreme=bool(scene.roll(again)) == defence.holds)
-    parried_with = values.in_hand(defender).name
+        terms = ((chosen.name, total(chosen.roll.terms)),)
+        again = check("confirm", defender, label("confirm"), terms, attacker)
+        defence = replace(defence, extreme=bool(scene.roll(again)) == defence.holds)
     used = defender.used
-    if chosen.value == "parry" and parried_with not in used:
-        used = (*used, parried_with)
+    if chosen.value == "parry" and own not in used:
+        used = (*used, own)
     scene.change(defender, defences=defender.defences + 1, used=used)
     return chosen.value, defence
 
@@ -132,18 +138,26 @@ def _complete(scene: Scene, defender: Fighter, against: Weapon) -> Fighter:
     return complete_sheet(scene, defender, "aw")
 
 
+@lru_cache(maxsize=8192)
 def _options(
-    scene: Scene, defender: Fighter, attacker: Fighter, weapon: Weapon, divisor: int, feint: Terms
-) -> list[Option]:
-    rules = scene.rules
-    own, shield = values.in_hand(defender), values.shield_of(defender)
-    vs_parry, vs_dodge = values.shifts(rules, weapon)
-    further = defender.defences if defender.sheet.vw is None else 0
+    rules: Rules,
+    guard: Guard,
+    name: str,
+    own_weapon: str,
+    defences: int,
+    lucky: bool,
+    against: Weapon,
+    divisor: int,
+    feint: Terms,
+) -> tuple[tuple[Option, ...], Option | None]:
+    """Also the one that is left, if there is nothing to choose."""
+    vs_parry, vs_dodge = values.shifts(rules, against)
+    further = defences if guard.sinks else 0
     spent = (label("further_defence"), -further * rules.defending.further_harder)
-    parry_dice = Dice(rules.defending.tank_dice, 20) if shield and defender.has(TANK) else W20
+    parry_dice = Dice(rules.defending.tank_dice, 20) if guard.tanking else W20
 
-    def option(way: str, terms: tuple[Term, ...], blocked: Msg | None = None) -> Option:
-        terms = (*terms, (weapon.name, vs_dodge if way == "dodge" else vs_parry), spent, *feint)
+    def option(way: str, terms: Terms, blocked: Msg | None = None) -> Option:
+        terms = (*terms, (against.name, vs_dodge if way == "dodge" else vs_parry), spent, *feint)
         needed = total(terms)
         if divisor > 1 and needed > 0:
             whole, needed = needed, -(-needed // divisor)
@@ -152,23 +166,24 @@ def _options(
             # Choosing it is the same as choosing no defence.
             return Option(way, msg("dsa.nothing_left", way=label(way)), _KEYS[way], None, blocked)
         dice = W20 if way == "dodge" else parry_dice
-        if defender.conditions:
-            terms = values.unseeing(rules, defender, terms)
+        if guard.blind:
+            terms = values.blindly(rules, terms)
             needed = total(terms)
         judge = DefenceRoll(needed, rules.defending.extremes)
-        roll = Roll("defence", defender, label(way), dice, judge, terms, needed, attacker)
+        roll = Roll("defence", None, label(way), dice, judge, terms, needed)
         return Option(way, label(way), _KEYS[way], roll, blocked)
 
-    if values.can_parry(own):
-        missile = Msg("dsa.missile") if weapon.ranged else None
-        parry = option("parry", values.parry(rules, defender, own), missile)
+    if guard.parry:
+        parry = option("parry", guard.parry, Msg("dsa.missile") if against.ranged else None)
     else:
-        parry = Option("parry", label("parry"), blocked=msg("dsa.cannot_parry", weapon=own.name))
-    if shield:
-        block = option("shield", values.shield_parry(rules, defender, shield))
+        parry = Option("parry", label("parry"), blocked=msg("dsa.cannot_parry", weapon=own_weapon))
+    if guard.shield:
+        block = option("shield", guard.shield)
     else:
-        block = Option("shield", label("shield"), blocked=_no_shield(defender))
-    return [parry, block, option("dodge", values.dodge(rules, defender))]
+        block = Option("shield", label("shield"), blocked=msg("dsa.no_shield", name=name))
+    ways = parry, block, option("dodge", guard.dodge)
+    is_open = lucky or any(way.roll and not way.blocked for way in ways)
+    return (*ways, _NO_DEFENCE, *([_SCHIP] if lucky else [])), None if is_open else ways[-1]
 
 
 def _no_shield(fighter: Fighter) -> Msg | None:

@@ -24,6 +24,7 @@ LEVELLED = (PAIN, "stupor", "fear", CONFUSION, PARALYSIS, RAPTURE, ENCUMBRANCE)
 PRONE, BLINDED, PINNED, BLEEDING, BURNING = "prone", "blinded", "pinned", "bleeding", "burning"
 # No defence after a Vorstoß; a Schip's round without levelled conditions.
 WIDE_OPEN, UNFAZED = "wide_open", "unfazed"
+TANK = "tank"
 COMBAT_VALUES = ("at", "fk", "pa", "aw")
 # What a check is on, if not on one of those. "body" is a bodily talent or a craft.
 Subject = Literal["at", "fk", "pa", "aw", "attribute", "talent", "body", "spell"]

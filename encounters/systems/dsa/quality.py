@@ -28,8 +28,8 @@ def wear(scene: Scene, owner: Fighter, kind: str, piece: Crafted, *, final: bool
     if not piece.qs:
         return
     # Weapons are rolled for all at once, with no sentence before to say whose they are.
-    owned = msg("dsa.owned", gear=piece.name, owner=owner.name)
-    name = with_means("wear", owned if kind == "weapon" else piece.name)
+    owned = kind == "weapon" and msg("dsa.owned", gear=piece.name, owner=owner.name)
+    name = with_means("wear", owned or piece.name)
     roll = Roll("wear", owner, name, W20, Wears(piece.qs), needed=piece.qs, chore=True, final=final)
     if scene.roll(roll):
         _set_qs(scene, owner, kind, piece, piece.qs - 1, "dsa.wears")

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit, Repertoire
 from encounters.core.mechanics.conditions import with_level
@@ -13,12 +15,12 @@ from encounters.core.spelling import find
 from encounters.core.wording import say
 from encounters.systems.dsa import manoeuvres, values
 from encounters.systems.dsa.attack import ATTACK
-from encounters.systems.dsa.defence import TANK, TANK_MODE
-from encounters.systems.dsa.hampering import PRONE
+from encounters.systems.dsa.defence import TANK_MODE
+from encounters.systems.dsa.hampering import PRONE, TANK
 from encounters.systems.dsa.magic import casting_action, curse_of
 from encounters.systems.dsa.movement import MOVE, SPRINT, Advance
 from encounters.systems.dsa.rules import Rules
-from encounters.systems.dsa.sheet import LAYOUT, Context, Fighter, Scene, Weapon
+from encounters.systems.dsa.sheet import LAYOUT, Fighter, Scene, Weapon
 from encounters.systems.dsa.shooting import LOAD
 from encounters.systems.dsa.zones import ZONES, zone_at
 
@@ -38,8 +40,8 @@ class DsaRepertoire(Repertoire[Fighter]):
             yield plain
             for key, level in self._trained(fighter, weapon):
                 args = {**plain.args, "with": ((key, level),)}
-                yield plain._replace(
-                    name=f"{weapon.name} + {say(with_level(key, level))}", args=args
+                yield replace(
+                    plain, name=f"{weapon.name} + {say(with_level(key, level))}", args=args
                 )
         for spell in fighter.sheet.spells:
             curse = "" if spell.harm or spell.heal else curse_of(self._system, spell)
@@ -104,14 +106,10 @@ class DsaRepertoire(Repertoire[Fighter]):
         )
 
     def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Advance:
-        return Advance(Context(scene.system, scene.fight, fighter, {}), sprint=sprint, unaware=True)
+        return Advance(scene.system, scene.fight, fighter, sprint=sprint, unaware=True)
 
     def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
         return Plan(SPRINT if sprint else MOVE, fighter.id, {"to": path})
 
-    def edge(self, board: Board, cell: Cell, target: Fighter) -> int:
-        if not (target.position and target.facing):
-            return 0
-        return max(
-            0, ZONES.index(zone_at(self._rules, board, target.position, target.facing, cell)) - 1
-        )
+    def edge(self, board: Board, cell: Cell, target: Cell, facing: str) -> int:
+        return max(0, ZONES.index(zone_at(self._rules, board, target, facing, cell)) - 1)

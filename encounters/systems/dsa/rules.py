@@ -139,7 +139,8 @@ class SpeciesRule(Struct, frozen=True):
     gs: Count
 
 
-class Rules(Struct, frozen=True):
+# Compared by identity, which lets what is worked out under them be remembered.
+class Rules(Struct, frozen=True, eq=False):
     edition: Literal["5", "4.1"]
     moving: Moving
     defending: Defending

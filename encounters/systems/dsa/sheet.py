@@ -1,8 +1,10 @@
 """What a DSA combatant is made of. A value left at None is worked out by the edition's formula."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from encounters.core import params
 from encounters.core.model import sheets
@@ -16,7 +18,7 @@ from encounters.core.model.fields import (
     Word,
 )
 from encounters.core.model.sheets import COUNTERS, Gear, Layout, Reserve, Slot
-from encounters.core.model.state import Combatant, Track
+from encounters.core.model.state import Combatant, Condition, Track
 from encounters.core.play import scene
 from encounters.core.spells import Magic
 from encounters.systems.dsa.rules import Rules, Species, WeaponType
@@ -172,6 +174,19 @@ class Fighter(Combatant, frozen=True, kw_only=True):
     struck_by: tuple[int, ...] = ()
     # Those of them whose blow was for the sprint.
     outran: tuple[int, ...] = ()
+
+    @property
+    def form(self) -> "Fighter":
+        """With only what its values depend on, so that they can be remembered from blow to blow."""
+        return _form(self.sheet, self.conditions, self.wielded, self.lep, self.lep_max, self.wounds)
+
+
+@lru_cache(maxsize=8192)
+def _form(
+    sheet: Sheet, conditions: tuple[Condition, ...], wielded: str, lep: int, most: int, wounds: int
+) -> Fighter:
+    nobody = Fighter(id=0, name="", sheet=sheet, lep=lep, lep_max=most)
+    return replace(nobody, conditions=conditions, wielded=wielded, wounds=wounds)
 
 
 Scene = scene.Scene[Fighter, Rules]

@@ -31,7 +31,7 @@ def try_loading(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
     rules = scene.rules
     weapon = complete_gear(scene, archer, "weapon", weapon, "fk")
     if weapon.load_with == "fk":
-        value = values.attack(rules, archer, weapon)
+        value = values.attack(rules, archer.form, weapon)
     else:
         value = value_terms(rules, archer, weapon.load_with)
     # A failure eases the next round's try, and not a second one in its own.

@@ -49,8 +49,16 @@ from encounters.systems.dsa.sheet import (
     Shield,
     Weapon,
 )
+from encounters.systems.dsa.stance import stance
 
 _RESISTANCES = {"5": ("sk", "zk"), "4.1": ("mr",)}
+# What counts only during a fight.
+_AT_REST: dict[str, Any] = {
+    "defences": 0,
+    "sprinting": False,
+    **dict.fromkeys(("used", "failed_loads", "struck_by", "outran"), ()),
+    **dict.fromkeys(("last_failed_load", "casting")),
+}
 
 
 class Dsa(System[Fighter, Rules]):
@@ -251,6 +259,8 @@ class Dsa(System[Fighter, Rules]):
         return badges
 
     def hindrance(self, fighter: Fighter, *, moving: bool = False) -> Msg | None:
+        if self.can_act(fighter):
+            return None
         if cause := hampering.overcome_by(self.rules, fighter):
             key = "dsa.incapacitated" if cause == hampering.PAIN else "dsa.overcome"
             return msg(key, name=fighter.name, condition=label(cause))
@@ -260,13 +270,9 @@ class Dsa(System[Fighter, Rules]):
 
     def can_act(self, fighter: Fighter) -> bool:
         # Asked several times for every blow, so the reason is not put into words here.
-        rules = self.rules
         if fighter.lep > self._sturdy and not fighter.conditions:
             return fighter.status == "active"
-        return fighter.status == "active" and not (
-            hampering.overcome_by(rules, fighter)
-            or (rules.edition == "4.1" and hampering.is_helpless(rules, fighter))
-        )
+        return fighter.status == "active" and stance(self.rules, fighter.form).able
 
     @cached_property
     def _sturdy(self) -> int:
@@ -276,25 +282,25 @@ class Dsa(System[Fighter, Rules]):
         return max(original.pain_at_lep, helpless) if takes_all_marks else limits.NUMBER
 
     def round_starts(self, scene: Scene) -> None:
-        for fighter in [c for c in scene.fight.combatants.values() if c.defences or c.failed_loads]:
-            scene.change(fighter, defences=0)
+        for fighter in scene.fight.combatants.values():
+            if fighter.defences:
+                scene.change(fighter, defences=0)
             if fighter.failed_loads:
                 shooting.forget_tries(scene, fighter)
 
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
         if fighter.sprinting or fighter.struck_by:
             scene.change(fighter, sprinting=False, struck_by=(), outran=())
-        dying.count_down(scene, fighter)
+        if fighter.rounds_to_live:
+            dying.count_down(scene, fighter)
         super().turn_starts(scene, fighter)
 
     def fight_ends(self, scene: Scene) -> None:
         wear_weapons(scene)
         for fighter in scene.fight.lineup:
-            scene.change(
-                fighter, defences=0, used=(), failed_loads=(), last_failed_load=None, casting=None
-            )
-            scene.change(fighter, sprinting=False, struck_by=(), outran=())
-            lift(scene, fighter, lambda held: held.name in (schips.LUCKY, hampering.UNFAZED))
+            scene.change(fighter, **_AT_REST)
+            if fighter.conditions:
+                lift(scene, fighter, lambda held: held.name in (schips.LUCKY, hampering.UNFAZED))
 
     def acts(self, scene: Scene, fighter: Fighter, verb: str) -> None:
         if fighter.casting and verb != "cast":

@@ -1,6 +1,7 @@
 """A fighter's values as they stand now, each as the terms that make it up."""
 
 import math
+from functools import lru_cache
 
 from encounters.core.dice import round_half_up
 from encounters.core.mechanics.conditions import modifiers
@@ -52,6 +53,7 @@ def reach(rules: Rules, weapon: Weapon) -> int:
     return rules.moving.soi_long_weapon if weapon.reach > 1 else rules.moving.soi
 
 
+@lru_cache(maxsize=4096)
 def attack(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
     sheet = fighter.sheet
     if weapon.ranged:
@@ -62,7 +64,11 @@ def attack(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
 
 def unseeing(rules: Rules, fighter: Fighter, terms: Terms, *, halves: bool = False) -> Terms:
     """The finished sum, for one who is blind: halved, or else good only on a 1."""
-    if not (fighter.conditions and is_blind(fighter)) or (whole := total(terms)) <= 1:
+    return blindly(rules, terms, halves=halves) if is_blind(fighter) else terms
+
+
+def blindly(rules: Rules, terms: Terms, *, halves: bool = False) -> Terms:
+    if (whole := total(terms)) <= 1:
         return terms
     left = round_half_up(whole, rules.hampering.blind_divisor) if halves else 1
     return (*terms, (label(BLINDED), left - whole))

@@ -30,11 +30,9 @@ def zone_of(
     return zone_at(rules, board, defender.position, facing, attacker.position)
 
 
-_angle = lru_cache(maxsize=32_768)(Board.angle)
-
-
+@lru_cache(maxsize=32_768)
 def zone_at(rules: Rules, board: Board, defender: Cell, facing: str, attacker: Cell) -> str:
-    angle = _angle(board, defender, facing, attacker)
+    angle = board.angle(defender, facing, attacker)
     limits = rules.zones.hex_angles if board.shape == "hex" else rules.zones.square_angles
     # A field on a boundary counts for the zone that is better for the defender.
     return ZONES[sum([angle > limit for limit in limits])]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -12,7 +13,7 @@ from encounters.core.mechanics.counters import pay
 from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, total
 from encounters.core.spells import mend
-from encounters.core.wording import Text, label, msg
+from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.three_d6.defence import (
     Reach,
     defence,
@@ -26,7 +27,7 @@ from encounters.systems.three_d6.situation import exposure
 THREE_W6 = Dice(3, 6)
 
 
-class Blow(Struct, frozen=True):
+class Blow(Struct, frozen=True, cache_hash=True):
     """An attack as the attacker makes it, before any target is considered."""
 
     name: Text
@@ -107,6 +108,37 @@ class SharedRoll(Judge[tuple[Outcome, ...]], frozen=True):
 Thrown = dict[str, int]
 
 
+class Contest(Struct, frozen=True):
+    """A blow against one target, as far as that is settled before any die."""
+
+    terms: tuple[Term, ...]
+    judge: AttackRoll
+    rd: int
+    rs: int
+    reductions: tuple[Term, ...]
+    # What the Treffer gain and lose in all.
+    net: int
+
+
+@lru_cache(maxsize=4096)
+def _contest(rules: Rules, blow: Blow, target: Fighter, willing: bool) -> Contest:
+    guard = () if blow.ignores_defence or willing else defence(rules, target, blow.reach)
+    sg = guard + blow.penalties
+    if not willing:
+        sg += exposure(target, melee=blow.melee)
+        sg += blow.at_runner if target.has("sprinting") else ()
+    terms = (*blow.value, *[(name, -amount) for name, amount in sg])
+    less = reductions(rules, target)
+    return Contest(
+        terms,
+        AttackRoll(total(terms), rules.critical_up_to),
+        max(rules.rd_least, total(blow.rd)),
+        armour_rs(target),
+        less,
+        total(blow.damage) + total(less),
+    )
+
+
 def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
     if blow.ammo:
         pay(scene, attacker, blow.ammo, 1)
@@ -137,7 +169,7 @@ def _land(
     scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, outcome: Outcome, thrown: Thrown
 ) -> None:
     helps = blow.welcome and blow.helps(attacker, target)
-    if not helps:
+    if target.conditions and not helps:
         target = use_up(scene, target, "any_attack", blow.reach)
     if outcome is Outcome.MISS:
         scene.tell(
@@ -164,25 +196,19 @@ def _land(
 
 def attack_roll(rules: Rules, attacker: Fighter, target: Fighter, blow: Blow) -> Roll[Outcome]:
     willing = blow.welcome and blow.helps(attacker, target)
-    guard = () if blow.ignores_defence or willing else defence(rules, target, blow.reach)
-    sg = guard + blow.penalties
-    if target.conditions and not willing:
-        sg += exposure(target, melee=blow.melee)
-        sg += blow.at_runner if target.has("sprinting") else ()
-    terms = (*blow.value, *[(name, -amount) for name, amount in sg])
-    needed = total(terms)
-    judge = AttackRoll(needed, rules.critical_up_to)
-    return Roll("roll", attacker, blow.name, THREE_W6, judge, terms, needed, target)
+    contest = _contest(rules, blow, target.form, willing)
+    judge = contest.judge
+    return Roll("roll", attacker, blow.name, THREE_W6, judge, contest.terms, judge.needed, target)
 
 
 def wound(
     scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, thrown: Thrown, *, critical: bool
 ) -> None:
     rules = scene.rules
-    rd, rs = max(rules.rd_least, total(blow.rd)), armour_rs(target)
-    if any(amount for _, amount in blow.rd[1:]):
+    contest = _contest(rules, blow, target.form, False)
+    rd, rs, less = contest.rd, contest.rs, contest.reductions
+    if scene.keeps_workings and any(amount for _, amount in blow.rd[1:]):
         scene.reckon(label("rd"), blow.rd, of=attacker, floor=rules.rd_least)
-    pierced = msg("3w6.rd_rs", rd=rd, sign="<" if rd < rs else ">" if rd > rs else "=", rs=rs)
     if rd < rs:
         scene.tell(
             "3w6.bounces",
@@ -190,11 +216,12 @@ def wound(
             target,
             tone="glance",
             means=blow.means,
-            why=pierced,
+            why=_pierced(rd, rs),
             public=True,
         )
         return
-    scene.reckon(pierced)
+    if scene.keeps_workings:
+        scene.reckon(_pierced(rd, rs))
 
     if "hits" not in thrown:
         judge = HitsRoll(rules.hits_from)
@@ -203,13 +230,13 @@ def wound(
         )
     hits = thrown["hits"]
     extra = rules.critical_hits if critical else 0
-    raw = ((label("hits"), hits), (label("critical"), extra), *blow.damage)
-    scene.reckon(label("raw_damage"), raw, of=attacker)
-    reduced = ((label("raw_damage"), total(raw)), *reductions(rules, target))
-    scene.reckon(label("damage"), reduced, floor=0)
-    points = total(reduced)
+    points = hits + extra + contest.net
+    if scene.keeps_workings:
+        raw = ((label("hits"), hits), (label("critical"), extra), *blow.damage)
+        scene.reckon(label("raw_damage"), raw, of=attacker)
+        scene.reckon(label("damage"), ((label("raw_damage"), total(raw)), *less), floor=0)
     if points <= 0:
-        why = msg("3w6.soaks", reduction=total(raw) - points)
+        why = msg("3w6.soaks", reduction=-total(less))
         scene.tell(
             "3w6.absorbed", attacker, target, tone="glance", means=blow.means, why=why, public=True
         )
@@ -226,6 +253,10 @@ def wound(
     else:
         key = "3w6.critical" if critical else "3w6.hit" if blow.lethal else "3w6.stuns"
         harm(scene, key, attacker, target, LP if blow.lethal else ZAEH, points, means=blow.means)
+
+
+def _pierced(rd: int, rs: int) -> Msg:
+    return msg("3w6.rd_rs", rd=rd, sign="<" if rd < rs else ">" if rd > rs else "=", rs=rs)
 
 
 def armour_rs(fighter: Fighter) -> int:

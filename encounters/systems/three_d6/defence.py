@@ -99,7 +99,5 @@ def take_effect(scene: Scene, fighter: Fighter, text: str, rounds: int = 0) -> T
 
 def use_up(scene: Scene, target: Fighter, *causes: str) -> Fighter:
     """End the conditions, such as Blocken, that hold against one attack only."""
-    if not target.conditions:
-        return target
     rules = scene.rules.conditions
     return lift(scene, target, lambda held: rules.get(held.name, _PLAIN).spent_by in causes)

@@ -16,7 +16,7 @@ from encounters.systems.three_d6.blow import Blow, strike, strike_all
 from encounters.systems.three_d6.pools import draw_on
 from encounters.systems.three_d6.rules import Rules
 from encounters.systems.three_d6.sheet import LAYOUT, Context, Fighter, Scene, Spell
-from encounters.systems.three_d6.situation import PARAMS, Situation, penalties
+from encounters.systems.three_d6.situation import PARAMS, Situation, check_ad_hoc, penalties
 
 
 def cast(
@@ -70,6 +70,7 @@ def _reach(scene: Scene, caster: int, target: int, blow: Blow) -> None:
 def _spell_blow(
     scene: Scene, caster: Fighter, spell: Spell, situation: Situation, *, internal: bool
 ) -> Blow:
+    check_ad_hoc(scene, situation)
     sheet = caster.sheet
     value: tuple[Term, ...]
     if spell.zauberwert is None:
@@ -89,7 +90,7 @@ def _spell_blow(
             (label("situation"), situation.bonus),
             *modifiers(caster, "manw"),
         ),
-        penalties=tuple(penalties(scene, caster, situation)),
+        penalties=tuple(penalties(scene.rules, caster, situation)),
         rd=(
             (label("spell"), spell.rd),
             (label("magie_mod"), sheet.magie_mod),

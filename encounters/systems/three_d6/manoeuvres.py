@@ -9,15 +9,17 @@ from encounters.core.mechanics.conditions import lift, modifiers
 from encounters.core.mechanics.hands import DISARMED, nothing_lost, pick_up, take_in_hand
 from encounters.core.mechanics.routes import Movement
 from encounters.core.model.board import Cell, cell_name
+from encounters.core.model.state import Fight
 from encounters.core.params import Cells, Param, Pick, Several
 from encounters.core.questions import Choice, Option, total
 from encounters.core.targets import TARGET, WEAPON, check_target
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.three_d6.blow import Blow, strike
 from encounters.systems.three_d6.defence import take_on
+from encounters.systems.three_d6.pools import draw_on
 from encounters.systems.three_d6.rules import Manoeuvre, Rules
-from encounters.systems.three_d6.sheet import Context, Fighter, Scene
-from encounters.systems.three_d6.situation import PARAMS, Situation
+from encounters.systems.three_d6.sheet import Fighter, Scene
+from encounters.systems.three_d6.situation import PARAMS, USUAL, Situation, check_ad_hoc
 from encounters.systems.three_d6.weapons import in_hand, weapon_blow
 
 ATTACK = Manoeuvre(attack="physical")
@@ -41,8 +43,8 @@ def perform(
     **announced: Any,
 ) -> None:
     if to:
-        movement = movement_by(manoeuvre, Context(scene.system, scene.fight, actor, {}))
-        actor = movement.arrive(scene, movement.plan(scene, to).path)
+        movement = movement_by(manoeuvre, scene.rules, scene.fight, actor)
+        actor = movement.arrive(scene, movement.plan(scene, to))
         scene.tell("log.moves", actor, public=True, cell=cell_name(to[-1]))
     if manoeuvre.ends == DISARMED:
         actor = pick_up(scene, actor)
@@ -50,7 +52,8 @@ def perform(
         actor = lift(scene, actor, lambda held: held.name == manoeuvre.ends)
     if manoeuvre.attack != "none":
         targets = (target,) if isinstance(target, int) else target
-        _attack(scene, actor, targets, weapon, key, manoeuvre, Situation(**announced))
+        situation = Situation(**announced) if announced else USUAL
+        _attack(scene, actor, targets, weapon, key, manoeuvre, situation)
     elif key in _HAS_SENTENCE:
         scene.tell(f"3w6.{key}", actor, public=True)
     elif manoeuvre is not MOVE:
@@ -70,23 +73,29 @@ def _attack(
 ) -> None:
     if len(targets) > manoeuvre.attacks:
         raise Refusal("3w6.attack_count", most=manoeuvre.attacks)
-    attacker = take_in_hand(scene, attacker, weapon_name)
+    if weapon_name:
+        attacker = take_in_hand(scene, attacker, weapon_name)
     weapon = in_hand(attacker, weapon_name)
     if manoeuvre.attack not in ("physical", "ranged" if weapon.ranged else "melee"):
         scene.forbid(msg(f"3w6.needs_{manoeuvre.attack}", weapon=weapon.name))
-    for handle in dict.fromkeys(targets):
+    blow = weapon_blow(scene.rules, attacker.form, weapon, key, manoeuvre, situation)
+    for handle in dict.fromkeys(targets) if manoeuvre.attacks > 1 else targets:
         check_target(scene, attacker, scene[handle])
-    blow = weapon_blow(scene, attacker, weapon, key, manoeuvre, situation)
     for handle in targets:
         scene.then(_strike, attacker.id, handle, scene[handle].status, blow)
-    for _ in range(manoeuvre.attacks - len(targets)):
-        scene.then(_strike_on, attacker.id, targets[-1], blow)
+    if manoeuvre.attacks > 1:
+        for _ in range(manoeuvre.attacks - len(targets)):
+            scene.then(_strike_on, attacker.id, targets[-1], blow)
+    if situation.mod:
+        check_ad_hoc(scene, situation)
+    if attacker.sheet.bk:
+        draw_on(scene, attacker, "bk")
 
 
 def _strike(scene: Scene, attacker: int, target: int, status: str, blow: Blow) -> None:
     """An attack on a named target, unless an earlier one of the same action has felled it."""
-    if scene[target].status == status:
-        strike(scene, scene[attacker], scene[target], blow)
+    if (victim := scene[target]).status == status:
+        strike(scene, scene[attacker], victim, blow)
     else:
         _strike_on(scene, attacker, target, blow)
 
@@ -125,12 +134,13 @@ def speed(rules: Rules, fighter: Fighter) -> int:
     return max(0, fields + total(modifiers(fighter, "movement")))
 
 
-def movement_by(manoeuvre: Manoeuvre, context: Context) -> Movement[Fighter]:
-    rules, mover = context.system.rules, context.actor
+def movement_by(
+    manoeuvre: Manoeuvre, rules: Rules, fight: Fight[Fighter], mover: Fighter
+) -> Movement[Fighter]:
     # A sprint that was announced earlier in the turn still carries.
     begun = (each.moves for each in rules.manoeuvres.values() if mover.has(each.on_self))
     times = max(manoeuvre.moves, max(begun, default=0))
-    return Movement(context.fight, mover, times * speed(rules, mover))
+    return Movement(fight, mover, times * speed(rules, mover))
 
 
 def _lacks(condition: str, fighter: Fighter) -> Msg | None:
@@ -152,7 +162,7 @@ def _action(key: str, manoeuvre: Manoeuvre, /, **look: Any) -> Action:
     if manoeuvre.moves:
         way = Cells(
             "to",
-            partial(movement_by, manoeuvre),
+            lambda at: movement_by(manoeuvre, at.system.rules, at.fight, at.actor),
             greedy=not strikes,
             positional=not strikes,
             required=manoeuvre is MOVE,

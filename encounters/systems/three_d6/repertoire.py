@@ -14,7 +14,7 @@ from encounters.systems.three_d6.magic import CAST
 from encounters.systems.three_d6.manoeuvres import MOVE, movement_by
 from encounters.systems.three_d6.pools import POOLS, SPLIT, shares
 from encounters.systems.three_d6.rules import Rules
-from encounters.systems.three_d6.sheet import LAYOUT, Context, Fighter, Scene, Spell
+from encounters.systems.three_d6.sheet import LAYOUT, Fighter, Scene, Spell
 from encounters.systems.three_d6.weapons import in_hand
 
 
@@ -84,7 +84,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
 
     def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Movement[Fighter]:
         manoeuvre = scene.rules.manoeuvres["sprint"] if sprint else MOVE
-        return movement_by(manoeuvre, Context(scene.system, scene.fight, fighter, {}))
+        return movement_by(manoeuvre, scene.rules, scene.fight, fighter)
 
     def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
         return Plan(self._actions["sprint" if sprint else "move"], fighter.id, {"to": path})

@@ -19,7 +19,7 @@ TABLES = {"cover": "c", "range": "r", "sight": "s", "moving": "v"}
 _talent_key = lru_cache(maxsize=256)(find)
 
 
-class Situation(Struct, frozen=True):
+class Situation(Struct, frozen=True, cache_hash=True):
     """What the GM announces with an attack. A table's entry is a step's name or an SG."""
 
     cover: str | int = 0
@@ -38,6 +38,9 @@ class Situation(Struct, frozen=True):
         return not self.nonlethal and (self.lethal or by_default)
 
 
+USUAL = Situation()
+
+
 def penalty(rules: Rules, attacker: Fighter, modifier: str, sg: int, shown: str = "") -> list[Term]:
     """A modifier, and the talents that lower it, never below 0."""
     if not sg:
@@ -51,8 +54,13 @@ def penalty(rules: Rules, attacker: Fighter, modifier: str, sg: int, shown: str 
     return terms
 
 
-def penalties(scene: Scene, attacker: Fighter, situation: Situation) -> list[Term]:
-    rules, terms = scene.rules, []
+def check_ad_hoc(scene: Scene, situation: Situation) -> None:
+    if abs(situation.mod) > scene.rules.ad_hoc_limit:
+        scene.forbid(msg("3w6.ad_hoc", limit=scene.rules.ad_hoc_limit))
+
+
+def penalties(rules: Rules, attacker: Fighter, situation: Situation) -> list[Term]:
+    terms = []
     for table in TABLES:
         if step := getattr(situation, table):
             sg = step if isinstance(step, int) else getattr(rules, table)[step]
@@ -64,8 +72,6 @@ def penalties(scene: Scene, attacker: Fighter, situation: Situation) -> list[Ter
             rules, attacker, condition.name, dict(condition.modifiers).get("own_sg", 0)
         )
     if situation.mod:
-        if abs(situation.mod) > rules.ad_hoc_limit:
-            scene.forbid(msg("3w6.ad_hoc", limit=rules.ad_hoc_limit))
         terms.append((label("mod"), situation.mod))
     return terms
 

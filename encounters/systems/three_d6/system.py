@@ -152,12 +152,14 @@ class ThreeD6(System[Fighter, Rules]):
         return badges
 
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
-        renew(scene, fighter)
+        if fighter.has_used:
+            renew(scene, fighter)
         super().turn_starts(scene, fighter)
 
     def round_starts(self, scene: Scene) -> None:
-        for fighter in [each for each in scene.fight.combatants.values() if each.has_split]:
-            scene.change(fighter, has_split=())
+        for fighter in scene.fight.combatants.values():
+            if fighter.has_split:
+                scene.change(fighter, has_split=())
 
     def fight_ends(self, scene: Scene) -> None:
         self.round_starts(scene)

@@ -1,5 +1,7 @@
 """Physical attacks: what a weapon and a manoeuvre make of a blow (8.1.1, 8.1.2)."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from encounters.core.dice import round_half_up
@@ -7,9 +9,9 @@ from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.hands import DISARMED, UNARMED, is_bare
 from encounters.core.wording import label, msg, title
 from encounters.systems.three_d6.blow import Blow
-from encounters.systems.three_d6.pools import draw_on
+from encounters.systems.three_d6.pools import shares
 from encounters.systems.three_d6.rules import Manoeuvre, Rules
-from encounters.systems.three_d6.sheet import Fighter, Scene, Weapon
+from encounters.systems.three_d6.sheet import Fighter, Weapon
 from encounters.systems.three_d6.situation import Situation, penalties, penalty
 
 
@@ -28,15 +30,16 @@ def in_hand(fighter: Fighter, name: str = "") -> Weapon:
     return next((w for w in weapons if w.name == name), weapons[0]) if name else weapons[0]
 
 
+@lru_cache(maxsize=4096)
 def weapon_blow(
-    scene: Scene,
+    rules: Rules,
     attacker: Fighter,
     weapon: Weapon,
     key: str,
     manoeuvre: Manoeuvre,
     situation: Situation,
 ) -> Blow:
-    rules, name = scene.rules, manoeuvre.name or label(key)
+    name = manoeuvre.name or label(key)
     if manoeuvre.counts_as == "aimed":
         situation = replace(situation, aimed=False)
     uses_st = not weapon.ranged if weapon.uses_st is None else weapon.uses_st
@@ -46,7 +49,7 @@ def weapon_blow(
         reach="physical",
         value=(
             (label("anw"), attacker.sheet.anw),
-            (label("bk"), draw_on(scene, attacker, "bk")),
+            (label("bk"), shares(rules, attacker, "bk")[0]),
             (label("weapon"), weapon.bonus),
             (label("specialisation"), weapon.specialisation),
             (label("situation"), situation.bonus),
@@ -57,7 +60,7 @@ def weapon_blow(
             *penalty(
                 rules, attacker, manoeuvre.counts_as or key, manoeuvre.sg, manoeuvre.name or key
             ),
-            *penalties(scene, attacker, situation),
+            *penalties(rules, attacker, situation),
         ),
         rd=(
             (label("weapon"), weapon.rd),

@@ -2,6 +2,8 @@
 
 import shlex
 
+from msgspec.structs import astuple
+
 from encounters.analysis.proposals import AUTO, Intention, intention
 from encounters.commands.language import as_word
 from encounters.core.model.board import cell_name
@@ -30,7 +32,7 @@ def proposal_line(session: Session, width: int) -> Line | None:
 
 
 def _in_words(found: Intention) -> str:
-    _, using, to, face = found.orders
+    _, using, to, face = astuple(found.orders)
     parts = (
         [tr("fight.runs_to" if found.sprints else "fight.goes_to", cell=cell_name(to[0]))]
         if to
@@ -47,7 +49,7 @@ def _in_words(found: Intention) -> str:
 
 def as_line(session: Session, who: Combatant) -> str:
     fight = session.fight
-    target, using, to, face = intention(session.encounter.scales, fight, who).orders
+    target, using, to, face = astuple(intention(session.encounter.scales, fight, who).orders)
     words = {
         "to": cell_name(to[0]) if to else "",
         "target": fight.combatants[target].name if target else "",

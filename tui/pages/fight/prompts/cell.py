@@ -88,7 +88,7 @@ class CellPrompt(Prompt):
     def _survey(self) -> None:
         self._typed = ""
         if self._movement and (so_far := self._movement.follow(self._stops)):
-            self._reach = self._movement.survey(so_far.path)
+            self._reach = self._movement.survey(so_far)
 
     def _confirm(self) -> Intent:
         typed, self._typed = self._typed, ""

@@ -4,13 +4,13 @@ from functools import partial
 
 from encounters.composition import Request
 from encounters.core.questions import Answer, Choice, Option
-from encounters.core.wording import say, title
+from encounters.core.wording import say, title, tr
 from encounters.rehearsal import Pending
 from tui.kit.keys import Binding
 from tui.kit.prompts import Item, ListPrompt
 from tui.kit.text import Line, wrap
 from tui.pages.fight.intents import Proceed
-from tui.pages.fight.prompts.outlook import matchup, needed, whole
+from tui.pages.fight.prompts.outlook import needed, whole
 from tui.pages.fight.prompts.stage import back_key, dice_keys, replaying
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
@@ -31,7 +31,9 @@ class ChoicePrompt(ListPrompt):
 
         self._session, self._who = session, choice.who
         self._options, best = [option for option in choice.options if option.key], choice.best()
-        who = matchup(best.roll) if best.roll else brief(choice.who)
+        who = brief(choice.who)
+        if choice.against:
+            who = tr("fight.against", name=who, other=brief(choice.against))
         items = list(map(item, self._options))
         before = (
             o for o in self._options if pending.suggestion and o.value == pending.suggestion.word
