@@ -1,6 +1,6 @@
 """The bestiary: the GM's entries in a TinyDB file, laid over the starter content."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 
 import msgspec
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tinydb.table import Document
 
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, key_of, plain
+from bestiary.merge import Merge
 from bestiary.starter import starter
 from bestiary.supplies import is_shared, supplied
 from encounters.commands.sources import Creature
@@ -24,7 +25,7 @@ from encounters.systems import SYSTEMS
 # Version 2 only adds keys to sheets. An earlier release would drop them unsaid.
 FORMAT = FileFormat[Tables](lambda tables: tables)
 
-# For each entry that was touched, what was stored before. Giving it to `apply` is the undo.
+# What is to be stored under each key. A write returns those that undo it.
 Changes = Mapping[Key, "Stored | None"]
 
 
@@ -68,39 +69,49 @@ class Bestiary:
         """Whether the name leads to starter content that the GM has not made their own."""
         return not isinstance(self.find(rules, kind, name), Stored)
 
-    def save(self, entries: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> Changes:
-        """Store and remove in one write. An entry takes the place of any with its name."""
+    def revise(self, decide: Callable[[], Changes]) -> Changes:
+        """Read, decide and write under one lock, so that no other program comes in between."""
+        with self._database.locked():
+            self._refresh()
+            changes = decide()
+            return self._write(changes) if changes else {}
+
+    def changes(self, entries: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> Changes:
+        """An entry takes the place of any with its name, also of one that is to be removed."""
         changes: dict[Key, Stored | None] = {}
         for entry in remove:
             shipped = entry.key in self._view(entry.rules)[1]
             gone = Stored(rules=entry.rules, kind=entry.kind, name=entry.name, deleted=True)
             changes[entry.key] = gone if shipped else None
-        return self.apply(changes | _as_stored(entries))
+        return changes | {entry.key: Stored(**msgspec.structs.asdict(entry)) for entry in entries}
+
+    def save(self, entries: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> Changes:
+        return self.revise(partial(self.changes, entries, remove))
 
     def apply(self, changes: Changes) -> Changes:
-        with self._database.locked():
-            return self._write(changes)
+        return self.revise(lambda: changes)
+
+    def merged(self, base: Entry, edited: Entry) -> Merge:
+        """An edit of `base`, together with whatever has been saved to that entry since."""
+        now = self.find(base.rules, base.kind, base.name)
+        return Merge(self.system(base.rules), base, edited, now or base)
 
     def supply(
         self, system: System, entry_name: str, kind: str, gear: str, key: str, value: str
     ) -> None:
         """Fill in a number wherever it is still missing. `kind` and `gear` may be empty."""
 
-        def changed() -> list[Entry]:
+        def changed() -> Changes:
             own = self.find(system.key, CREATURE, entry_name)
             everyone = self.entries(system.key).values()
             lacking = everyone if is_shared(kind, gear) else [own] if own else []
-            return supplied(system, lacking, kind, gear, key, value)
+            return self.changes(supplied(system, lacking, kind, gear, key, value))
 
         # Once without the lock, so that having nothing to do needs no writable folder.
         if changed():
-            with self._database.locked():
-                if entries := changed():
-                    self._write(_as_stored(entries))
+            self.revise(changed)
 
     def _write(self, changes: Changes) -> Changes:
-        """Under the lock, and on top of whatever another program has saved meanwhile."""
-        self._refresh()
         old = {key: self._own[key] for key in changes if key in self._own}
         first = max(map(int, self._database.documents("entries")), default=0) + 1
         stored = [entry for entry in changes.values() if entry]
@@ -188,11 +199,10 @@ class Bestiary:
 
     def keep(self, system: System, creature: Creature) -> None:
         kind = HERO if creature.side == "heroes" else CREATURE
-        old = self.find(system.key, kind, creature.name) or Entry(
-            rules=system.key, name=creature.name
-        )
-        self.save([replace(old, kind=kind, values=plain(creature.sheet))])
 
+        def kept() -> Changes:
+            new = Entry(rules=system.key, name=creature.name)
+            old = self.find(system.key, kind, creature.name) or new
+            return self.changes([replace(old, kind=kind, values=plain(creature.sheet))])
 
-def _as_stored(entries: Iterable[Entry]) -> dict[Key, Stored | None]:
-    return {entry.key: Stored(**msgspec.structs.asdict(entry)) for entry in entries}
+        self.revise(kept)

@@ -1,6 +1,8 @@
 import json
 
+import click
 import pytest
+from msgspec.structs import replace
 
 TABLE = "Name;LeP;AT;PA;TP\nMoorbär;40;12;5;2W+1\n"
 
@@ -92,3 +94,13 @@ def test_edit_renames_but_never_over_another_entry(cli, bear, editor):
     cli("bestiary", "edit", "Moorbär")
     assert "already has “Wolf”" in seen()[1]
     assert (bear(), bear("Torfbär").values["lep"]) == (None, 40)
+
+
+def test_edit_keeps_what_was_saved_while_the_editor_was_open(cli, bear, library, monkeypatch):
+    def editor(text, **_):
+        library.save([replace(bear(), values=bear().values | {"lep": 41, "mu": 17})])
+        return text.replace("lep = 40", "lep = 44")
+
+    monkeypatch.setattr(click, "edit", editor)
+    assert "meanwhile entered LeP 41" in cli("bestiary", "edit", "Moorbär").err
+    assert (bear().values["lep"], bear().values["mu"]) == (44, 17)

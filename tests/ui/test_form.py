@@ -9,6 +9,7 @@ from bestiary.entry import Entry, kinds
 from bestiary.library import Bestiary
 from encounters.core.wording import use_language
 from encounters.encounter import Encounter
+from encounters.storage.database import Database
 from tests.ui.desk import DUEL
 from tests.ui.keyboard import Keyboard
 from tui.kit.keys import Intent
@@ -127,6 +128,28 @@ def test_two_programs_lose_neither_change(home):
     values = stored(home, "Wolf").values
     assert (values["lp"], values["anw"], len(values["armour"])) == (9, 16, 1)
     assert [(w["rd"], w.get("sb", 0)) for w in values["weapons"]] == [(4, 5), (1, 0)]
+
+
+def test_a_change_saved_just_before_the_form_gets_the_lock_is_kept(home, monkeypatch):
+    one, other, locked = browsing(home), browsing(home), Database.locked
+
+    def overtaken(self):
+        monkeypatch.setattr(Database, "locked", locked)
+        other.type("wolf⏎anw16⏎")
+        return locked(self)
+
+    monkeypatch.setattr(Database, "locked", overtaken)
+    one.type("wolf⏎lp9⏎")
+    assert (stored(home, "Wolf").values["lp"], stored(home, "Wolf").values["anw"]) == (9, 16)
+
+
+def test_an_edit_survives_the_other_program_going_back_to_the_starter_entry(home):
+    one, other, before = browsing(home), browsing(home), stored(home, "Wolf")
+    other.type("wolf⏎anw16⏎")
+    one.type("wolf⏎lp9")
+    other.press("ctrl+u")
+    one.type("⏎")
+    assert stored(home, "Wolf").values == before.values | {"lp": 9}
 
 
 def test_the_same_field_changed_by_both_takes_a_second_enter(home):

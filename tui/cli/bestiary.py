@@ -9,7 +9,7 @@ import click
 from msgspec import Struct
 
 from bestiary.entry import BEINGS, Entry, kinds, missing_keys
-from bestiary.library import Bestiary
+from bestiary.library import Bestiary, Changes
 from encounters.core.spelling import clean, fold, unknown
 from encounters.core.wording import Msg, Refusal, label, say, tr
 from encounters.log import summary
@@ -159,16 +159,25 @@ def edit(name: tuple[str, ...], rules: str | None) -> None:
     if any(other.rules != entry.rules for other in others):
         raise Refusal("bestiary_cli.both", name=entry.name)
 
-    def checked(text: str) -> Entry:
-        new = native.read_entry(library, native.parse_toml(text), entry.rules)
+    clashes: list[str] = []
+
+    def changes(new: Entry) -> Changes:
+        merge = library.merged(entry, new)
         namesake = library.find(new.rules, new.kind, new.name)
-        if namesake and namesake.key != entry.key:
+        if namesake and namesake.key != merge.theirs.key:
             raise Refusal("bestiary_cli.name_taken", name=new.name)
+        clashes[:] = merge.clashes
+        return library.changes([merge.entry], remove=[merge.theirs])
+
+    def saved(text: str) -> Entry:
+        new = native.read_entry(library, native.parse_toml(text), entry.rules)
+        library.revise(lambda: changes(new))
         return new
 
-    if changed := edit_until_right(native.entry_toml(library, entry), checked):
-        library.save([changed], remove=[entry] if changed.key != entry.key else [])
+    if changed := edit_until_right(native.entry_toml(library, entry), saved):
         click.echo(tr("bestiary_cli.saved", name=changed.name))
+        if clashes:
+            click.echo(tr("bestiary_cli.clash", theirs=tuple(clashes)), err=True)
     else:
         click.echo(tr("bestiary_cli.unchanged"))
 

@@ -101,13 +101,12 @@ class BestiaryPage(Page):
         self.prompt = ListPrompt(tr("library.ask_kind"), items)
 
     def _edit(self, entry: Entry, original: Entry | None) -> None:
-        def save(edited: Entry) -> None:
-            moved = [original] if original and original.key != edited.key else []
-            self._undo.append(self._bestiary.save([edited], moved))
+        def saved(edited: Entry, undo: Changes) -> None:
+            self._undo.append(undo)
             self._search = Editor(edited.name, fresh=True)
             self.host.say(tr("library.saved", name=edited.name))
 
-        self.host.open(FormPage(self.host, self._bestiary, entry, original, save))
+        self.host.open(FormPage(self.host, self._bestiary, entry, original, saved))
 
     def _read(self, entry: Entry) -> None:
         system = self._bestiary.system(entry.rules)

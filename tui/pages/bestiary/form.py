@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bestiary.entry import Entry
-from bestiary.library import Bestiary
+from bestiary.library import Bestiary, Changes
 from encounters.core.wording import label, tr
 from tui.kit.keys import Binding, bind
 from tui.kit.page import Host
@@ -11,7 +11,6 @@ from tui.kit.prompts import Item, ListPrompt
 from tui.kit.text import Line, wrap
 from tui.pages.bestiary.draft import NAME, Draft
 from tui.pages.bestiary.field_page import FieldPage
-from tui.pages.bestiary.merge import Merge
 
 
 class FormPage(FieldPage):
@@ -21,17 +20,20 @@ class FormPage(FieldPage):
         bestiary: Bestiary,
         entry: Entry,
         original: Entry | None,
-        save: Callable[[Entry], None],
+        saved: Callable[[Entry, Changes], None],
     ) -> None:
-        """Without `original` the entry is new or a copy, and needs a name that is free."""
+        """Without `original` the entry is new or a copy, and needs a name that is free.
+
+        `saved` gets the entry, and the changes that undo the saving.
+        """
         system = bestiary.system(entry.rules)
         draft = Draft(system, entry, bestiary.shelf(system))
         first = draft.sections()[1].places[0] if original else NAME
         heading = tr("form.title", rules=label(system.key))
         super().__init__(host, draft, first, heading, tr("editing.entry_scope"))
-        self._bestiary, self._store = bestiary, save
+        self._bestiary, self._saved = bestiary, saved
         self._original, self._unchanged = original, draft.finished()
-        # `save` removes the original once its name changes, so such a form cannot turn to another.
+        # Saving removes the original once its name changes, so such a form cannot turn to another.
         self._is_new = original is None
         # The entry whose place the GM has agreed that this one takes.
         self._replaces: Entry | None = None
@@ -85,18 +87,25 @@ class FormPage(FieldPage):
         self._go(self._draft.sections()[1].places[0])
 
     def _save(self) -> None:
+        old = self._original
+        if undo := self._bestiary.revise(self._changes):
+            entry = self._draft.finished()
+            self._saved(entry, undo)
+            self.host.close()
+            if self._is_new and old and old.key != entry.key:
+                self.host.say(tr("editing.copied", name=entry.name, old=old.name))
+
+    def _changes(self) -> Changes:
+        """Empty while the GM has something to settle."""
         if other := self._rival():
             self._ask_about(other)
-            return
+            return {}
         entry, old = self._draft.finished(), self._original
-        if old and (now := self._bestiary.find(old.rules, old.kind, old.name)):
-            merge = Merge(self._draft.system, self._unchanged, entry, now)
-            entry = merge.entry
-            if merge.clashes:
-                self._load(entry, now)
-                self.host.say(tr("editing.clash", theirs=tuple(merge.clashes)), "warn")
-                return
-        self._store(entry)
-        self.host.close()
-        if self._is_new and old and old.key != entry.key:
-            self.host.say(tr("editing.copied", name=entry.name, old=old.name))
+        if old is None:
+            return self._bestiary.changes([entry])
+        merge = self._bestiary.merged(self._unchanged, entry)
+        self._load(merge.entry, merge.theirs)
+        if merge.clashes:
+            self.host.say(tr("editing.clash", theirs=tuple(merge.clashes)), "warn")
+            return {}
+        return self._bestiary.changes([merge.entry], [] if self._is_new else [merge.theirs])

@@ -1,4 +1,4 @@
-"""Putting the form's changes on an entry that another program has changed meanwhile."""
+"""Putting an edit on an entry that another program has changed meanwhile."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -16,15 +16,18 @@ S = TypeVar("S", bound=Struct)
 
 
 class Merge:
-    """Field by field, and gear by its name. Where both changed the same, the form's value holds."""
+    """Field by field, and gear by its name. Where both changed the same, `mine` holds."""
 
     def __init__(self, system: System, base: Entry, mine: Entry, theirs: Entry) -> None:
+        self.entry, self.theirs = mine, theirs
         # What the other program wrote in each field that both changed.
         self.clashes: list[str] = []
         entries = (base, mine, theirs)
-        about = self._record(*(replace(entry, values={}) for entry in entries))
-        records = (replace(entry, name=mine.name).record(system) for entry in entries)
-        self.entry = replace(about, values=plain(self._record(*records)))
+        # What is faulty, or has become another kind of thing, has no fields to compare.
+        if base.key[:2] == mine.key[:2] and not any(entry.fault(system) for entry in entries):
+            about = self._record(*map(_heading, entries))
+            records = (replace(entry, name=mine.name).record(system) for entry in entries)
+            self.entry = replace(about, values=plain(self._record(*records)))
 
     def _record(self, base: S, mine: S, theirs: S) -> S:
         changes: dict[str, object] = {}
@@ -58,3 +61,9 @@ class Merge:
                 # New on one side, or changed there while the other side removed it.
                 pieces.append(piece)
         return tuple(pieces)
+
+
+def _heading(entry: Entry) -> Entry:
+    return Entry(
+        rules=entry.rules, kind=entry.kind, name=entry.name, tags=entry.tags, notes=entry.notes
+    )
