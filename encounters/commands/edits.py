@@ -6,6 +6,7 @@ from typing import get_args
 
 from msgspec import inspect
 
+from encounters.commands.renaming import following, read_renamings, redirected, typed_renamings
 from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action
@@ -17,7 +18,7 @@ from encounters.core.mechanics.hands import is_bare, take_in_hand
 from encounters.core.mechanics.sightings import sight
 from encounters.core.model.fields import fields, is_blank, read
 from encounters.core.model.patches import differences, patched
-from encounters.core.model.sheets import Sheet, edit
+from encounters.core.model.sheets import COUNTERS, Sheet, edit
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, Roller, Status, Track
 from encounters.core.params import Context, Param, Pick, Several, Someone, Values, Words, one_of
@@ -50,6 +51,11 @@ def is_sheet_key(system: System, key: str) -> bool:
 
 def _is_rest_of_counter(key: str) -> bool:
     return "." in key and bool(find(key.rpartition(".")[2], ["left"]))
+
+
+def become(scene: Scene, who: Combatant) -> None:
+    """Whoever has that handle gets all these values."""
+    scene.change(who, **{key: getattr(who, key) for key in who.__struct_fields__ if key != "id"})
 
 
 def assign(sources: Sources, scene: Scene, handle: int, values: Mapping[str, str]) -> list[int]:
@@ -100,6 +106,9 @@ def _set_sheet(sources: Sources, scene: Scene, who: Combatant, values: dict[str,
     layout = sources.system.layout
     sheet = refitted(sources, who.sheet, values, who.wielded)
     more = max(0, who.actions_left + sheet.actions - who.sheet.actions)
+    if renamings := typed_renamings(layout, who.sheet, sheet, values):
+        sheet = redirected(layout, sheet, renamings.get(COUNTERS.kind, {}))
+        become(scene, following(who, renamings))
     scene.change(who, sheet=sheet, actions_left=more)
     if "weapon" in values:
         scene.change(who, wielded="")
@@ -219,11 +228,18 @@ def _patch_sheet(sources: Sources, scene: Scene, who: Combatant, patch: str) -> 
 
 
 def set_values(
-    sources: Sources, scene: Scene, who: tuple[int, ...], values: Mapping[str, str], sheet: str = ""
+    sources: Sources,
+    scene: Scene,
+    who: tuple[int, ...],
+    values: Mapping[str, str],
+    sheet: str = "",
+    renamed: str = "",
 ) -> None:
     moved: dict[int, None] = {}
     for handle in who:
         doubts = sources.system.doubts(scene[handle].sheet)
+        if renamed:
+            become(scene, following(scene[handle], read_renamings(renamed)))
         changes = _patch_sheet(sources, scene, scene[handle], sheet) if sheet else []
         if values.keys() - {"name", "side", "status", "hidden"}:
             changes += [
@@ -277,7 +293,7 @@ def actions(sources: Sources) -> Iterator[Action]:
         return Pick(name, one_of(*words), positional=True, required=True)
 
     values = Values("values", lambda _: keys(sources.system), required=True)
-    params = SEVERAL, values, Words("sheet", most=limits.LINE)
+    params = SEVERAL, values, Words("sheet", most=limits.LINE), Words("renamed", most=limits.LINE)
     yield Action("set", partial(set_values, sources), params, "combatant", "v", "=", acts=False)
     yield setter("status", "s", (SEVERAL, last_word("status", *get_args(Status))))
     yield setter("hide", "i", (SEVERAL,), hidden="yes")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from encounters.commands import edits
 from encounters.commands.sources import Creature, Sources
-from encounters.commands.updates import become, updated
+from encounters.commands.updates import updated
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.mechanics import turns
@@ -166,7 +166,7 @@ def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:
     for hero in party.heroes:
         here = present.get(fold(hero.name))
         if here and scene.fight.phase == "preparing":
-            become(
+            edits.become(
                 scene,
                 replace(
                     _carried(sources, hero), id=here.id, position=here.position, facing=here.facing

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from encounters.commands.edits import SEVERAL
+from encounters.commands.edits import SEVERAL, become
 from encounters.commands.sources import Sources
 from encounters.core.actions import Action
 from encounters.core.model.merging import merged
@@ -42,11 +42,6 @@ def outdated(sources: Sources, fight: Fight) -> tuple[int, ...]:
         return ()
     heroes = (who for who in fight.lineup if who.side == "heroes" and who.origin)
     return tuple(who.id for who in heroes if updated(sources, who).sheet != who.sheet)
-
-
-def become(scene: Scene, who: Combatant) -> None:
-    """Whoever has that handle gets all these values."""
-    scene.change(who, **{key: getattr(who, key) for key in who.__struct_fields__ if key != "id"})
 
 
 def update(sources: Sources, scene: Scene, who: tuple[int, ...]) -> None:

@@ -179,6 +179,7 @@ def test_every_field_has_a_place_and_explains_itself(home, rules):
 class Edited(Intent):
     pairs: tuple[str, ...]
     sheet: str
+    renamed: str = ""
 
 
 class Beneath(Page):

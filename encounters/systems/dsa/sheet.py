@@ -1,8 +1,10 @@
 """What a DSA combatant is made of. A value left at None is worked out by the edition's formula."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from encounters.core import params
 from encounters.core.model import sheets
@@ -172,6 +174,17 @@ class Fighter(Combatant, frozen=True, kw_only=True):
     struck_by: tuple[int, ...] = ()
     # Those of them whose blow was for the sprint.
     outran: tuple[int, ...] = ()
+
+    def with_gear_renamed(self, renamings: Mapping[str, Mapping[str, str]]) -> Self:
+        weapons, spells = renamings.get("weapon", {}), renamings.get("spell", {})
+        lists = {
+            key: tuple(weapons.get(name, name) for name in getattr(self, key))
+            for key in ("loaded", "failed_loads", "used")
+        }
+        casting = self.casting
+        if casting and casting.spell in spells:
+            casting = replace(casting, spell=spells[casting.spell])
+        return replace(self, casting=casting, **lists)
 
 
 Scene = scene.Scene[Fighter, Rules]

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from bestiary.entry import Entry, plain
 from encounters.commands import edits
+from encounters.commands.renaming import Renamings, following
 from encounters.core import limits
 from encounters.core.dice import parse_dice
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.fields import Field, fields, read
-from encounters.core.model.sheets import Sheet, Shelf
+from encounters.core.model.sheets import COUNTERS, Sheet, Shelf
 from encounters.core.model.state import Combatant
 from encounters.core.spelling import find, pick, split_words
 from encounters.core.system import System
@@ -30,6 +31,10 @@ class CombatantDraft(Draft):
         self._who = who
         # The quick line, and what is left of life and counters, as far as they have been typed.
         self._typed: dict[Place, str] = {}
+        # For each piece that was there at first, by its kind and its name now, its name then.
+        self._first_names = {
+            (slot.kind, piece.name): piece.name for slot, piece in system.layout.gear(who.sheet)
+        }
 
     def sections(self) -> list[FormSection]:
         left = [Place(_LIFE, 0, track.key) for track in self.system.tracks]
@@ -71,7 +76,21 @@ class CombatantDraft(Draft):
         return self._typed.get(place, "" if place == QUICK else str(self._left(place)[0]))
 
     def fighter(self) -> Combatant:
-        return replace(self._who, sheet=self.record)
+        return replace(following(self._who, self.renamings()), sheet=self.record)
+
+    def renamings(self) -> Renamings:
+        renamings: Renamings = {}
+        for (kind, name), first in self._first_names.items():
+            if name != first:
+                renamings.setdefault(kind, {})[first] = name
+        return renamings
+
+    def _follow_name(self, kind: str, old: str, new: str) -> None:
+        super()._follow_name(kind, old, new)
+        if first := self._first_names.pop((kind, old), None):
+            self._first_names[kind, new] = first
+        if kind == COUNTERS.kind and (left := self._typed.pop(Place(_STOCK, 0, old), None)):
+            self._typed[Place(_STOCK, 0, new)] = left
 
     def _left(self, place: Place) -> tuple[int, int]:
         """What is left unless something is typed, and the most that there can be."""
@@ -100,6 +119,7 @@ class CombatantDraft(Draft):
         self._recheck()
 
     def remove(self, place: Place) -> None:
+        self._first_names.pop((place.part, self.holder(place).name), None)
         super().remove(place)
         self._recheck()
 
@@ -167,7 +187,7 @@ class CombatantDraft(Draft):
                 on_sheet[key] = value
             elif key in ("side", "status", "hidden", "dice"):
                 fields(Combatant)[key].read(value)
-        system.assign(self.record, on_sheet, self.shelf, self._who.wielded)
+        system.assign(self.record, on_sheet, self.shelf, self.fighter().wielded)
         return [f"{key}={value}" for key, value in values.items()]
 
     def completions(self, line: str) -> list[str]:

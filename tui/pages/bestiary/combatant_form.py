@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bestiary.library import Bestiary
+from encounters.commands.renaming import write_renamings
 from encounters.core.model.patches import patch_between
 from encounters.core.model.state import Combatant
 from encounters.core.system import System
@@ -23,9 +24,9 @@ class CombatantForm(FieldPage):
         bestiary: Bestiary,
         system: System,
         who: Combatant,
-        done: Callable[[tuple[str, ...], str], Intent],
+        done: Callable[[tuple[str, ...], str, str], Intent],
     ) -> None:
-        """`done` gets the words for `set`, and a patch for the sheet if that has changed."""
+        """`done` gets what `set` takes: its pairs, a patch for the sheet, and renamed gear."""
         draft = CombatantDraft(system, who, bestiary.shelf(system))
         super().__init__(host, draft, QUICK, who.name, tr("editing.combatant_scope"))
         self._who, self._done = who, done
@@ -71,4 +72,5 @@ class CombatantForm(FieldPage):
             self._amend()
             raise
         patch = patch_between(self._who.sheet, self._draft.sheet())
-        self.host.close(self._done(pairs, patch) if pairs or patch else None)
+        renamed = write_renamings(self._draft.renamings())
+        self.host.close(self._done(pairs, patch, renamed) if pairs or patch else None)

@@ -8,8 +8,9 @@ from msgspec import Struct, inspect
 from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, Entry, plain
+from encounters.commands.renaming import DRAWS_ON, redirected
 from encounters.core.model.fields import Field, fields, written
-from encounters.core.model.sheets import Gear, Shelf, Slot, edit, own_fields
+from encounters.core.model.sheets import COUNTERS, Gear, Shelf, Slot, edit, own_fields
 from encounters.core.model.state import Combatant
 from encounters.core.spelling import fold, pick
 from encounters.core.system import System
@@ -133,7 +134,7 @@ class Draft:
         """What a text field can be filled with from a list."""
         if place.key == "effect":
             return sorted((say(label(name)) for name in self.system.conditions()), key=fold)
-        if place.key in ("pays", "ammo") and self.is_being:
+        if place.key in DRAWS_ON and self.is_being:
             return [counter.name for counter in self.system.layout.counters(self.record)]
         return [say(label(word)) for word in self.look.choices(self.system.rules, place.key)]
 
@@ -216,10 +217,17 @@ class Draft:
         changed = edit(old, place.key, text, shown)
         if kind := self.gear_kind(place):
             self._check(self.system.layout.slot(kind), old, changed, place.key)
-        if self.is_gear(place):
-            self._check_new(self._slot(place), changed, old)
-            changed = self._slot(place).put(self.record, changed, old.name)
-        self.record = changed
+        if not self.is_gear(place):
+            self.record = changed
+            return
+        self._check_new(self._slot(place), changed, old)
+        self.record = self._slot(place).put(self.record, changed, old.name)
+        if changed.name != old.name:
+            self._follow_name(place.part, old.name, changed.name)
+
+    def _follow_name(self, kind: str, old: str, new: str) -> None:
+        if kind == COUNTERS.kind:
+            self.record = redirected(self.system.layout, self.record, {old: new})
 
     def _check(self, slot: Slot, old: Gear, new: Gear, key: str) -> None:
         """What `set` would refuse, tried on a sheet that has nothing but this piece."""

@@ -66,9 +66,9 @@ def _offer_update(session: Session, before: dict[int, Creature | None]) -> Inten
 def edit_in_form(session: Session, who: Combatant) -> Intent:
     from tui.pages.bestiary.combatant_form import CombatantForm
 
-    def done(pairs: tuple[str, ...], patch: str) -> Intent:
-        command = Command("set", {"who": (f"#{who.id}",), "values": pairs})
-        return Run(command.having("sheet", patch) if patch else command)
+    def done(pairs: tuple[str, ...], patch: str, renamed: str) -> Intent:
+        changes = {key: (text,) for key, text in (("sheet", patch), ("renamed", renamed)) if text}
+        return Run(Command("set", {"who": (f"#{who.id}",), "values": pairs, **changes}))
 
     return Open(
         lambda host: CombatantForm(host, session.workspace.bestiary, session.system, who, done)
