@@ -9,7 +9,7 @@ from tinydb.table import Document
 
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, key_of, plain
 from bestiary.merge import Merge
-from bestiary.starter import starter
+from bestiary.starter import reworded, starter, starter_keys
 from bestiary.supplies import is_shared, supplied
 from encounters.commands.sources import Creature
 from encounters.core.model.sheets import Gear, Shelf
@@ -32,6 +32,8 @@ Changes = Mapping[Key, "Stored | None"]
 class Stored(Entry, frozen=True, kw_only=True):
     # It stands for a starter entry that the GM deleted.
     deleted: bool = False
+    # For an edit of a starter entry: the language that its gear was named in at the time.
+    language: str = ""
 
 
 class Bestiary:
@@ -80,10 +82,14 @@ class Bestiary:
         """An entry takes the place of any with its name, also of one that is to be removed."""
         changes: dict[Key, Stored | None] = {}
         for entry in remove:
-            shipped = entry.key in self._view(entry.rules)[1]
+            shipped = entry.key in starter_keys(entry.rules)
             gone = Stored(rules=entry.rules, kind=entry.kind, name=entry.name, deleted=True)
             changes[entry.key] = gone if shipped else None
-        return changes | {entry.key: Stored(**msgspec.structs.asdict(entry)) for entry in entries}
+        return changes | {entry.key: self._stored(entry) for entry in entries}
+
+    def _stored(self, entry: Entry) -> Stored:
+        code = language() if entry.key in starter_keys(entry.rules) else ""
+        return replace(Stored(**msgspec.structs.asdict(entry)), language=code)
 
     def save(self, entries: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> Changes:
         return self.revise(partial(self.changes, entries, remove))
@@ -159,7 +165,11 @@ class Bestiary:
                 edited = next((key for key in (entry.key, *keys) if key in own), None)
                 aliases |= dict.fromkeys(keys, edited or entry.key)
                 entries |= {} if edited else {entry.key: entry}
-            entries |= {key: entry for key, entry in own.items() if not entry.deleted}
+            entries |= {
+                key: entry if entry.language in ("", language()) else reworded(entry)
+                for key, entry in own.items()
+                if not entry.deleted
+            }
             self._merged[rules, language()] = entries, aliases
         return self._merged[rules, language()]
 

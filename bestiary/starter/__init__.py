@@ -6,19 +6,28 @@ They are never copied into the GM's file, so an upgrade can improve them and tou
 import shlex
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import tomli
+from msgspec.structs import replace
 
-from bestiary.entry import BEINGS, Entry
+from bestiary.entry import BEINGS, Entry, Key, key_of
+from encounters.core.model.sheets import COUNTERS
 from encounters.core.shipped import shipped_text
 from encounters.core.wording import language
+
+E = TypeVar("E", bound=Entry)
+
+
+@cache
+def _tables(rules: str) -> dict[str, Any]:
+    return tomli.loads(shipped_text(__name__, f"{rules}.toml"))
 
 
 @cache
 def starter(rules: str, code: str) -> list[tuple[Entry, tuple[str, str]]]:
     """Each entry in one language, with its German and its English name."""
-    tables = tomli.loads(shipped_text(__name__, f"{rules}.toml"))
+    tables = dict(_tables(rules))
     english = tables.pop("english")
     words = english if code == "en" else {}
     return [
@@ -29,6 +38,13 @@ def starter(rules: str, code: str) -> list[tuple[Entry, tuple[str, str]]]:
         for kind, listed in tables.items()
         for table in listed
     ]
+
+
+@cache
+def starter_keys(rules: str) -> frozenset[Key]:
+    """Under their names in both languages."""
+    entries = starter(rules, language())
+    return frozenset(key_of(rules, entry.kind, name) for entry, names in entries for name in names)
 
 
 def _entry(
@@ -49,13 +65,32 @@ def _gear(
     """A piece that is on the gear list has the list's numbers, unless it gives its own."""
     listed = {t["name"]: t for kind in tables.keys() - set(BEINGS) for t in tables[kind]}
     for piece in pieces:
-        name = piece["name"]
-        yield _translated(listed.get(name, {}) | piece, words) | {"name": words.get(name, name)}
+        yield _translated(listed.get(piece["name"], {}) | piece, words, "name")
 
 
-def _translated(table: dict[str, Any], words: dict[str, str]) -> dict[str, Any]:
+def _translated(table: dict[str, Any], words: dict[str, str], *more: str) -> dict[str, Any]:
     """An effect holds the name of its condition."""
-    return {key: words.get(v, v) if key == "effect" else v for key, v in table.items()}
+    return {
+        key: words.get(value, value)
+        if key in ("effect", *more) and isinstance(value, str)
+        else value
+        for key, value in table.items()
+    }
+
+
+def reworded(entry: E) -> E:
+    """An edit made in the other language, with the starter content's words in the current one."""
+    english: dict[str, str] = _tables(entry.rules)["english"]
+    words = english if language() == "en" else {word: german for german, word in english.items()}
+    values = _translated(entry.values, words)
+    for key, pieces in values.items():
+        is_gear = isinstance(pieces, list) and all(isinstance(piece, dict) for piece in pieces)
+        # Other gear refers to a counter by its name, and no two pieces may end up with one.
+        if is_gear and key != COUNTERS.attribute:
+            names = [piece.get("name") for piece in pieces]
+            free = {old: new for old, new in words.items() if new not in names}
+            values[key] = [_translated(piece, free, "name") for piece in pieces]
+    return replace(entry, tags=tuple(words.get(tag, tag) for tag in entry.tags), values=values)
 
 
 def demo_script(rules: str) -> str:

@@ -70,6 +70,19 @@ def _names_given(values: Mapping[str, str]) -> Iterator[tuple[str, str]]:
             yield gear, clean(typed)
 
 
+def evident_renamings(layout: Layout, before: Sheet, after: Sheet) -> Renamings:
+    """Pieces that differ in nothing but their words, as starter gear does in the other language."""
+    return {
+        slot.kind: {
+            old.name: new.name
+            for old, new in zip(slot.on(before), slot.on(after), strict=False)
+            if replace(old, name=new.name, description=new.description) == new
+            and all(piece.name != old.name for piece in slot.on(after))
+        }
+        for slot in layout.slots
+    }
+
+
 def write_renamings(renamings: Renamings) -> str:
     """As a step holds them beside a form's patch, which cannot tell a new name from a new piece."""
     return msgspec.json.encode(renamings).decode() if renamings else ""

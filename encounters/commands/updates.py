@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from encounters.commands.edits import SEVERAL, become
+from encounters.commands.renaming import evident_renamings, following
 from encounters.commands.sources import Sources
 from encounters.core.actions import Action
 from encounters.core.model.merging import merged
@@ -33,6 +34,7 @@ def updated(sources: Sources, who: Combatant, fallback: Sheet | None = None) -> 
         now, most = track.of(who)
         grown = max(1, most + track.of(after)[1] - track.of(before)[1])
         points |= {track.key: now and max(1, now + grown - most), f"{track.key}_max": grown}
+    who = following(who, evident_renamings(system.layout, who.sheet, sheet))
     return replace(who, sheet=sheet, origin=creature.sheet, **points)
 
 

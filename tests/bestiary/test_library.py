@@ -27,6 +27,40 @@ def test_an_edit_shadows_the_starter_entry_in_both_languages(library):
     assert "Bär" not in library.creature_names(library.system("dsa"))
 
 
+def gear_names(library, name):
+    values = library.find("3w6", "hero", name).values
+    return [piece["name"] for piece in (*values["weapons"], *values["armour"])]
+
+
+def test_an_edited_starter_entry_has_its_gear_in_the_language_of_the_day(library):
+    hedda = library.find("3w6", "hero", "Hedda")
+    weapons = [*hedda.values["weapons"], {"name": "Thorn"}]
+    library.save([replace(hedda, values=hedda.values | {"anw": 16, "weapons": weapons})])
+    use_language("de")
+    assert gear_names(library, "Hedda") == ["Schwert", "Dolch", "Thorn", "Kette"]
+    library.save([replace(library.find("3w6", "hero", "Hedda"), notes="Stufe 2")])
+    use_language("en")
+    assert gear_names(library, "Hedda") == ["Sword", "Dagger", "Thorn", "Mail"]
+    assert library.find("3w6", "hero", "Hedda").values["anw"] == 16
+
+
+@pytest.mark.parametrize(
+    ("name", "weapons", "code"),
+    [("Hedda", ["Schwert"], "en"), ("Hedda", ["Schwert", "Sword"], "de"), ("Olm", ["Sword"], "de")],
+)
+def test_names_that_the_gm_chose_are_not_translated(library, name, weapons, code):
+    values = {"weapons": [{"name": each} for each in weapons], "armour": []}
+    library.save([Entry(rules="3w6", kind="hero", name=name, values=values)])
+    use_language(code)
+    assert gear_names(library, name) == weapons
+
+
+def test_a_change_of_language_leaves_the_weapon_in_hand(table):
+    fight = table("3w6", "add Hedda\nwield Dagger by=Hedda")
+    use_language("de")
+    assert fight.run("add Ork")["Hedda"].wielded == "Dolch"
+
+
 def test_starter_entries_are_not_copied_into_the_file(library, home):
     library.save([creature("Moorbär")])
     assert "Wolf" not in home.bestiary.read_text("utf-8")
