@@ -129,6 +129,8 @@ INDEX = Index(
         ("vogel", ["Nebelkrähe"]),
         ("tier nebel", ["Nebelkrähe"]),
         ("nebelkrehe", ["Nebelkrähe"]),
+        ("waffe", ["Axt"]),
+        ("kreatur vogel", ["Nebelkrähe"]),
         ("xyzzy", []),
     ],
 )

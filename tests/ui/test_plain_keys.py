@@ -147,6 +147,15 @@ def test_an_edit_in_the_bestiary_is_offered_to_those_in_the_fight(home):
     assert [(gm[name].lp, gm[name].lp_max) for name in ("Ork 1", "Ork 2")] == [(14, 17), (17, 17)]
 
 
+@pytest.mark.parametrize("code", ["en", "de"])
+@pytest.mark.parametrize("typed", ["held", "Helden", "hero", "heroes"])
+def test_the_word_for_a_hero_finds_every_hero(home, code, typed):
+    use_language(code)
+    screen = at_fight(home, "3w6", "").type(f"+{typed}")
+    listed = [line[2:].split()[0] for line in screen.splitlines() if "│" in line and line[2] != " "]
+    assert listed == ["Hedda", "Ilvane", "Jorun", "Maelis", "Oswin", "Torgal"]
+
+
 def test_the_summary_names_what_to_repair(home):
     gm = duel(home, "dsa")
     gm.type(":attack Grak roll=19⏎:end wear=1⏎")
