@@ -53,7 +53,7 @@ def add(
     handles = [_join(scene, replace(model, name=each)) for each in names]
     for handle in handles:
         edits.assign(sources, scene, handle, rest)
-    _announce(scene, handles)
+    _announce(sources, scene, handles)
     if "armour" in values and model.entry:
         edits.tell_armour(sources.system, scene, scene[handles[0]])
     edits.tell_doubts(sources.system, scene, scene[handles[0]])
@@ -135,10 +135,13 @@ def _join(scene: Scene, joiner: Combatant) -> int:
     return handle
 
 
-def _announce(scene: Scene, handles: list[int]) -> None:
+def _announce(sources: Sources, scene: Scene, handles: list[int]) -> None:
     sight(scene, handles)
     joiners = [scene[handle] for handle in handles]
-    if len(handles) > 6:
+    if sources.in_camp:
+        key = "log.join_party" if handles[1:] else "log.joins_party"
+        tell_of(scene, key, joiners, public=False)
+    elif len(handles) > 6:
         scene.tell(
             "log.join_many", joiners[0], joiners[-1], public=scene.fight.phase != "preparing"
         )
@@ -176,7 +179,7 @@ def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:
         scene.change(dead, status="dead")
     if absent:
         _check_room(scene.fight, len(absent))
-        _announce(scene, [_join(scene, _carried(sources, hero)) for hero in absent])
+        _announce(sources, scene, [_join(scene, _carried(sources, hero)) for hero in absent])
     scene.change_fight(party=party.stamp, party_name=party.name)
 
 
@@ -209,13 +212,14 @@ def duplicate(sources: Sources, scene: Scene, who: int, count: int = 1) -> None:
     for copy in copies_of(sources.system, scene.fight, model, count):
         position = model.position and free_near(scene.fight, model.position)
         handles.append(_join(scene, replace(copy, position=position, initiative=model.initiative)))
-    _announce(scene, handles)
+    _announce(sources, scene, handles)
 
 
-def remove(scene: Scene, who: tuple[int, ...]) -> None:
+def remove(sources: Sources, scene: Scene, who: tuple[int, ...]) -> None:
     unanchor(scene, lambda anchor: anchor in who)
     for handle in who:
-        scene.tell("log.leaves", scene[handle], public=scene.fight.phase != "preparing")
+        key = "log.leaves_party" if sources.in_camp else "log.leaves"
+        scene.tell(key, scene[handle], public=scene.fight.phase != "preparing")
         scene.apply(Left(handle))
 
 
@@ -251,6 +255,6 @@ def actions(sources: Sources) -> Iterator[Action]:
     yield Action(
         "duplicate", partial(duplicate, sources), more, "combatant", "m", acts=False, yields=True
     )
-    yield Action("remove", remove, (edits.SEVERAL,), "combatant", "x", acts=False)
+    yield Action("remove", partial(remove, sources), (edits.SEVERAL,), "combatant", "x", acts=False)
     keeping = (edits.ONE, Words("name", asked=True), Flag("replace", asked=True))
     yield Action("keep", partial(keep, sources), keeping, "combatant", "b", acts=False)

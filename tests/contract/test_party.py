@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from bestiary.library import Bestiary
 from encounters.core.questions import Answer
 from encounters.core.wording import Refusal
+from encounters.log import feed
+from encounters.log.entries import gm_entries
 from tests.contract.cast import TRIO, WORDS, Fight
 from tui.pages.workspace import Workspace
 
@@ -74,6 +76,16 @@ def test_a_party_exists_before_any_fight_and_follows_its_fights(empty, home, rul
     assert empty.another("later").run("party").life("Anna") == 11
     with pytest.raises(Refusal, match="party's page"):
         camp.run("start")
+
+
+def test_the_partys_log_tells_of_no_fight(over, home, rules):
+    camp = Workspace(home).camp("", rules)
+    camp.run(f"add Cora {WORDS[rules].sheet}\nremove Bodo")
+    assert [entry.text for entry in feed.so_far(camp.history, gm_entries)][-3:] == [
+        "Anna and Bodo join the party.",
+        "Cora joins the party.",
+        "Bodo leaves the party.",
+    ]
 
 
 def test_two_parties_stay_apart(empty, home, rules):

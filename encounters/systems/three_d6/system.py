@@ -162,7 +162,8 @@ class ThreeD6(System[Fighter, Rules]):
     def fight_ends(self, scene: Scene) -> None:
         self.round_starts(scene)
         for fighter in scene.fight.lineup:
-            renew(scene, fighter)
+            # A split is made for the fight at hand. The next one begins with half each again.
+            scene.change(fighter, bk_attack=None, bg_attack=None, has_used=(), next_split=())
             use_up(scene, fighter, "any_attack", "physical", "internal")
 
     def repertoire(self) -> ThreeD6Repertoire:

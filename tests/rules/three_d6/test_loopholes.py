@@ -14,6 +14,13 @@ def test_no_point_of_a_pool_counts_for_both_attack_and_defence(fight):
     assert fight.run("next\nnext").needed("attack Alrik") == 13 - 3 - 4
 
 
+@pytest.mark.parametrize("more", ["", "next\nnext\nattack Grak roll=18\nsplit bk=0"])
+def test_the_next_fight_begins_with_half_each(fight, table, more):
+    fight.run(f"set Alrik bk=5 bg=2\nsplit bk=5 bg=0\n{more}\nend")
+    values = table("3w6", "party", name="later").values("Alrik")
+    assert (values["bk_attack"], values["bg_attack"]) == (3, 1)
+
+
 def test_a_split_before_the_attack_holds_at_once(fight):
     assert fight.run("set Alrik bk=4\nsplit bk=0").needed("attack Alrik by=Grak") == 13 - 3 - 4
 
