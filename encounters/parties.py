@@ -12,7 +12,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from encounters.commands.sources import Party
+from encounters.commands.sources import FightMark, Party, Stamp
 from encounters.core.model.events import Joined
 from encounters.core.model.sheets import Sheet
 from encounters.core.model.state import Combatant
@@ -37,9 +37,12 @@ def open_fight_file(path: Path) -> FightFile:
     return FightFile(path, {key: system.fighter for key, system in SYSTEMS.items()})
 
 
-def _fight_part(party_stamp: str) -> str:
-    """A party's stamp is that of its last fight, a plus, and how long its camp's journal is."""
-    return party_stamp.partition("+")[0]
+def _mark(file: FightFile) -> FightMark:
+    return FightMark(file.header.id, len(file.history.journal), file.header.ended or 0)
+
+
+def _last_taken_in(camp: FightFile) -> FightMark:
+    return Stamp.read(camp.history.fight.party).last_fight
 
 
 class Parties:
@@ -78,34 +81,29 @@ class Parties:
             found = (self.of_fight(each) for each, _ in reversed(fights))
             return next(filter(None, found), None)
         members = {fold(who.name): who for who in camp.history.fight.lineup if who.side == "heroes"}
-        source, seen = name, _fight_part(camp.history.fight.party)
-        since = float(seen.rpartition("/")[2] or 0) or camp.header.made
+        source, seen = name, _last_taken_in(camp)
+        since = seen.ended or camp.header.made
         for each, header in fights:
             if (header.ended or 0) < since:
                 continue
             file = self._fight(each)
-            if (now := self._stamp(file)) != seen:
+            if (now := _mark(file)) != seen:
                 members |= {fold(who.name): who for who in self._heroes(file)}
                 source, seen = each, now
         alive = [who for who in members.values() if who.status != "dead"]
         dead = [who.name for who in members.values() if who.status == "dead"]
-        return (
-            Party(source, f"{seen}+{len(camp.history.journal)}", alive, name, dead)
-            if members
-            else None
-        )
+        mark = Stamp(seen, len(camp.history.journal))
+        return Party(source, mark, alive, name, dead) if members else None
 
     def is_behind(self, name: str) -> bool:
         """Whether a fight has ended that the party's camp does not know of."""
         party, camp = self.party(name), self._read(camp_path(self._home, self._rules, name))
-        return party is not None and _fight_part(party.stamp) != _fight_part(
-            camp.history.fight.party
-        )
+        return party is not None and party.stamp.last_fight != _last_taken_in(camp)
 
     def of_fight(self, name: str) -> Party | None:
         file = self._fight(name)
         heroes = [who for who in self._heroes(file) if who.status != "dead"]
-        return Party(name, self._stamp(file), heroes, file.header.party) if heroes else None
+        return Party(name, Stamp(_mark(file)), heroes, file.header.party) if heroes else None
 
     def _ended(self) -> list[tuple[str, FightHeader]]:
         """The earliest first."""
@@ -131,9 +129,6 @@ class Parties:
         if file.header.rules != self._rules:
             raise Refusal("error.other_rules", name=name, rules=label(file.header.rules))
         return file
-
-    def _stamp(self, file: FightFile) -> str:
-        return f"{file.header.id}/{len(file.history.journal)}/{file.header.ended or 0}"
 
     def _heroes(self, file: FightFile) -> list[Combatant]:
         heroes = sorted(

@@ -180,7 +180,7 @@ def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:
     if absent:
         _check_room(scene.fight, len(absent))
         _announce(sources, scene, [_join(scene, _carried(sources, hero)) for hero in absent])
-    scene.change_fight(party=party.stamp, party_name=party.name)
+    scene.change_fight(party=str(party.stamp), party_name=party.name)
 
 
 def copies_of(system: System, fight: Fight, model: Combatant, count: int) -> list[Combatant]:

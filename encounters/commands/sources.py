@@ -1,5 +1,6 @@
 """What commands draw on from outside the fight: its system, the bestiary and the party."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -31,12 +32,36 @@ class Library(Protocol):
     ) -> None: ...
 
 
+class FightMark(NamedTuple):
+    """A fight at one step, a rest after its end included."""
+
+    id: str = ""
+    steps: int = 0
+    ended: float = 0
+
+
+class Stamp(NamedTuple):
+    """Changes whenever a party does. A fight stores the one of the party that it took, as text."""
+
+    last_fight: FightMark = FightMark()
+    camp_steps: int = 0
+
+    def __str__(self) -> str:
+        return f"{'/'.join(map(str, self.last_fight))}+{self.camp_steps}"
+
+    @classmethod
+    def read(cls, text: str) -> "Stamp":
+        """Version 1 wrote only the fight's id and steps."""
+        parts = re.fullmatch(r"(?:(\w*)/(\d{1,9})(?:/(\d+\.?\d*))?)?(?:\+(\d{1,9}))?", text)
+        fight, steps, ended, camp_steps = parts.groups("") if parts else ("",) * 4
+        return cls(FightMark(fight, int(steps or 0), float(ended or 0)), int(camp_steps or 0))
+
+
 class Party(NamedTuple):
     """The heroes as an earlier fight left them."""
 
     fight: str
-    # Changes with every step of that fight, a rest after its end included.
-    stamp: str
+    stamp: Stamp
     heroes: Sequence[Combatant]
     # The party's own name. The usual one has none.
     name: str = ""

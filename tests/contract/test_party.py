@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from bestiary.library import Bestiary
+from encounters.commands.sources import FightMark, Stamp
 from encounters.core.questions import Answer
 from encounters.core.wording import Refusal
 from encounters.log import feed
@@ -117,6 +118,21 @@ def test_a_party_of_version_1_carries_over_and_takes_a_level_up(home):
     assert later["Hedda"].lp == later["Hedda"].lp_max - 4
     assert (later["Hedda"].sheet.anw, later["Jorun"].sheet.anw) == (18, 17)
     assert later.conditions("Hedda") == ["Fluch"]
+
+
+@pytest.mark.parametrize(
+    ("text", "stamp"),
+    [
+        ("", Stamp()),
+        ("9f3a/12", Stamp(FightMark("9f3a", 12))),
+        ("9f3a/12/1700000000.25", Stamp(FightMark("9f3a", 12, 1700000000.25))),
+        ("9f3a/12/1700000000.25+3", Stamp(FightMark("9f3a", 12, 1700000000.25), 3)),
+        ("+3", Stamp(camp_steps=3)),
+        ("edited/by/hand", Stamp()),
+    ],
+)
+def test_every_stamp_that_a_save_may_hold_is_read(text, stamp):
+    assert Stamp.read(text) == Stamp.read(str(stamp)) == stamp
 
 
 def test_notes_come_from_the_entry_and_add_up(fight, home, rules):

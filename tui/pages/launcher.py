@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from bestiary.starter import demo_script
 from encounters.commands.language import Command
+from encounters.commands.sources import Stamp
 from encounters.core.wording import tr
 from encounters.encounter import Encounter
 from tui.kit.page import Host
@@ -21,7 +22,7 @@ def open_fight(host: Host, workspace: Workspace, name: str, rules: str | None = 
         encounter.run("")
     if is_new or (fight.phase == "preparing" and fight.party):
         party = encounter.sources.usual_party()
-        if party and party.stamp != fight.party:
+        if party and party.stamp != Stamp.read(fight.party):
             encounter.submit(Command("party"))
             host.say(tr("home.party"))
     encounter.catch_up()
