@@ -138,7 +138,7 @@ class Home:
         return None
 
     def free_name(self, wanted: str) -> str:
-        stem = re.sub(r" \d+$", "", wanted)[: limits.NAME - 5].rstrip()
+        stem = _unnumbered(wanted)[: limits.NAME - 5].rstrip()
         names = (wanted, *(f"{stem} {number}" for number in range(2, 10_000)))
         return next(name for name in names if not self.fight(name).exists())
 
@@ -203,6 +203,7 @@ def _copies_marked(fights: list[Listed]) -> list[Listed]:
         # A prepared fight that was copied in order to be played has gone its own way.
         if original != name and original in name
         if first.phase != "preparing" or header.phase == "preparing"
+        if not _is_old_copy(name, header, original, first)
     }
     return [
         fight._replace(header=Refusal("error.stray_copy", name=fight.name, original=original))
@@ -210,6 +211,20 @@ def _copies_marked(fights: list[Listed]) -> list[Listed]:
         else fight
         for fight in fights
     ]
+
+
+def _is_old_copy(name: str, header: FightHeader, original: str, first: FightHeader) -> bool:
+    """Version 1, which noted no time of making, left the id in the copies that it numbered.
+
+    Some sync programs number theirs alike. So one that shares its original's end is not trusted,
+    as it could pass for the party's latest state.
+    """
+    shares_end = header.ended is not None and header.ended == first.ended
+    return not (header.made or shares_end) and _unnumbered(name) == _unnumbered(original)
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r" \d+$", "", name)
 
 
 def _with_own_id(path: Path) -> bytes:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -57,6 +58,26 @@ def test_a_sync_copy_is_listed_and_never_taken_until_it_is_renamed(fight, home, 
     home.discard(name)
     home.rename(home.restore(), "fight again")
     assert (reasons(home), fight.another("fight again").state) == ({}, fight.state)
+
+
+def old_pair(home, sample, name):
+    """As version 1 copied a fight: byte for byte."""
+    home.fight("f").parent.mkdir(parents=True)
+    for each in ("f", name):
+        shutil.copy(Path(__file__).parents[1] / "frozen" / f"{sample}-v1.json", home.fight(each))
+
+
+def test_a_running_fight_that_version_1_copied_is_a_fight_of_its_own(home, table):
+    old_pair(home, "fight-3w6", "f 2")
+    assert reasons(home) == {}
+    table("3w6", "end", name="f 2")
+    assert (reasons(home), table("3w6").encounter.party().fight) == ({}, "f 2")
+
+
+@pytest.mark.parametrize(("sample", "name"), [("fight-3w6", "f (1)"), ("party-first", "f 2")])
+def test_an_old_copy_with_a_sync_name_or_the_same_end_is_not_trusted(home, sample, name):
+    old_pair(home, sample, name)
+    assert list(reasons(home)) == [name]
 
 
 def test_our_own_copy_is_a_fight_of_its_own(fight, home):
