@@ -53,6 +53,10 @@ class Check(Judge[int], frozen=True):
         return _SPOKEN
 
 
+class _ByDoubles(int):
+    """A grade that two 1s or two 20s gave. It equals the plain one, so odds do not branch on it."""
+
+
 class TalentCheck(Judge[int], frozen=True):
     """Its verdict is the QS or, with no `points_per_qs`, the points left. A failure is 0."""
 
@@ -63,12 +67,13 @@ class TalentCheck(Judge[int], frozen=True):
     best_qs: int = 0
 
     def verdict(self, faces: Faces) -> int:
+        if self.botched(faces):
+            return _ByDoubles(0)
         left = self.points - sum(self.over(faces))
-        if self.botched(faces) or (left < 0 and faces.count(1) < 2):
-            return 0
-        return max(
-            1, min(self.best_qs, -(-left // self.points_per_qs)) if self.points_per_qs else left
-        )
+        grade = min(self.best_qs, -(-left // self.points_per_qs)) if self.points_per_qs else left
+        if faces.count(1) > 1:
+            return _ByDoubles(max(1, grade))
+        return 0 if left < 0 else max(1, grade)
 
     def over(self, faces: Faces) -> list[int]:
         return [max(0, face - value) for face, value in zip(faces, self.attributes, strict=True)]
@@ -84,7 +89,10 @@ class TalentCheck(Judge[int], frozen=True):
 
     def figure(self, verdict: int) -> Msg | None:
         name = label("qs" if self.points_per_qs else "points_left")
-        return msg("log.named", name=name, value=verdict) if verdict else None
+        grade = msg("log.named", name=name, value=int(verdict)) if verdict else None
+        if isinstance(verdict, _ByDoubles):
+            return msg("dsa.critical_success", grade=grade) if grade else Msg("dsa.botch")
+        return grade
 
     def spoken(self) -> Mapping[str, int]:
         return _SPOKEN

@@ -103,10 +103,10 @@ class Dsa(System[Fighter, Rules]):
 
     def check(self, scene: Scene, fighter: Fighter, what: str, mod: int, *, secret: bool) -> Result:
         name, roll = checks.named_check(scene, "roll", fighter, what, mod)
-        grade = int(checks.attempt(scene, replace(roll, chore=secret)))
+        grade = checks.attempt(scene, replace(roll, chore=secret))
         return Result(
             name,
-            grade,
+            int(grade),
             roll.judge.figure(grade) if isinstance(roll.judge, checks.TalentCheck) else None,
         )
 

@@ -3,7 +3,7 @@
 import pytest
 
 from encounters.core.mechanics.counters import counter_named
-from encounters.core.wording import Refusal
+from encounters.core.wording import Refusal, use_language
 
 
 def left(fight, name, counter):
@@ -26,6 +26,23 @@ def left(fight, name, counter):
 def test_a_talent_check_gives_its_qs(fight, points, roll, result):
     fight.run(f"set Gero talent='Sinnesschärfe {points}'\ncheck Gero sinnes roll={roll}")
     assert result in fight.log().splitlines()[-2]
+
+
+@pytest.mark.parametrize(
+    ("check", "english", "german"),
+    [
+        ("MU/KL/IN:25 roll=20/3/20", "botch", "Patzer"),
+        ("MU/KL/IN:0 roll=1/1/19", "critical success, QS 1", "kritischer Erfolg, QS 1"),
+        ("MU/KL/IN:7 roll=1/5/1", "critical success, QS 3", "kritischer Erfolg, QS 3"),
+        ("MU/KL/IN:14 roll=1/5/20", "QS 2", "QS 2"),
+    ],
+)
+def test_two_20s_are_a_botch_and_two_1s_a_critical_success(fight, check, english, german):
+    fight.run(f"check Gero {check}")
+    for code, words in (("en", english), ("de", german)):
+        use_language(code)
+        sentence, dice = fight.log().splitlines()[-2:]
+        assert f": {words}." in sentence and dice.endswith(f"*, {words}")
 
 
 def test_a_usual_talent_that_the_sheet_lacks_has_no_points(fight):
