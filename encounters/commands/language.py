@@ -210,7 +210,10 @@ class Language:
 
 
 def takes_prose(action: Action) -> bool:
-    return any(isinstance(p, Words) and p.most == limits.LINE for p in action.params)
+    """Whether its loose words are free text, in which `force` or `roll=` mean nothing."""
+    return any(
+        isinstance(p, Words) and p.positional and p.most == limits.LINE for p in action.params
+    )
 
 
 def _flags(action: Action) -> list[str]:

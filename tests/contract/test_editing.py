@@ -98,3 +98,9 @@ def test_a_free_roll(fight, line):
 def test_a_free_roll_is_secret_unless_made_public(fight):
     log = fight.run("roll W20 roll=4\nroll W20 public roll=17").log(players=True)
     assert ("comes up 4" in log, "comes up 17" in log) == (False, True)
+
+
+def test_set_takes_dice_and_the_words_of_every_command(fight):
+    assert fight.run("set Grak ini=1W6 roll=4")["Grak"].initiative == 4
+    assert fight.run("set Grak {life}=3 by=Anna force").life("Grak") == 3
+    assert fight.run("amend {life}=5").life("Grak") == 5
