@@ -162,6 +162,15 @@ def test_the_same_field_changed_by_both_takes_a_second_enter(home):
     assert (stored(home, "Wolf").values["lp"], stored(home, "Wolf").values["anw"]) == (9, 16)
 
 
+def test_an_import_that_brought_nothing_is_not_what_undo_takes_back(home):
+    gm, before = browsing(home), stored(home, "Wolf")
+    gm.type("wolf⏎lp9⏎")
+    gm.paste('rules = "3w6"\nname = "Ork"\nlp = 1\n')
+    gm.type("⏎")
+    gm.press("ctrl+u")
+    assert stored(home, "Wolf") == before
+
+
 def test_every_field_has_a_place_and_explains_itself(home, rules):
     bestiary = Bestiary(home)
     system = bestiary.system(rules)

@@ -1,9 +1,9 @@
-"""Gear under a new name is the same gear."""
+"""New names in a fight. Gear under one is still the same gear."""
 
 import pytest
 
 from encounters.core.mechanics.counters import counters
-from tests.ui.desk import DUEL
+from tests.ui.desk import DUEL, LIFE
 from tests.ui.keyboard import at_fight
 
 # The bow is Alrik's second weapon. It is in his hand, and 4 of his 9 arrows are gone.
@@ -69,3 +69,10 @@ def test_a_renamed_weapon_stays_loaded_and_is_still_tested_for_wear(home):
     assert gm["Alrik"].loaded == ("Whisper",)
     gm.type(":end wear=1⏎")
     assert gm["Alrik"].sheet.weapons[1].qs == 1
+
+
+@pytest.mark.parametrize("keys", ["↓7nameGrak", "↓7↑name=grak"])
+def test_a_name_that_is_taken_costs_no_other_change(gm, keys):
+    assert "already called" in gm.type(f"1={keys}⏎")
+    gm.type("s⏎")
+    assert getattr(gm.encounter.fight.combatants[1], LIFE[gm.encounter.system.key]) == 7

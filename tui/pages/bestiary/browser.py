@@ -140,7 +140,8 @@ class BestiaryPage(Page):
         from tui.pages.bestiary.preview import preview_page
 
         def save(entries: list[Entry]) -> None:
-            self._undo.append(self._bestiary.save(entries))
+            if entries:
+                self._undo.append(self._bestiary.save(entries))
             self.host.close()
             if entries and not self._join:
                 self._finder = Finder(self._bestiary, entries[0].rules)

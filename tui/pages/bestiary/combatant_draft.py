@@ -1,6 +1,6 @@
 """A combatant while it is being edited: its sheet, what it has left, and the quick line."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec import inspect
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from encounters.core.mechanics.counters import counters
 from encounters.core.model.fields import Field, fields, read
 from encounters.core.model.sheets import COUNTERS, Sheet, Shelf
 from encounters.core.model.state import Combatant
-from encounters.core.spelling import find, pick, split_words
+from encounters.core.spelling import find, fold, pick, split_words
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label, say, tr
 from tui.pages.bestiary.draft import NAME, Draft, FormSection, Place
@@ -25,10 +25,13 @@ _POINTS = inspect.IntType(ge=0, le=limits.NUMBER)
 
 
 class CombatantDraft(Draft):
-    def __init__(self, system: System, who: Combatant, shelf: Shelf) -> None:
+    def __init__(
+        self, system: System, who: Combatant, shelf: Shelf, others: Collection[str]
+    ) -> None:
+        """`others` are the names of everyone else in the fight."""
         entry = Entry(rules=system.key, name=who.name, values=plain(who.sheet))
         super().__init__(system, entry, shelf)
-        self._who = who
+        self._who, self._taken = who, set(map(fold, others))
         # The quick line, and what is left of life and counters, as far as they have been typed.
         self._typed: dict[Place, str] = {}
         # For each piece that was there at first, by its kind and its name now, its name then.
@@ -104,7 +107,13 @@ class CombatantDraft(Draft):
         new = track.of(super().fighter())[1]
         return new if now == most else min(now, new), new
 
+    def _check_name(self, typed: str) -> None:
+        if fold(name := edits.read_name(typed)) in self._taken:
+            raise Refusal("error.name_taken", name=name)
+
     def _apply(self, place: Place, text: str) -> None:
+        if place == NAME:
+            self._check_name(text)
         if not self._is_own(place):
             super()._apply(place, text)
             return
@@ -181,6 +190,8 @@ class CombatantDraft(Draft):
         for key, value in values.items():
             if key in tracks:
                 read(_POINTS, value, say(label(key)))
+            elif key == "name":
+                self._check_name(value)
             elif key == "ini":
                 parse_dice(value)
             elif edits.is_sheet_key(system, key):

@@ -1,6 +1,6 @@
 """The bestiary's form on one combatant of a fight."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from bestiary.library import Bestiary
 from encounters.commands.renaming import write_renamings
@@ -25,9 +25,10 @@ class CombatantForm(FieldPage):
         system: System,
         who: Combatant,
         done: Callable[[tuple[str, ...], str, str], Intent],
+        others: Collection[str] = (),
     ) -> None:
         """`done` gets what `set` takes: its pairs, a patch for the sheet, and renamed gear."""
-        draft = CombatantDraft(system, who, bestiary.shelf(system))
+        draft = CombatantDraft(system, who, bestiary.shelf(system), others)
         super().__init__(host, draft, QUICK, who.name, tr("editing.combatant_scope"))
         self._who, self._done = who, done
 

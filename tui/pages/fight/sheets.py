@@ -70,6 +70,6 @@ def edit_in_form(session: Session, who: Combatant) -> Intent:
         changes = {key: (text,) for key, text in (("sheet", patch), ("renamed", renamed)) if text}
         return Run(Command("set", {"who": (f"#{who.id}",), "values": pairs, **changes}))
 
-    return Open(
-        lambda host: CombatantForm(host, session.workspace.bestiary, session.system, who, done)
-    )
+    library = session.workspace.bestiary
+    others = [each.name for each in session.fight.lineup if each.id != who.id]
+    return Open(lambda host: CombatantForm(host, library, session.system, who, done, others))
