@@ -147,10 +147,27 @@ def test_an_edit_in_the_bestiary_is_offered_to_those_in_the_fight(home):
     assert [(gm[name].lp, gm[name].lp_max) for name in ("Ork 1", "Ork 2")] == [(14, 17), (17, 17)]
 
 
+@pytest.mark.parametrize("code", ["en", "de"])
+@pytest.mark.parametrize("typed", ["held", "Helden", "hero", "heroes"])
+def test_the_word_for_a_hero_finds_every_hero(home, code, typed):
+    use_language(code)
+    screen = at_fight(home, "3w6", "").type(f"+{typed}")
+    listed = [line[2:].split()[0] for line in screen.splitlines() if "│" in line and line[2] != " "]
+    assert listed == ["Hedda", "Ilvane", "Jorun", "Maelis", "Oswin", "Torgal"]
+
+
 def test_the_summary_names_what_to_repair(home):
     gm = duel(home, "dsa")
     gm.type(":attack Grak roll=19⏎:end wear=1⏎")
     assert "to repair:  weapon QS 2/3" in gm.type("").lower().replace("qs", "QS")
+
+
+def test_repair_opens_on_the_piece_that_is_worn(home):
+    script = "add Wulfhild\nset Wulfhild shield_qs=0 'Wooden shield.qs_original=1'"
+    gm = at_fight(home, "dsa", script)
+    gm.type(":repair Wulfhild⏎")
+    prompt = gm.pages[-1].prompt
+    assert prompt.items[prompt.marked][0] == "Wooden shield (QS 0)"
 
 
 def test_a_nights_rest_takes_two_keys_from_the_home_screen(home, rules):

@@ -1,19 +1,25 @@
 """QS: gear wears with use, and is repaired or improved after the fight."""
 
+import re
+
 from msgspec.structs import replace
 
 from encounters.core.actions import Action
 from encounters.core.dice import W20, Faces
 from encounters.core.params import Pick, Someone, Words
 from encounters.core.questions import Judge, Option, Roll
-from encounters.core.spelling import find
 from encounters.core.targets import MOD
 from encounters.core.wording import Refusal, label, msg
-from encounters.systems.dsa.checks import USUAL_TALENTS, attempt, with_means, written_check
+from encounters.systems.dsa.checks import attempt, with_means, written_check
 from encounters.systems.dsa.sheet import LAYOUT, Context, Crafted, Fighter, Scene
 
 # For someone with no craft on the sheet: the attributes of metalwork, and no points.
 _UNSKILLED = "FF/KO/KK"
+# Sheets give a talent no group, so a craft is told by its name, in either edition and language.
+_CRAFT = re.compile(
+    r"bearbeitung|schmied|lederarbeit|bogenbau|schneidern|handwerk|working|smith|bowyer|tailor",
+    re.IGNORECASE,
+)
 
 
 class Wears(Judge[bool], frozen=True):
@@ -66,8 +72,7 @@ def repair(
     if piece.qs >= max(quality.best, original):
         scene.forbid(msg("dsa.best_qs", gear=piece.name, qs=piece.qs))
     mod += quality.improve_harder * max(0, piece.qs + 1 - original)
-    crafts = [each for each in crafter.sheet.talents if not find(each.name, USUAL_TALENTS)]
-    check = check or (crafts[0].name if crafts else _UNSKILLED)
+    check = check or next(iter(_crafts_of(crafter)), _UNSKILLED)
     if attempt(scene, written_check(scene, "roll", crafter, check, mod)):
         sentence = "dsa.repaired" if piece.qs < original else "dsa.improved"
         _set_qs(scene, scene[owner], slot.kind, piece, piece.qs + 1, sentence)
@@ -85,9 +90,22 @@ def _repairable(context: Context) -> list[Option]:
     ]
 
 
+def _most_worn(context: Context) -> str:
+    sheet = context.fight.combatants[context.args["owner"]].sheet
+    lost = {
+        piece.name: (piece.qs_original or piece.qs) - piece.qs
+        for _, piece in LAYOUT.gear(sheet)
+        if isinstance(piece, Crafted) and piece.qs is not None
+    }
+    return max(lost, key=lost.__getitem__, default="")
+
+
+def _crafts_of(smith: Fighter) -> list[str]:
+    return [talent.name for talent in smith.sheet.talents if _CRAFT.search(talent.name)]
+
+
 def _crafts(context: Context) -> list[str]:
-    smith = context.fight.combatants[context.args.get("smith", context.args["owner"])]
-    return [talent.name for talent in smith.sheet.talents]
+    return _crafts_of(context.fight.combatants[context.args.get("smith", context.args["owner"])])
 
 
 REPAIR = Action(
@@ -95,7 +113,7 @@ REPAIR = Action(
     repair,
     (
         Someone("owner", positional=True, required=True),
-        Pick("item", _repairable, positional=True, required=True),
+        Pick("item", _repairable, usual=_most_worn, positional=True, required=True),
         Someone("smith", asked=True),
         Words("check", asked=True, suggest=_crafts),
         MOD,

@@ -1,7 +1,8 @@
 """What a DSA combatant is made of. A value left at None is worked out by the edition's formula."""
 
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
@@ -174,6 +175,17 @@ class Fighter(Combatant, frozen=True, kw_only=True):
     struck_by: tuple[int, ...] = ()
     # Those of them whose blow was for the sprint.
     outran: tuple[int, ...] = ()
+
+    def with_gear_renamed(self, renamings: Mapping[str, Mapping[str, str]]) -> Self:
+        weapons, spells = renamings.get("weapon", {}), renamings.get("spell", {})
+        lists = {
+            key: tuple(weapons.get(name, name) for name in getattr(self, key))
+            for key in ("loaded", "failed_loads", "used")
+        }
+        casting = self.casting
+        if casting and casting.spell in spells:
+            casting = replace(casting, spell=spells[casting.spell])
+        return replace(self, casting=casting, **lists)
 
     @property
     def form(self) -> "Fighter":

@@ -93,3 +93,12 @@ def test_someone_else_may_do_the_work(camp):
 def test_repair_waits_for_the_end_of_the_fight(fight):
     with pytest.raises(Refusal, match="until the fight has ended"):
         fight.run("set Gero qs=1\nrepair Gero weapon")
+
+
+@pytest.mark.parametrize(
+    ("talents", "used"),
+    [("Zechen 9, Metallbearbeitung 4", "Metalworking ("), ("Zechen 9", "FF/KO/KK (")],
+)
+def test_a_repair_takes_a_craft_and_no_other_talent(fight, talents, used):
+    fight.run(f"set Gero qs=3 talent='{talents}'\nend\nrepair Gero weapon roll=9/9/9")
+    assert used in fight.log()
