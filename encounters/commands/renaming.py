@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Protocol, runtime_checkable
 
 import msgspec
 from msgspec.structs import replace
@@ -18,13 +17,6 @@ Renamings = dict[str, dict[str, str]]
 DRAWS_ON = ("ammo", "pays")
 
 
-@runtime_checkable
-class NamesGear(Protocol):
-    """A system's fighter that refers to gear in fields of its own."""
-
-    def with_gear_renamed(self, renamings: Renamings) -> Combatant: ...
-
-
 def following(who: Combatant, renamings: Renamings) -> Combatant:
     """Still holding, missing and having spent the same things. The sheet is left alone."""
     weapons, stocks = renamings.get("weapon", {}), renamings.get(COUNTERS.kind, {})
@@ -37,7 +29,7 @@ def following(who: Combatant, renamings: Renamings) -> Combatant:
         lost=tuple(weapons.get(name, name) for name in who.lost),
         spent=tuple(sorted(spent.items())),
     )
-    return who.with_gear_renamed(renamings) if isinstance(who, NamesGear) else who
+    return who.with_gear_renamed(renamings)
 
 
 def redirected(layout: Layout, sheet: S, stocks: Mapping[str, str]) -> S:

@@ -1,6 +1,7 @@
 """A fight at one moment. Nothing in here is ever changed; events make the next moment."""
 
-from typing import Generic, Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Generic, Literal, NamedTuple, Self
 
 from msgspec import Struct
 from typing_extensions import TypeVar
@@ -105,6 +106,10 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
 
     def opposes(self, other: "Combatant") -> bool:
         return other.side in ENEMIES[self.side]
+
+    def with_gear_renamed(self, renamings: Mapping[str, Mapping[str, str]]) -> Self:
+        """For a system whose own fields name gear. It gets the new names by kind and old name."""
+        return self
 
 
 # A system's own kind of combatant. Code that leaves it out sees only what the core knows.
