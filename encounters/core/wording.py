@@ -19,7 +19,7 @@ _packages: list[str] = []
 _column = 0
 
 
-class Msg(Struct, frozen=True, omit_defaults=True):
+class Msg(Struct, frozen=True, omit_defaults=True, gc=False):
     """Something to say, not yet in any language."""
 
     key: str

@@ -1,6 +1,6 @@
 """TinyDB files that are replaced whole or not at all, and that several processes can share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -143,6 +143,12 @@ class Database:
             raise Refusal("error.locked", path=str(self.path)) from None
         except OSError as error:
             raise unwritable(self.path, error) from None
+
+    def append(self, table: str, records: Sequence[object]) -> None:
+        """While writing, to a table numbered from 1. TinyDB would convert every old key twice."""
+        old = self.documents(table)
+        new = {str(number): document(each) for number, each in enumerate(records, len(old) + 1)}
+        self._storage.tables[table] = old | new
 
     @contextmanager
     def writing(self, header: Struct | None = None) -> Iterator[TinyDB]:

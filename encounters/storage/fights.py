@@ -3,19 +3,17 @@
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
-from tinydb.table import Document
+from msgspec.structs import force_setattr, replace
 
-from encounters.core.model.events import shared, typed
+from encounters.core.model.events import restore_types, shared
 from encounters.core.model.state import Combatant, Fight, Phase
 from encounters.core.play.history import Correction, History, JournalEntry, Step, Turnover
-from encounters.storage.database import DAMAGE, Database, Tables, document, record
+from encounters.storage.database import DAMAGE, Database, Document, Tables, record
 from encounters.storage.versions import FileFormat
 
 
@@ -31,6 +29,8 @@ def _version_2(tables: Tables) -> Tables:
 FORMAT = FileFormat[Tables](_version_2)
 # From this many steps on, memory matters more than the time that saving it takes.
 _LONG = 5000
+# How many entries are decoded together.
+_AT_ONCE = 500
 
 
 class FightHeader(Struct, frozen=True, kw_only=True):
@@ -91,8 +91,7 @@ class FightFile:
         else:
             history = self.history.fork() if continues else History()
         try:
-            numbers = range(len(history.journal) + 1, len(journal) + 1)
-            entries = (self._entry(journal[str(n)], header.rules) for n in numbers)
+            entries = _entries(journal, len(history.journal), self._fighters[header.rules])
             turnovers = [history.add(entry) for entry in entries]
             whole = _fits(header, history.fight)
         except DAMAGE:
@@ -104,18 +103,6 @@ class FightFile:
             turnovers = history.since(self.history)
         self.header, self.history, self._last_read = header, history, journal.get(str(len(journal)))
         return turnovers
-
-    def _entry(self, stored: Any, rules: str) -> JournalEntry:
-        entry: JournalEntry = record(stored, cast(Any, JournalEntry))
-        if isinstance(entry, Correction):
-            steps = (s if isinstance(s, int) else self._typed(s, rules) for s in entry.steps)
-            return replace(entry, steps=tuple(steps))
-        return self._typed(entry, rules) if isinstance(entry, Step) else entry
-
-    def _typed(self, step: Step, rules: str) -> Step:
-        events = [typed(event, self._fighters[rules]) for event in step.events]
-        is_long = len(self._database.documents("journal")) > _LONG
-        return replace(step, events=tuple(map(shared, events) if is_long else events))
 
     def save(self, history: History) -> bool:
         """Write a continuation of `history`. False if another process got there first."""
@@ -134,10 +121,8 @@ class FightFile:
                 return False
             # After the file was deleted under us, that is the whole journal.
             saved = len(self._database.documents("journal"))
-            with self._database.writing(header) as tables:
-                tables.table("journal").insert_multiple(
-                    _documents(history.journal[saved:], saved + 1)
-                )
+            with self._database.writing(header):
+                self._database.append("journal", history.journal[saved:])
         self.header, self.history = header, history
         self._last_read = self._database.documents("journal").get(str(len(history.journal)))
         return True
@@ -150,5 +135,20 @@ def _fits(header: FightHeader, fight: Fight) -> bool:
     return sound and stated == (fight.phase, fight.round, len(fight.order))
 
 
-def _documents(entries: Iterable[JournalEntry], first: int) -> Iterable[Document]:
-    return (Document(document(entry), number) for number, entry in enumerate(entries, first))
+def _entries(
+    journal: dict[str, Document], known: int, fighter: type[Combatant]
+) -> Iterator[JournalEntry]:
+    """Those after the first `known`."""
+    for first in range(known, len(journal), _AT_ONCE):
+        stored = [journal[str(n + 1)] for n in range(first, min(first + _AT_ONCE, len(journal)))]
+        entries = msgspec.json.decode(msgspec.json.encode(stored), type=list[JournalEntry])
+        steps = [
+            step
+            for entry in entries
+            for step in (entry.steps if isinstance(entry, Correction) else (entry,))
+            if isinstance(step, Step)
+        ]
+        restore_types([event for step in steps for event in step.events], fighter)
+        for step in steps if len(journal) > _LONG else ():
+            force_setattr(step, "events", tuple(map(shared, step.events)))
+        yield from entries

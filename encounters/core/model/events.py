@@ -1,12 +1,13 @@
 """The facts that a save is made of. They carry resulting values, so applying one only assigns."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from typing import Any, Generic, Literal
+from typing import Any, Generic, Literal, TypedDict
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from encounters.core.model.board import Cell
 from encounters.core.model.state import Combatant, F, Fight
@@ -17,7 +18,7 @@ Term = tuple[Text, int]
 Tone = Literal["round", "turn", "hit", "glance", "miss", "fall", "heal", "info", "note"]
 
 
-class Fact(Struct, frozen=True, omit_defaults=True, tag=str.lower):
+class Fact(Struct, frozen=True, omit_defaults=True, tag=str.lower, gc=False):
     pass
 
 
@@ -144,20 +145,34 @@ class NextMoment(Generic[F]):
 
 
 def after(fight: Fight[F], events: Iterable[Event]) -> Fight[F]:
-    moment = NextMoment(fight)
+    """A run of changes to one combatant is made as one."""
+    moment, changes = NextMoment(fight), defaultdict[int | None, dict[str, Any]](dict)
+
+    def settle() -> None:
+        for handle, values in changes.items():
+            moment.apply(Changed(values, handle))
+        changes.clear()
+
     for event in events:
-        moment.apply(event)
+        if isinstance(event, Changed):
+            changes[event.id] |= event.values
+        elif not isinstance(event, Told):
+            settle()
+            moment.apply(event)
+    settle()
     return moment.fight
 
 
-def typed(event: Event, fighter: type[Combatant]) -> Event:
-    """An event fresh from JSON, with its values as the system's records again."""
-    if isinstance(event, Joined):
-        return Joined(msgspec.convert(event.combatant, fighter))
-    if isinstance(event, Changed):
-        types = _types(Fight if event.id is None else fighter)
-        return Changed({k: msgspec.convert(v, types[k]) for k, v in event.values.items()}, event.id)
-    return event
+def restore_types(events: Sequence[Event], fighter: type[Combatant]) -> None:
+    """Make the values in events fresh from JSON the system's records again, all in one go."""
+    for event in events:
+        if isinstance(event, Joined):
+            force_setattr(event, "combatant", msgspec.convert(event.combatant, fighter))
+    plain = [event.values for event in events if isinstance(event, Changed)]
+    for values, typed in zip(plain, msgspec.convert(plain, _changes(fighter)), strict=True):
+        if len(typed) < len(values):
+            raise KeyError(values.keys() - typed.keys())
+        values.update(typed)
 
 
 def shared(event: Event) -> Event:
@@ -181,5 +196,8 @@ def _change(values: tuple[tuple[str, Any], ...], handle: int | None) -> Changed:
 
 
 @cache
-def _types(record: type[Struct]) -> dict[str, Any]:
-    return {field.name: field.type for field in msgspec.structs.fields(record)}
+def _changes(fighter: type[Combatant]) -> Any:
+    """The type of a list of changes, each to that kind of fighter or to the fight."""
+    fields = *msgspec.structs.fields(Fight), *msgspec.structs.fields(fighter)
+    types = {field.name: field.type for field in fields if field.name != "combatants"}
+    return list[TypedDict("Values", types, total=False)]  # type: ignore[misc,operator]

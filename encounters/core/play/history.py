@@ -10,6 +10,8 @@ from copy import copy
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from encounters.core.model.events import Event, Fact, Told, after
 from encounters.core.model.state import Fight
 from encounters.core.questions import Answer
@@ -63,7 +65,7 @@ class Revision(NamedTuple):
     new: Sequence[Step]
 
 
-class Turnover(NamedTuple):
+class Turnover(Struct, frozen=True, gc=False):
     """What an entry took out of the fight and what it put in."""
 
     withdrawn: Step | None
@@ -73,7 +75,7 @@ class Turnover(NamedTuple):
     revision: Revision | None = None
 
 
-class _Node(NamedTuple):
+class _Node(Struct, frozen=True, gc=False):
     # None marks the end of a correction, which undo takes back as a whole.
     step: Step | None
     # Where undo leads, and which state the step builds on. They differ for a correction.
@@ -136,9 +138,10 @@ class History:
 
     def _from(self, index: int) -> Iterator[Step]:
         while index != _NOTHING:
-            step, _, index, _ = self._nodes[index]
-            if step:
-                yield step
+            node = self._nodes[index]
+            if node.step:
+                yield node.step
+            index = node.base
 
     def steps(self, first: int = 1) -> list[Step]:
         return self._tail(self._head, first)
@@ -213,9 +216,9 @@ class History:
         fight = self._checkpoints.get(index, self._latest[1])
         events: list[Event] = []
         for index in reversed(pending):
-            step, _, _, depth = self._nodes[index]
-            events += step.events if step else ()
-            if depth % _CHECKPOINT == 0:
+            node = self._nodes[index]
+            events += node.step.events if node.step else ()
+            if node.depth % _CHECKPOINT == 0:
                 fight = self._checkpoints[index] = after(fight, events)
                 events = []
         return after(fight, events) if events else fight
