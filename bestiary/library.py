@@ -5,7 +5,6 @@ from functools import cache, partial
 
 import msgspec
 from msgspec.structs import replace
-from tinydb.table import Document
 
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, key_of, plain
 from bestiary.merge import Merge
@@ -40,13 +39,13 @@ class Bestiary:
     def __init__(self, home: Home) -> None:
         self.home = home
         self._database = Database(home.bestiary, FORMAT)
-        self._rules = {key: rules_file(home, key) for key in SYSTEMS}
+        self._rules = cache(partial(rules_file, home))
         self._own: dict[Key, tuple[int, Stored]] = {}
         self._strays: list[Msg] = []
         self._merged: dict[tuple[str, str], tuple[dict[Key, Entry], dict[Key, Key]]] = {}
 
     def system(self, rules: str) -> System:
-        return self._rules[rules].system()
+        return self._rules(rules).system()
 
     def entries(self, rules: str) -> Mapping[Key, Entry]:
         """The same object until something changes, so others may cache by it."""
@@ -119,6 +118,8 @@ class Bestiary:
 
     def _write(self, changes: Changes) -> Changes:
         old = {key: self._own[key] for key in changes if key in self._own}
+        from tinydb.table import Document
+
         first = max(map(int, self._database.documents("entries")), default=0) + 1
         stored = [entry for entry in changes.values() if entry]
         new = {entry.key: (number, entry) for number, entry in enumerate(stored, first)}

@@ -6,10 +6,10 @@ never changes, so one that is refused leaves the question before it as it was.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.analysis.proposals import AUTO
 from encounters.commands.language import STRIKE, Command
@@ -25,8 +25,7 @@ from encounters.encounter import Encounter
 from encounters.rehearsal import Pending
 
 
-@dataclass(frozen=True)
-class Composition:
+class Composition(Struct, frozen=True):
     command: Command
     # Whether optional parameters are offered. On a command line they are not.
     guided: bool = False
@@ -125,7 +124,7 @@ def carry_on(encounter: Encounter, composition: Composition) -> Request | Turnov
         )
     if isinstance(need, Pending):
         # The program's dice are kept, so that changing a modifier does not roll them again.
-        again = need.suggestion and msgspec.structs.replace(need.suggestion, reopened=True)
+        again = need.suggestion and replace(need.suggestion, reopened=True)
         composition = replace(composition, command=need.answered(again) if again else need.command)
     return Request(composition, action, context, need)
 

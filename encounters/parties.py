@@ -34,7 +34,7 @@ def camp_path(home: Home, rules: str, name: str) -> Path:
 
 
 def open_fight_file(path: Path) -> FightFile:
-    return FightFile(path, {key: system.fighter for key, system in SYSTEMS.items()})
+    return FightFile(path, SYSTEMS)
 
 
 def _mark(file: FightFile) -> FightMark:

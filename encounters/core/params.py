@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, NamedTuple
 
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from encounters.core import limits
 from encounters.core.dice import Dice, parse_dice
@@ -22,8 +21,7 @@ from encounters.core.spelling import find, fitting, fold, pick, unknown
 from encounters.core.wording import Refusal, label, say
 
 
-@dataclass(frozen=True)
-class Context(Generic[F, R]):
+class Context(Struct, Generic[F, R], frozen=True):
     """What a parameter's options may depend on."""
 
     system: Ruleset[F, R]
@@ -39,10 +37,11 @@ class Context(Generic[F, R]):
         return self.by
 
 
-@dataclass(eq=False, repr=False)
-class Param:
+class _Named(Struct, eq=False):
     name: str
-    _: KW_ONLY
+
+
+class Param(_Named, kw_only=True):
     # Given by its place in the line, not as name=value.
     positional: bool = False
     required: bool = False
@@ -52,9 +51,8 @@ class Param:
     key: str = ""
     # What the menu gives it to begin with.
     preset: str = ""
-
     # Whether it takes all the positional words that the others leave.
-    greedy = False
+    greedy: bool = False
 
     def read(self, words: Sequence[str], context: Context) -> Any:
         raise NotImplementedError
@@ -63,7 +61,6 @@ class Param:
         return self.required or (self.asked(context) if callable(self.asked) else self.asked)
 
 
-@dataclass(eq=False, repr=False)
 class Flag(Param):
     def read(self, words: Sequence[str], context: Context) -> bool:
         return bool(read(inspect.BoolType(), words[0], self.name))
@@ -100,7 +97,6 @@ def with_amounts(rule: Callable[..., None], scene: Scene, *actor: Combatant, **a
     rule(scene, *actor, **args)
 
 
-@dataclass(eq=False, repr=False)
 class Number(Param):
     least: int = 0
     most: int = limits.NUMBER
@@ -115,10 +111,8 @@ class Number(Param):
         return int(read(inspect.IntType(ge=self.least, le=self.most), words[0], self.name))
 
 
-@dataclass(eq=False, repr=False)
 class Words(Param):
     most: int = limits.NAME
-    greedy: bool = False
     # Words worth offering. Others are welcome too.
     suggest: Callable[[Context[Any, Any]], Sequence[str]] | None = None
 
@@ -127,7 +121,6 @@ class Words(Param):
         return str(read(kind, " ".join(words), self.name))
 
 
-@dataclass(eq=False, repr=False)
 class Pick(Param):
     options: Callable[[Context[Any, Any]], Sequence[Option]]
     # Whether a plain number will do instead of an option.
@@ -136,7 +129,6 @@ class Pick(Param):
     implied: bool = False
     # The option that leaving it out comes to, or that its list opens on.
     usual: Callable[[Context[Any, Any]], str] = lambda _: ""
-    greedy: bool = False
 
     def read(self, words: Sequence[str], context: Context) -> str | int:
         typed = " ".join(words)
@@ -158,7 +150,6 @@ def _option(typed: str, values: Mapping[str, str], what: str) -> str:
     )
 
 
-@dataclass(eq=False, repr=False)
 class Toggles(Param):
     """Options that are switched on, each at a level: `mighty:2,charge`."""
 
@@ -179,8 +170,7 @@ def one_of(*values: str) -> Callable[[Context], list[Option]]:
     return lambda _: [Option(value, label(value)) for value in values]
 
 
-@dataclass(eq=False, repr=False)
-class Someone(Param):
+class Someone(Param, kw_only=True):
     """A combatant. Rules get its handle."""
 
     # Whether the menu offers an enemy of the actor, and not whoever the cursor is on.
@@ -199,7 +189,6 @@ class Someone(Param):
         return found if isinstance(found, tuple) else (found,)
 
 
-@dataclass(eq=False, repr=False)
 class Several(Someone):
     """Combatants, sides or groups. Rules get the handles."""
 
@@ -222,12 +211,10 @@ class Several(Someone):
         return tuple(handles if self.repeats else dict.fromkeys(handles))
 
 
-@dataclass(eq=False, repr=False)
 class Cells(Param):
     """Fields on the map: a destination, after any fields to pass on the way."""
 
     movement: Callable[[Context[Any, Any]], Movement[Any]] | None = None
-    greedy: bool = False
 
     def read(self, words: Sequence[str], context: Context) -> tuple[Cell, ...]:
         board = board_of(context.fight)
@@ -239,7 +226,6 @@ class Cells(Param):
         return cells
 
 
-@dataclass(eq=False, repr=False)
 class Values(Param):
     """Every `key=value` pair that no other parameter takes."""
 

@@ -3,50 +3,15 @@
 import html
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from encounters.core.paragraphs import fits, wrapped
+from encounters.core.paragraphs import wrapped
 from encounters.core.shipped import shipped_text
 from encounters.core.wording import language, tr
 from encounters.log.entries import LogEntry
+from encounters.log.workings import BETWEEN, fill, remarks, sums
 
 JSONL_FORMAT = 1
-
-_BETWEEN = " · "
-_JOINTS = re.compile(r" (?=[+−=(])")
-_NO_CHANGE = re.compile(r" (−?\d+) → \1$")
-
-
-def sums(entry: LogEntry) -> tuple[str, ...]:
-    """The arithmetic worth showing. Saves also hold changes such as `LP 14 → 14`."""
-    return tuple(part for part in entry.workings if not _NO_CHANGE.search(part))
-
-
-def remarks(entry: LogEntry) -> str:
-    """The marks that are spelt out. Table dice carry an asterisk instead."""
-    return "".join(f" [{tr(f'mark.{mark}')}]" for mark in entry.marks if mark != "table")
-
-
-def fill(workings: Iterable[str], width: int) -> list[str]:
-    """The arithmetic in lines. A part is broken only if it is too long for a line of its own."""
-    lines: list[str] = []
-    for part in workings:
-        if lines and fits(lines[-1] + _BETWEEN + part, width):
-            lines[-1] += _BETWEEN + part
-        else:
-            lines += _broken(part, width)
-    return lines
-
-
-def _broken(part: str, width: int) -> list[str]:
-    """Before a sign or a bracket, so that a name stays with its number."""
-    lines: list[str] = []
-    for piece in _JOINTS.split(part):
-        if lines and fits(f"{lines[-1]} {piece}", width):
-            lines[-1] += f" {piece}"
-        else:
-            lines += wrapped(piece, width, "  " if lines else "", "  ")
-    return lines
 
 
 class Format:
@@ -102,7 +67,7 @@ class Markdown(Format):
 
     def entry(self, entry: LogEntry) -> str:
         text = _markdown(entry.text + remarks(entry))
-        workings = _markdown(_BETWEEN.join(sums(entry)))
+        workings = _markdown(BETWEEN.join(sums(entry)))
         if entry.kind in ("round", "turn"):
             heading = f"\n{'##' if entry.kind == 'round' else '###'} {text}\n\n"
             return heading + (f"- {workings}\n" if workings else "")

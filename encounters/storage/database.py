@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from msgspec import Struct
-from tinydb import Storage, TinyDB
 
 from encounters.core.wording import Refusal, msg
 from encounters.storage.files import (
@@ -21,6 +20,9 @@ from encounters.storage.files import (
     write_atomically,
 )
 from encounters.storage.versions import FileFormat, set_aside
+
+if TYPE_CHECKING:
+    from tinydb import TinyDB
 
 T = TypeVar("T")
 
@@ -47,8 +49,8 @@ def record(document: Any, kind: type[T]) -> T:
     return msgspec.json.decode(msgspec.json.encode(dict(document)), type=kind)
 
 
-class AtomicStorage(Storage):
-    """Keeps the tables in memory. Nothing reaches the disk before `flush`."""
+class AtomicStorage:
+    """TinyDB's storage. It keeps the tables in memory. Nothing reaches the disk before `flush`."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -151,8 +153,10 @@ class Database:
         self._storage.tables[table] = old | new
 
     @contextmanager
-    def writing(self, header: Struct | None = None) -> Iterator[TinyDB]:
+    def writing(self, header: Struct | None = None) -> Iterator["TinyDB"]:
         """Change tables, under the lock. They are written once, or are as before if that fails."""
+        from tinydb import TinyDB
+
         before = dict(self._storage.tables)
         database = TinyDB(storage=lambda: self._storage)
         version = self._format.version

@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -13,6 +13,7 @@ from msgspec.structs import force_setattr, replace
 from encounters.core.model.events import restore_types, shared
 from encounters.core.model.state import Combatant, Fight, Phase
 from encounters.core.play.history import Correction, History, JournalEntry, Step, Turnover
+from encounters.core.system import System
 from encounters.storage.database import DAMAGE, Database, Document, Tables, record
 from encounters.storage.versions import FileFormat
 
@@ -61,11 +62,11 @@ def read_header(database: Database) -> FightHeader:
 
 
 class FightFile:
-    def __init__(self, path: Path, fighters: dict[str, type[Combatant]]) -> None:
+    def __init__(self, path: Path, systems: Mapping[str, type[System]]) -> None:
         self.header = new_header("")
         self.history = History()
         self._database = Database(path, FORMAT)
-        self._fighters = fighters
+        self._systems = systems
         self._last_read: object = None
 
     @property
@@ -81,7 +82,7 @@ class FightFile:
         if not self._database.refresh() or not self.exists:
             return []
         header, journal = read_header(self._database), self._database.documents("journal")
-        if header.rules not in self._fighters:
+        if header.rules not in self._systems:
             raise self._database.distrust()
         known = len(self.history.journal)
         continues = header.id == self.header.id and journal.get(str(known)) == self._last_read
@@ -91,7 +92,7 @@ class FightFile:
         else:
             history = self.history.fork() if continues else History()
         try:
-            entries = _entries(journal, len(history.journal), self._fighters[header.rules])
+            entries = _entries(journal, len(history.journal), self._systems[header.rules].fighter)
             turnovers = [history.add(entry) for entry in entries]
             whole = _fits(header, history.fight)
         except DAMAGE:

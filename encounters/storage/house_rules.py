@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+import msgspec
 import tomli
 
 from encounters.core.model.fields import build
@@ -52,6 +53,9 @@ def _tables(system: type[System], own: Mapping[str, Any]) -> dict[str, Any]:
 
 def under(system: type[System], own: Mapping[str, Any]) -> System:
     """The system under the GM's house rules."""
+    if not own:
+        # The shipped file is written as the records have it, which reads five times as fast.
+        return system(msgspec.convert(_shipped(system.__module__)[0], system.rules_record))
     ready = system(build(system.rules_record, _tables(system, own)))
     ready.check_rules()
     return ready

@@ -9,9 +9,9 @@ from encounters.core.model.board import Cell
 from encounters.core.model.sides import Side
 from encounters.follower import Shown
 from encounters.log import feed
-from encounters.log.formats import sums
 from encounters.log.players import Figure, player_entries
 from encounters.log.summary import CounterData, MapData
+from encounters.log.workings import sums
 
 LOG_LINES = 40
 

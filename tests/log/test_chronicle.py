@@ -8,7 +8,8 @@ import subprocess
 import pytest
 
 from encounters.log.entries import LogEntry
-from encounters.log.formats import FORMATS, sums
+from encounters.log.formats import FORMATS
+from encounters.log.workings import sums
 from tests.terminal.terminal import PROGRAM, ROOT
 
 

@@ -10,7 +10,8 @@ import pytest
 from encounters.core.wording import use_language
 from encounters.log import feed
 from encounters.log.entries import LogEntry, gm_entries
-from encounters.log.formats import FORMATS, Html, JsonLines, Markdown, PlainText, fill
+from encounters.log.formats import FORMATS, Html, JsonLines, Markdown, PlainText
+from encounters.log.workings import fill
 
 NAMES = ["<script>", "*x*", "[/]", "a&amp;b", "{actor}", "`x` _y_", "[a](http://b)", "# 1. | ~"]
 HIT = LogEntry("hit", "Anna hits Grak: 3 LP.", ("3W6 5* ≤ 14", "LP 12 → 9"), ("table", "override"))

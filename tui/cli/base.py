@@ -3,8 +3,9 @@
 A command's `help`, and an option's, is a catalogue key.
 """
 
-import json
 import os
+from collections import UserDict
+from importlib import import_module
 from typing import Any
 
 import click
@@ -35,6 +36,9 @@ def open_fight(name: str, **options: Any) -> Encounter:
 
 
 def print_json(data: object) -> None:
+    # Imported here, as no screen needs it.
+    import json
+
     click.echo(json.dumps(msgspec.to_builtins(data), ensure_ascii=False, indent=2))
 
 
@@ -103,6 +107,15 @@ class Subcommand(click.Command):
 
 def _spelt(option: click.Option, context: click.Context) -> str:
     return option.opts[0] + ("" if option.is_flag else f" {option.make_metavar(context)}")
+
+
+class Subcommands(UserDict[str, Any]):
+    """Each is named by its file in this folder and its function, and imported when it is needed."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        module, _, function = self.data[name].partition(".")
+        command: click.Command = getattr(import_module(f"{__package__}.{module}"), function)
+        return command
 
 
 class Group(Subcommand, click.Group):

@@ -58,12 +58,17 @@ def demo(system: str) -> None:
 @click.argument("name")
 @rules_option
 def play(name: str, rules: str | None) -> None:
-    from tui.pages.home import open_or_create
+    from tui.pages.launcher import open_fight
 
     if not _has_terminal():
         # A name or a file that will not do is the better message.
         fight_file(data_folder(), name).refresh()
-    _run(lambda shell, workspace: open_or_create(shell, workspace, name, rules))
+    if rules or data_folder().fight(name).exists():
+        _run(lambda shell, workspace: open_fight(shell, workspace, name, rules))
+    else:
+        from tui.pages.home import ask_for_rules
+
+        _run(lambda shell, workspace: ask_for_rules(shell, workspace, name))
 
 
 @click.command(cls=Subcommand, help="help.watch")

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from encounters.core.wording import known, tr
 from tui.kit.text import Line
 
@@ -27,7 +29,7 @@ def _cap(key: str) -> str:
     return _CAPS.get(key, key)
 
 
-class Intent:
+class Intent(Struct):
     """What a key asks of its page, for pages whose keys do not act themselves."""
 
 

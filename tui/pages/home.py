@@ -170,10 +170,8 @@ class HomePage(Page):
         return self.with_panel(frame, width, height)
 
 
-def open_or_create(host: Host, workspace: Workspace, name: str, rules: str | None) -> None:
-    if rules or workspace.home.fight(name).exists():
-        open_fight(host, workspace, name, rules)
-    else:
-        page = HomePage(host, workspace)
-        page.ask_rules(name)
-        host.open(page)
+def ask_for_rules(host: Host, workspace: Workspace, name: str) -> None:
+    """For a new fight whose name has been given already."""
+    page = HomePage(host, workspace)
+    page.ask_rules(name)
+    host.open(page)

@@ -8,7 +8,7 @@ from encounters.core.model.sheets import Gear, Slot
 from encounters.core.model.state import Combatant
 from encounters.core.system import System
 from encounters.core.wording import label, say, tr
-from encounters.systems.presentations import PRESENTATIONS
+from encounters.systems import PRESENTATIONS
 from tui.kit.text import Line, flow, left, length, plain, right, size, wrap
 from tui.views.figures import caption, effect_parts, pair, stated
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from encounters.log.entries import LogEntry
-from encounters.log.formats import fill, remarks, sums
+from encounters.log.workings import fill, remarks, sums
 from tui.kit.text import Line, plain, shown, wrap
 
 _LOOKS = {"fall": "alarm", "heal": "good", "note": "key", "correction": "warn", "hit": "strong"}

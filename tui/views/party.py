@@ -5,7 +5,7 @@ from encounters.core.mechanics.counters import counters
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, tr
-from encounters.systems.presentations import PRESENTATIONS
+from encounters.systems import PRESENTATIONS
 from tui.kit.text import Line, flow, plain
 from tui.views.grid import harm_look
 

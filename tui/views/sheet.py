@@ -9,7 +9,7 @@ from encounters.core.model.sheets import COUNTERS, Reserve
 from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
-from encounters.systems.presentations import PRESENTATIONS
+from encounters.systems import PRESENTATIONS
 from tui.kit.text import Line, flow, plain, wrap
 from tui.views.figures import pair, stated
 from tui.views.gear import (

@@ -6,7 +6,6 @@ them is a few shifts. Only fields under a threat are looked at one by one.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from msgspec import Struct
@@ -55,8 +54,7 @@ class _Bits:
 _bits = lru_cache(maxsize=8)(_Bits)
 
 
-@dataclass(eq=False)
-class _Front:
+class _Front(Struct, eq=False):
     """Fields that are reached in as many steps, past the same threats."""
 
     bits: int

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -74,15 +73,14 @@ def edit(record: Filled, key: str, value: object, typed_key: str = "") -> Filled
     return replace(record, missing=missing, **{changed.attribute: changed.read(value, typed_key)})
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """One kind of gear on a sheet."""
 
     kind: str
     attribute: str
     record: type[Gear]
     # Short keys that reach the main piece, such as `armour_qs` for its `qs`.
-    keys: Mapping[str, str] = field(default_factory=dict)
+    keys: Mapping[str, str] = {}
     # The key that names a piece, if the kind's own word is taken by a number.
     name_key: str = ""
     # The field that a number after the name stands for, as in "Gezielter Angriff 2".
@@ -129,14 +127,13 @@ class Slot:
 COUNTERS = Slot("counter", "counters", Reserve, grade="max")
 
 
-@dataclass(frozen=True, eq=False)
-class Layout:
+class Layout(Struct, frozen=True, eq=False, dict=True):
     """What a system's sheet holds. Commands, forms and spreadsheets derive from it."""
 
     sheet: type[Sheet]
     slots: tuple[Slot, ...]
     # Counters that have a key of their own on the sheet, which holds their maximum.
-    reserves: Mapping[str, Reserve] = field(default_factory=dict)
+    reserves: Mapping[str, Reserve] = {}
 
     @cached_property
     def fields(self) -> dict[str, Field]:

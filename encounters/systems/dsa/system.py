@@ -334,3 +334,6 @@ class Dsa(System[Fighter, Rules]):
 
     def repertoire(self) -> DsaRepertoire:
         return DsaRepertoire(self)
+
+
+SYSTEM = Dsa

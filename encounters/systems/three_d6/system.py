@@ -175,3 +175,6 @@ class ThreeD6(System[Fighter, Rules]):
 def _not_among(key: str, typed: str, words: list[str]) -> Refusal:
     allowed = msg("allowed.one_of", words=tuple(dict.fromkeys(words)))
     return Refusal("error.value", key=key, typed=typed, allowed=allowed)
+
+
+SYSTEM = ThreeD6

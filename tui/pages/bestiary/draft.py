@@ -15,7 +15,7 @@ from encounters.core.model.state import Combatant
 from encounters.core.spelling import fold, pick
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label, say, title, tr
-from encounters.systems.presentations import PRESENTATIONS
+from encounters.systems import PRESENTATIONS
 from tui.views.figures import effect_parts, spoken
 
 # Notes and descriptions are edited on one line, with this sign for a line break.

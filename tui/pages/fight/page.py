@@ -1,4 +1,7 @@
-"""The fight page. Its keys return intents, and this is the one place that carries them out."""
+"""The fight page. Its keys return intents, and this is the one place that carries them out.
+
+Prompts are imported when they are first opened, to keep the first frame quick.
+"""
 
 from encounters.commands.language import REDO, UNDO
 from encounters.composition import Composition, Request, carry_on
@@ -19,9 +22,7 @@ from tui.pages.fight.bindings import bindings
 from tui.pages.fight.drawing import Drawing, note_lines, panel_title
 from tui.pages.fight.guidance import command_help, guidance, hint
 from tui.pages.fight.intents import Ask, Cancel, Leave, Open, Proceed, Run, Select, Start
-from tui.pages.fight.prompts.add import AddPrompt
 from tui.pages.fight.proposal import proposal_line
-from tui.pages.fight.questions import ask_for, is_same
 from tui.pages.fight.session import Session
 from tui.pages.fight.sheets import edit_in_form
 from tui.pages.fight.view import view_of
@@ -89,6 +90,8 @@ class FightPage(Page):
 
     def _start(self, action: Action, dice: Roller | None) -> None:
         if action.verb == "add":
+            from tui.pages.fight.prompts.add import AddPrompt
+
             self.prompt = AddPrompt(self.session)
         elif (
             action.verb == "set"
@@ -121,6 +124,8 @@ class FightPage(Page):
 
     def _ask(self, request: Request) -> None:
         """If it is the open question, what has been typed or marked in it stays."""
+        from tui.pages.fight.questions import ask_for, is_same
+
         session, prompt = self.session, self.prompt
         is_open = session.request and prompt is self._asking and is_same(session.request, request)
         if not (is_open and isinstance(request.need, Param)):
