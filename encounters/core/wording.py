@@ -78,6 +78,8 @@ def language() -> str:
 def say(text: Arg) -> str:
     if isinstance(text, Msg):
         template = catalogue()[text.key][_column]
+        if not text.args:
+            return template
         return template.format_map({name: say(value) for name, value in text.args})
     if isinstance(text, tuple):
         return ", ".join(map(say, text))
@@ -89,7 +91,7 @@ def known(key: str) -> bool:
 
 
 def tr(key: str, /, **args: Arg) -> str:
-    return say(msg(key, **args))
+    return say(Msg(key, tuple(args.items())))
 
 
 @cache

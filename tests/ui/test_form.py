@@ -1,17 +1,19 @@
 """The form on entries and combatants, driven through the shell without a terminal."""
 
-from dataclasses import dataclass
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from bestiary.entry import Entry, kinds
 from bestiary.library import Bestiary
+from encounters.commands.language import Command
+from encounters.core.model.patches import patch_between
 from encounters.core.wording import use_language
 from encounters.encounter import Encounter
 from encounters.storage.database import Database
 from tests.ui.desk import DUEL
-from tests.ui.keyboard import Keyboard
+from tests.ui.keyboard import Keyboard, at_fight
 from tui.kit.keys import Intent
 from tui.kit.page import Page
 from tui.pages.bestiary.browser import BestiaryPage
@@ -184,7 +186,6 @@ def test_every_field_has_a_place_and_explains_itself(home, rules):
         assert [place for place in draft.places() if not explanation(draft, place)] == []
 
 
-@dataclass
 class Edited(Intent):
     pairs: tuple[str, ...]
     sheet: str
@@ -257,3 +258,17 @@ def test_random_keys_in_both_forms_never_run_into_a_bug(home, rules, seed):
         elif gm.pages[-1] is beneath:
             gm.open(BestiaryPage(gm, bestiary, rules))
         assert all(len(line) <= 80 for line in gm.type(rng.choice(keys)).splitlines())
+
+
+def test_one_of_very_many_talents_can_be_changed_in_a_fight(home):
+    talents = "\n".join(
+        f"set Alrik talent=Realmlore{n} Realmlore{n}.points=1 Realmlore{n}.attributes=KL/KL/IN"
+        for n in range(90)
+    )
+    gm = at_fight(home, "dsa", f"{DUEL['dsa']}\n{talents}\nstart")
+    before = gm["Alrik"].sheet
+    after = replace(before, talents=(replace(before.talents[0], points=7), *before.talents[1:]))
+    gm.encounter.submit(
+        Command("set", {"who": ("Alrik",), "values": (), "sheet": (patch_between(before, after),)})
+    )
+    assert gm["Alrik"].sheet == after

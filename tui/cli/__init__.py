@@ -16,18 +16,18 @@ from tui.kit.text import use_ascii
 
 program = screens.home
 program.commands = Subcommands(
-    demo="screens.demo",
-    play="screens.play",
-    run="fights.run",
-    list="fights.list_fights",
-    show="fights.show",
-    log="log.log",
-    watch="screens.watch",
-    serve="log.serve",
-    odds="analysis.odds",
-    simulate="analysis.simulate",
-    bestiary="bestiary.bestiary",
-    rules="rules.rules",
+    demo="screens:demo",
+    play="screens:play",
+    run="fights:run",
+    list="fights:list_fights",
+    show="fights:show",
+    log="log:log",
+    watch="screens:watch",
+    serve="log:serve",
+    odds="analysis:odds",
+    simulate="analysis:simulate",
+    bestiary="bestiary:bestiary",
+    rules="rules:rules",
 )
 
 _UNWRITABLE = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF

@@ -113,7 +113,7 @@ class Subcommands(UserDict[str, Any]):
     """Each is named by its file in this folder and its function, and imported when it is needed."""
 
     def __getitem__(self, name: str) -> click.Command:
-        module, _, function = self.data[name].partition(".")
+        module, _, function = self.data[name].partition(":")
         command: click.Command = getattr(import_module(f"{__package__}.{module}"), function)
         return command
 

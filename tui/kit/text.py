@@ -143,6 +143,13 @@ def wrap(
     return [plain(line, look) for line in wrapped(shown(text), width, first, hanging)]
 
 
+def abridged(text: str, width: int, look: str = "") -> list[Line]:
+    """At most two lines, which show it if there was more."""
+    first, *rest = wrapped(shown(text), width, " ", "   ") or [""]
+    more = cut(" ".join([rest[0], *map(str.strip, rest[1:])]), width) if rest else ""
+    return [plain(line, look) for line in (first, more) if line]
+
+
 def flow(
     items: Iterable[Line],
     width: int,

@@ -7,6 +7,7 @@ together with the next key, and spins when the terminal has hung up.
 import os
 import re
 from codecs import getincrementaldecoder
+from contextlib import suppress
 from select import select
 
 from textual._xterm_parser import XTermParser
@@ -31,7 +32,11 @@ def mark_escapes(text: str) -> str:
 class SshDriver(LinuxDriver):
     def write(self, data: str) -> None:
         """The blanks at a line's end are erased, which takes fewer bytes than writing them."""
-        super().write(_LINE_END.sub(lambda end: f"{end[1]}\x1b[{len(end[2])}X", data))
+        data = _LINE_END.sub(lambda end: f"{end[1]}\x1b[{len(end[2])}X", data)
+        # Not by Textual's writer thread, which would wait milliseconds for this one to let it run.
+        # A terminal that has hung up is the reader's business.
+        with suppress(OSError):
+            print(data, end="", file=self._file, flush=True)
 
     def run_input_thread(self) -> None:
         parser = XTermParser()

@@ -1,23 +1,30 @@
 """The widgets. They are given lines, and repaint only those that changed."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import takewhile
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.color import TRANSPARENT
 from textual.geometry import Region
 from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
 from tui.kit.panel import Patch
-from tui.kit.text import PALETTE, Line, Span, length, shown
+from tui.kit.text import PALETTE, Line, Span, is_ascii, length, shown
 
 
 @cache
 def _style(look: str) -> Style:
     colour, attributes = PALETTE[look]
     return Style.parse(" ".join([*attributes, colour or ""]).strip() or "none")
+
+
+@lru_cache(maxsize=512)
+def _strip(line: Line, width: int, _in_ascii: bool) -> Strip:
+    segments = [Segment(shown(text), _style(look)) for text, look in line if text]
+    return Strip(segments).adjust_cell_length(width, _style("")).simplify()
 
 
 def _changed(old: Line, new: Line, y: int, width: int) -> Region:
@@ -46,6 +53,8 @@ class Pane(Widget):
     """
 
     patch: reactive[Patch | None] = reactive(None, repaint=False, init=False)
+    # Where its styles put it, also while it is hidden.
+    _place: tuple[int, ...] = ()
 
     def watch_patch(self, old: Patch | None, new: Patch | None) -> None:
         if new is None:
@@ -53,8 +62,10 @@ class Pane(Widget):
             self.visible = False
         elif old is None or (*old[:3], len(old.lines)) != (*new[:3], len(new.lines)):
             self.visible = True
-            self.styles.offset = new.x, new.y
-            self.styles.width, self.styles.height = new.width, len(new.lines)
+            if self._place != (place := (*new[:3], len(new.lines))):
+                self._place = place
+                self.styles.offset = new.x, new.y
+                self.styles.width, self.styles.height = new.width, len(new.lines)
             self.refresh(layout=True)
         else:
             pairs = enumerate(zip(old.lines, new.lines, strict=True))
@@ -62,10 +73,16 @@ class Pane(Widget):
                 *(_changed(was, now, y, new.width) for y, (was, now) in pairs if was != now)
             )
 
-    def render_line(self, y: int) -> Strip:
-        line = self.patch.lines[y] if self.patch and y < len(self.patch.lines) else ()
-        segments = [Segment(shown(text), _style(look)) for text, look in line if text]
-        return Strip(segments).adjust_cell_length(self.size.width, _style("")).simplify()
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """A pane has no border, padding or tint for Textual to work in, line by line."""
+        lines, width = self.patch.lines if self.patch else (), self.size.width
+        strips = [
+            _strip(lines[y] if y < len(lines) else (), width, is_ascii()).crop(crop.x, crop.right)
+            for y in crop.line_range
+        ]
+        for line_filter in self.get_line_filters():
+            strips = [strip.apply_filter(line_filter, TRANSPARENT) for strip in strips]
+        return strips
 
 
 class CombatantGrid(Pane):

@@ -1,6 +1,6 @@
 """The combatant grid, and the line above it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from encounters.core.mechanics import conditions, turns
@@ -83,10 +83,13 @@ def leading(words: Sequence[str], width: int) -> str:
 class Grid:
     """Columns sized for one fight at one width."""
 
-    def __init__(self, system: System, fight: Fight, width: int) -> None:
+    def __init__(
+        self, system: System, fight: Fight, width: int, last: "Grid | None" = None
+    ) -> None:
+        """Rows that would be the same are taken over from the `last` one."""
         self.system, self.fight, self.width = system, fight, width
-        self._rows: dict[tuple[int, bool, bool], Line] = {}
-        everyone = fight.combatants.values()
+        self._rows: dict[Hashable, Line] = {}
+        everyone, self._active = fight.combatants.values(), fight.active
         self._roomy = width >= _ROOMY
         self._handle = len(str(len(fight.roster)))
         longest = max((size(who.name) for who in everyone), default=0)
@@ -103,6 +106,8 @@ class Grid:
         needed = max((size(", ".join(words)) for words in self._states.values()), default=0)
         while self._ini and size(self._titles()) + needed > width:
             self._ini, self._columns = bool(self._columns), self._columns[:-1]
+        self._shape = type(self), system, width, self._titles(), self._digits, self._name
+        self._earlier = last._rows if last and last._shape == self._shape else {}
 
     def _titles(self) -> str:
         text = f"  {right('#', self._handle)}   {left(tr('grid.name'), self._name)}"
@@ -150,7 +155,7 @@ class Grid:
 
     def lead(self, who: Combatant, marks: Marks) -> list[Span]:
         """Whose turn it is, the handle, the side and the name."""
-        acting = self.fight.active is who
+        acting = self._active is who
         turn = "▶" if acting else "·" if who.id in self.fight.turn else " "
         mark = "+" if who.id in marks.ticked else "»" if who.id == marks.cursor else " "
         out = who.status != "active"
@@ -164,9 +169,10 @@ class Grid:
         ]
 
     def row(self, who: Combatant, marks: Marks) -> Line:
-        key = who.id, who.id == marks.cursor, who.id in marks.ticked
+        turn = self._active is who, who.id in self.fight.turn
+        key = who, who.id == marks.cursor, who.id in marks.ticked, *turn, *self._states[who.id]
         if key not in self._rows:
-            self._rows[key] = self._row(who, marks)
+            self._rows[key] = self._earlier.get(key) or self._row(who, marks)
         return self._rows[key]
 
     def _row(self, who: Combatant, marks: Marks) -> Line:

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from encounters.analysis.odds import Odds
+from encounters.core.dice import round_half_up
 from encounters.core.model.state import Combatant
 from encounters.core.play.history import History
 from encounters.core.system import System
@@ -16,9 +17,10 @@ _SCORE_COLUMNS = ("hits", "dealt", "taken")
 
 def percent(chance: float | Fraction) -> str:
     """Never 0% for what can happen, nor 100% for what can fail."""
-    if 0 < chance < 0.005 or 0.995 <= chance < 1:
-        return "<1%" if chance < 0.5 else ">99%"
-    return f"{int(chance * 100 + Fraction(1, 2))}%"
+    whole = round_half_up(*(100 * chance).as_integer_ratio())
+    if whole in (0, 100) and chance not in (0, 1):
+        return ">99%" if whole else "<1%"
+    return f"{whole}%"
 
 
 def decimal(number: float | Fraction) -> str:
@@ -63,11 +65,11 @@ def odds_summary(odds: Odds) -> Line:
     hit = tr("odds.hit", chance=percent(odds.hit))
     if odds.futile:
         return (f"{hit} · ", ""), (tr("odds.futile", why=odds.futile), "warn")
-    if odds.expected < 0:
-        return plain(tr("odds.heals", chance=percent(odds.hit), points=decimal(-odds.expected)))
-    if not odds.expected:
+    if (points := float(odds.expected)) < 0:
+        return plain(tr("odds.heals", chance=percent(odds.hit), points=decimal(-points)))
+    if not points:
         return plain(tr("odds.works", chance=percent(odds.hit)))
-    return plain(f"{hit} · {tr('odds.rest', points=decimal(odds.expected), out=percent(odds.out))}")
+    return plain(f"{hit} · {tr('odds.rest', points=decimal(points), out=percent(odds.out))}")
 
 
 def odds_chart(odds: Odds, width: int) -> list[Line]:

@@ -1,6 +1,7 @@
 """A change to a sheet as text, so that a step can hold what a form has changed.
 
-A patch is a JSON object with the keys that differ. `null` stands for a key's default.
+A patch is a JSON object with the keys that differ. `null` stands for a key's default, and in a list
+of gear, a bare name for that piece as it is.
 """
 
 import msgspec
@@ -13,7 +14,16 @@ from encounters.core.wording import Refusal, Text, label, msg
 def patch_between(before: Sheet, after: Sheet) -> str:
     old, new = (msgspec.json.decode(msgspec.json.encode(sheet)) for sheet in (before, after))
     changed = {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
+    for key, pieces in changed.items():
+        if same := _by_name(old.get(key)):
+            changed[key] = pieces and [p["name"] if same.get(p["name"]) == p else p for p in pieces]
     return msgspec.json.encode(changed).decode() if changed else ""
+
+
+def _by_name(value: object) -> dict[str, object]:
+    """Empty for anything but a list of gear."""
+    pieces = value if isinstance(value, list) else []
+    return {piece["name"]: piece for piece in pieces if isinstance(piece, dict)}
 
 
 def patched(sheet: S, patch: str) -> S:
@@ -21,7 +31,14 @@ def patched(sheet: S, patch: str) -> S:
         changed = msgspec.json.decode(patch, type=dict)
     except (msgspec.DecodeError, RecursionError):
         raise Refusal("error.bad_sheet") from None
-    values = msgspec.json.decode(msgspec.json.encode(sheet)) | changed
+    values = msgspec.json.decode(msgspec.json.encode(sheet))
+    for key, value in changed.items():
+        if (there := _by_name(values.get(key))) and isinstance(value, list):
+            # A piece that a correction has taken away stays away.
+            kept = (there.get(each) if isinstance(each, str) else each for each in value)
+            values[key] = [piece for piece in kept if piece is not None]
+        else:
+            values[key] = value
     return build(type(sheet), {key: value for key, value in values.items() if value is not None})
 
 

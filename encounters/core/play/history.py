@@ -108,7 +108,8 @@ class History:
 
     @property
     def fight(self) -> Fight:
-        self._latest = self._head, self._state(self._head)
+        if self._latest[0] != self._head:
+            self._latest = self._head, self._state(self._head)
         return self._latest[1]
 
     @property

@@ -20,7 +20,7 @@ from tui.pages.fight.intents import Ask, Leave, Open, Proceed, Run, Select, Star
 from tui.pages.fight.prompts.command_line import CommandLine
 from tui.pages.fight.prompts.log_reader import LogReader
 from tui.pages.fight.prompts.stage import as_typed
-from tui.pages.fight.prompts.step import StepPrompt, nearest_deed
+from tui.pages.fight.prompts.step import StepPrompt, die_name, nearest_deed
 from tui.pages.fight.proposal import as_line
 from tui.pages.fight.session import Session
 from tui.pages.fight.sheets import open_bestiary
@@ -99,7 +99,7 @@ def _reroll(session: Session) -> Intent:
         return Run(tried_again(session.language, session.encounter.history, roll))
 
     def name(roll: SecondTry) -> str:
-        kind = tr("fight.a_roll") if roll.answer.kind == "roll" else title(label(roll.answer.kind))
+        kind = die_name(session.encounter.history.step(roll.number), roll.answer)
         return f"{brief(roll.who)}: {kind} {as_typed(roll.answer)}"
 
     tries = rerolls(session)

@@ -7,7 +7,7 @@ from encounters.core.model.board import Board
 from encounters.core.wording import label, say, title, tr
 from encounters.log.entries import gm_entries
 from tui.kit.panel import PANEL_HEIGHT, Frame, Patch, padded, patch
-from tui.kit.text import Line, cut, plain, rule, wrap
+from tui.kit.text import Line, abridged, plain, rule
 from tui.pages.fight.log_text import LogText
 from tui.pages.fight.prompts.cell import CellPrompt
 from tui.pages.fight.prompts.log_reader import LogReader
@@ -126,7 +126,7 @@ class Drawing:
             *(word for word in state(system, view.fight, who) if word != NOTED),
             *(() if self._last_grid and self._last_grid.is_whole else cells),
         ]
-        return wrap(f"» {who.name}: {' · '.join(parts)}", width, "faint")[:2]
+        return abridged(f"» {who.name}: {' · '.join(parts)}", width, "faint")
 
     def _grid_for(self, view: FightView, width: int) -> Grid:
         """The last one, with its rows, for as long as it fits: most keys change no fight."""
@@ -137,7 +137,7 @@ class Drawing:
         grid = (
             ScoreGrid(view.system, view.history, room)
             if ended
-            else Grid(view.system, view.fight, room)
+            else Grid(view.system, view.fight, room, grid)
         )
         self._last_grid = grid
         return grid
@@ -176,16 +176,8 @@ def _summary(view: FightView, width: int, most: int) -> list[Line]:
 
 def note_lines(view: FightView, width: int) -> list[Line]:
     who = view.selection.on(view.fight)
-    lines = (
-        wrap(f"{NOTED} {' · '.join(who.note.splitlines())}", width, "key")
-        if who and who.note
-        else []
-    )
-    return (
-        [lines[0], plain(cut(lines[1][0][0] + " " * width, width).rstrip(), "key")]
-        if lines[2:]
-        else lines
-    )
+    note = " · ".join(who.note.splitlines()) if who else ""
+    return abridged(f"{NOTED} {note}", width, "key") if note else []
 
 
 def _details(view: FightView, width: int, height: int) -> list[Line]:

@@ -39,11 +39,19 @@ class FightPage(Page):
         self._turn: tuple[int, tuple[int, ...]] | None = None
         self._joined, self._active = len(encounter.fight.roster), 0
         self._trouble = ""
+        # Whether the last key ended a proposed turn, and so passed the turn on by itself.
+        self._just_passed = False
+        # With what they were made for. Most keys change none of that.
+        self._keys: tuple[object, list[Binding]] | None = None
         self._afterwards: Handler | None = None
         self._follow_fight()
 
     def bindings(self) -> list[Binding]:
-        return bindings(self.session)
+        session = self.session
+        basis = session.encounter.history, session.system, session.selection.stand_in
+        if self._keys is None or self._keys[0] != basis:
+            self._keys = basis, bindings(session)
+        return list(self._keys[1])
 
     def press(self, key: str) -> bool:
         session = self.session
@@ -53,6 +61,11 @@ class FightPage(Page):
             # After a mistyped handle, Backspace starts the number over and is no step back.
             if key == "backspace":
                 return True
+        just_passed, self._just_passed = self._just_passed, False
+        if just_passed and key == session.language.actions["next"].hotkey and session.fight.active:
+            # Out of habit, since every other action is followed by this key.
+            self.host.say(tr("fight.passed_already", name=session.fight.active.name), "warn")
+            return True
         return super().press(key)
 
     def paste(self, text: str) -> None:
@@ -121,6 +134,7 @@ class FightPage(Page):
             self.apply(Start("next"))
         elif composition.passes_turn:
             session.selection = session.selection.at(None).within(fight)
+        self._just_passed = composition.passes_turn and self.prompt is None
 
     def _ask(self, request: Request) -> None:
         """If it is the open question, what has been typed or marked in it stays."""

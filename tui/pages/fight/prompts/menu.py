@@ -78,7 +78,9 @@ class Menu(Prompt):
         if action.needs_map and fight.board is None:
             return tr("fight.no_map")
         try:
-            if actor := action.acts and session.language.actor(session.command_for(action), fight):
+            if actor := action.acts and (
+                session.actor or session.language.actor(session.command_for(action), fight)
+            ):
                 reason = action.obstacle(session.system, fight, actor)
                 return f"{say(reason)}." if reason else ""
             if not any(param.required for param in action.params) and action.verb != "party":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -10,17 +11,17 @@ from encounters.commands.language import AMEND, STRIKE, Command
 from encounters.composition import Composition
 from encounters.core.params import Someone, Toggles
 from encounters.core.play.history import History, Step
-from encounters.core.questions import REROLL
+from encounters.core.questions import REROLL, Answer
 from encounters.core.wording import label, say, title, tr
-from encounters.log.entries import gist
+from encounters.log.entries import gist, gm_entries
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import Item, ListPrompt
-from tui.kit.text import Line, cut, wrap
+from tui.kit.text import Line, abridged
 from tui.pages.fight.intents import Ask, Cancel, Proceed, Run
 from tui.pages.fight.prompts.command_line import CommandLine
 from tui.pages.fight.prompts.stage import as_typed
 from tui.pages.fight.session import Session
-from tui.views.grid import brief
+from tui.views.grid import brief, leading
 
 
 def is_deed(step: Step) -> bool:
@@ -31,6 +32,13 @@ def is_deed(step: Step) -> bool:
 def nearest_deed(history: History, number: int, direction: int) -> int | None:
     numbers = range(number, 0 if direction < 0 else history.length + 1, direction)
     return next((n for n in numbers if is_deed(history.step(n))), None)
+
+
+def die_name(step: Step, answer: Answer) -> str:
+    tones = {told.tone for told in step.told}
+    if answer.kind == "damage" and "heal" in tones and "hit" not in tones:
+        return title(label("healing"))
+    return tr("fight.a_roll") if answer.kind == "roll" else title(label(answer.kind))
 
 
 def strike_out(number: int) -> Intent:
@@ -59,8 +67,7 @@ class StepPrompt(ListPrompt):
                 who = self._stage.combatants.get(answer.who or 0)
                 whose = f" ({brief(who)})" if who and who.id != self._step.actor else ""
                 ask = partial(Proceed, Composition(self._command._replace(answers=reopened)))
-                name = tr("fight.a_roll") if answer.kind == "roll" else title(label(answer.kind))
-                yield Item(f"{name}{whose} {as_typed(answer)}", ask)
+                yield Item(f"{die_name(self._step, answer)}{whose} {as_typed(answer)}", ask)
 
     def _params(self) -> Iterator[Item]:
         language, command = self._session.language, self._command
@@ -73,6 +80,10 @@ class StepPrompt(ListPrompt):
                 and not param.positional
                 and (param.key or isinstance(param, Toggles))
             )
+            if not words and isinstance(param, Someone) and param.enemy:
+                # Whom a tactic chose.
+                struck = (told.target.id for told in self._step.told if told.target)
+                words = tuple(islice((f"#{h}" for h in struck if h in self._stage.combatants), 1))
             if (
                 (words or param.is_asked(context))
                 and not has_key
@@ -82,7 +93,7 @@ class StepPrompt(ListPrompt):
                     words = tuple(
                         brief(self._stage.combatants[h]) for h in param.handles(words, context)
                     )
-                text = cut(", ".join(say(label(word)) for word in words), 24) or "–"
+                text = leading([say(label(word)) for word in words], 40) or "–"
                 ask = partial(Proceed, Composition(command, reopens=param))
                 yield Item(f"{title(label(param.name))} {text}", ask)
 
@@ -103,4 +114,11 @@ class StepPrompt(ListPrompt):
         ]
 
     def info(self, width: int) -> list[Line]:
-        return wrap(f"{gist(self._step)}.", width, "strong")[:2]
+        story = " ".join(entry.text for entry in gm_entries(self._step) if entry.kind != "turn")
+        return abridged(story if is_deed(self._step) else f"{gist(self._step)}.", width, "strong")
+
+    def overlay(self, width: int, height: int) -> list[Line]:
+        """The log as far as this step."""
+        history = self._session.encounter.history
+        steps = islice(history.backwards(), max(0, history.length - self._number), None)
+        return self._session.log.latest(steps, height)

@@ -1,0 +1,35 @@
+"""What follows a turn that was played as proposed."""
+
+from tests.ui.desk import DUEL
+from tests.ui.keyboard import at_fight
+
+THREE = f"{DUEL['3w6']}\nadd Yann side=heroes ini=1 lp=12 anw=9\nstart\nnext"
+
+
+def test_next_out_of_habit_skips_nobody(home):
+    gm = at_fight(home, "3w6", THREE, seed=1)
+    assert "It is Yann's turn already" in gm.type("yn")
+    assert gm.encounter.fight.active.name == "Yann"
+    gm.type("n")
+    assert gm.encounter.fight.active.name == "Alrik"
+
+
+def test_its_target_can_be_corrected(home):
+    gm = at_fight(home, "3w6", f"{THREE}\nauto using=Weapon roll=3 damage=6")
+    assert (gm["Alrik"].lp, gm["Yann"].lp) == (8, 12)
+    assert "3 Target Alrik" in gm.type("e")
+    gm.type("33⏎")
+    # 3 Treffer, 1 for the critical and SB 1, with Yann's TV of 0 in place of Alrik's 1.
+    assert (gm["Alrik"].lp, gm["Yann"].lp) == (12, 7)
+
+
+def test_the_log_goes_back_with_the_step_that_is_being_corrected(home):
+    notes = "\n".join(f"note Remark {number}" for number in range(30))
+    gm = at_fight(home, "3w6", f"{THREE}\n{notes}")
+    screen = gm.type("e" + "↑" * 20)
+    assert "Remark 8" in screen and "Remark 10" not in screen
+
+
+def test_a_healing_die_is_not_called_damage(home):
+    gm = at_fight(home, "3w6", f"{THREE}\ndamage Yann 5\nheal Yann 1W6 damage=3")
+    assert "1 Healing 3" in gm.type("e")
