@@ -3,12 +3,20 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from typing import NamedTuple
 
 from encounters.core import limits
 from encounters.core.model.sheets import Layout, own_fields
 from encounters.core.spelling import find
 from encounters.core.wording import Refusal
 from encounters.systems import SYSTEMS
+
+# A creature can fight without these, and people's own tables have such headings over free text.
+_SHARED_EXTRAS = {"ammo", "counter", "flees_at", "tactic", "ward"}
+_EXTRAS = {
+    "dsa": {"asp", "kap", "schips", "sk", "zk", "mr", "vw", "spell", "manoeuvres"}
+    | {"brittle", "iron", "tough"}
+}
 
 
 def spelt(heading: str, keys: Collection[str]) -> str | None:
@@ -39,12 +47,25 @@ def _dotted(layout: Layout, heading: str) -> str | None:
     return f"{find(parts[1], [slot.kind for slot in layout.slots]) or parts[1]}.{key}"
 
 
-def fit(rules: str, headings: Collection[str]) -> int:
-    return sum(system_key(rules, heading) is not None for heading in headings)
+def is_extra(rules: str, key: str) -> bool:
+    return "." in key or key in _SHARED_EXTRAS or key in _EXTRAS.get(rules, ())
+
+
+class Fit(NamedTuple):
+    """How many headings a system knows. Extras only settle a tie: any game may have AsP."""
+
+    basics: int
+    extras: int
+
+
+def fit(rules: str, headings: Collection[str]) -> Fit:
+    keys = [key for heading in headings if (key := system_key(rules, heading))]
+    extras = sum(is_extra(rules, key) for key in keys)
+    return Fit(len(keys) - extras, extras)
 
 
 def likeliest_rules(headings: Collection[str]) -> str:
-    best, second = sorted(SYSTEMS, key=lambda rules: -fit(rules, headings))[:2]
+    best, second = sorted(SYSTEMS, key=lambda rules: fit(rules, headings), reverse=True)[:2]
     if fit(best, headings) == fit(second, headings):
         raise Refusal("importing.which_rules", choices=tuple(SYSTEMS))
     return best

@@ -200,7 +200,8 @@ def _rules_for(headings: Sequence[str], asked: str | None) -> str:
         return likeliest_rules(headings)
     better = max(SYSTEMS, key=lambda rules: fit(rules, headings))
     keys = {system_key(asked, heading) for heading in headings}
-    if fit(better, headings) > fit(asked, headings) and keys.isdisjoint(SYSTEMS[asked].attack_keys):
+    outdone = fit(better, headings).basics > fit(asked, headings).basics
+    if outdone and keys.isdisjoint(SYSTEMS[asked].attack_keys):
         raise Refusal("importing.wrong_rules", asked=label(asked), rules=label(better))
     return asked
 

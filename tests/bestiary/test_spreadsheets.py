@@ -135,3 +135,9 @@ def test_a_refusal_names_the_cause(reading, cause):
     with pytest.raises(Refusal) as refusal:
         reading(REFUSED[cause](), "dsa")
     assert cause in str(refusal.value)
+
+
+def test_extras_do_not_outvote_the_columns_that_tell_the_system(entries):
+    assert entries("Name;LP;ANW;AsP;KaP\nEgel;5;9;3;0")["Egel"].rules == "3w6"
+    assert entries("Name;LP;AsP\nEgel;5;3", "3w6")["Egel"].rules == "3w6"
+    assert entries("Name;LP;AsP\nEgel;5;3")["Egel"].rules == "dsa"
