@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, plain
 from bestiary.formats import lists
 from bestiary.formats.findings import Finding, Found, Skipped
-from bestiary.formats.keys import fit, likeliest_rules, spelt, system_key
+from bestiary.formats.keys import fit, is_extra, likeliest_rules, spelt, system_key
 from bestiary.formats.reference import Reference
 from encounters.core import limits
 from encounters.core.model import fields
@@ -118,13 +118,34 @@ class Table:
             if self._sheet:
                 place = msg("importing.on_sheet", sheet=self._sheet, place=place)
             try:
-                yield self._creature(cells, place)
+                yield self._salvaged(cells, place)
             except BadCell as bad:
                 column = self._header.title(bad.column)
                 yield Skipped(msg("importing.cell", place=place, column=column), bad.why)
         if self._unknown:
             columns = tuple(map(self._header.title, sorted(self._unknown)))
             yield msg("importing.unknown_columns", columns=columns)
+
+    def _salvaged(self, cells: dict[int, str], place: Msg) -> Found:
+        """An extra that cannot be read is named and left out, and does not cost the row."""
+        dropped: list[Msg] = []
+        while True:
+            try:
+                found = self._creature(cells, place)
+            except BadCell as bad:
+                if not self._holds_extra(cells, bad.column):
+                    raise
+                del cells[bad.column]
+                column = self._header.title(bad.column)
+                dropped.append(msg("importing.cell_ignored", column=column, why=bad.why))
+            else:
+                return found._replace(remarks=(*found.remarks, *dropped)) if dropped else found
+
+    def _holds_extra(self, cells: Mapping[int, str], column: int) -> bool:
+        if column not in cells or column not in self._columns:
+            return False
+        rules = self._system(cells.get(self._header.own.get("rules", -1), "")).key
+        return is_extra(rules, system_key(rules, self._columns[column]) or "")
 
     def _creature(self, cells: Mapping[int, str], place: Msg) -> Found:
         header = self._header

@@ -137,6 +137,22 @@ def test_a_refusal_names_the_cause(reading, cause):
     assert cause in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    ("table", "columns"),
+    [
+        ("Name;LP;ANW;Taktik\nEgel;5;9;greift den Nächsten an", ["D (Taktik)"]),
+        (
+            "Name;LeP;AT;AsP;MR;Flucht\nEgel;5;9;keine;4/8;bei Feuer",
+            ["D (AsP)", "E (MR)", "F (Flucht)"],
+        ),
+    ],
+)
+def test_free_text_under_an_extra_costs_only_its_cell(entries, report, table, columns):
+    bare = "\n".join(";".join(line.split(";")[:3]) for line in table.splitlines())
+    assert entries(table) == entries(bare)
+    assert all(f"Column {column} is left out" in report(table) for column in columns)
+
+
 def test_extras_do_not_outvote_the_columns_that_tell_the_system(entries):
     assert entries("Name;LP;ANW;AsP;KaP\nEgel;5;9;3;0")["Egel"].rules == "3w6"
     assert entries("Name;LP;AsP\nEgel;5;3", "3w6")["Egel"].rules == "3w6"
