@@ -56,13 +56,21 @@ def read_effect(system: Ruleset[F], text: str, given: Mapping[str, str] = {}) ->
     )
 
 
+def split_level(name: str) -> tuple[str, str]:
+    """`Furcht II` as `Furcht` and `2`. A name that ends in no level has an empty one."""
+    stem, _, level = name.rpartition(" ")
+    numbered = level.isdigit() or level.lower() in _LEVELS
+    return (stem, str(_LEVELS.get(level.lower(), level))) if numbered else (name, "")
+
+
 def _named(system: Ruleset[F], name: str, values: dict[str, str]) -> Condition:
     own = {**system.conditions(), SURPRISED: Condition(SURPRISED)}
-    stem, _, level = name.rpartition(" ")
+    stem, level = split_level(name)
     levelled = [key for key in own if own[key].level]
-    if (level.isdigit() or level.lower() in _LEVELS) and find(stem, levelled):
+    # The house rules may have a `Furcht II` of their own.
+    if level and find(stem, levelled) and not find(name, own):
         name = stem
-        values.setdefault("level", str(_LEVELS.get(level.lower(), level)))
+        values.setdefault("level", level)
     if known := find(name, own):
         return own[known]
     name = read(inspect.StrType(min_length=1, max_length=limits.NAME), name, "name")
