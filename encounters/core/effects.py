@@ -21,6 +21,9 @@ _DICE = inspect.type_info(DiceText)
 # What an effect takes besides the system's modifiers and its duration.
 EFFECT_KEYS = ("level", "harm", "heal")
 _DURATIONS = ("rounds", "until_start", "until_end")
+# Words of ours that name a state in any system, so that their translation fits a free condition.
+_STATES = {"bleeding", "burning", "confusion", "dying", "encumbrance", "fear", "healing"}
+_STATES |= {"braced", "helpless", "paralysis", "pinned", "rapture", "stealth", "stupor"}
 
 
 class Effect(NamedTuple):
@@ -75,7 +78,7 @@ def _named(system: Ruleset[F], name: str, values: dict[str, str]) -> Condition:
         return own[known]
     name = read(inspect.StrType(min_length=1, max_length=limits.NAME), name, "name")
     # One of our own words, such as "hex", would be translated as something else.
-    return Condition(name if label(name) == name else name.capitalize())
+    return Condition(name if label(name) == name or name in _STATES else name.capitalize())
 
 
 def afflict(scene: Scene[F], who: F, effect: Effect) -> Text:
