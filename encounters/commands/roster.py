@@ -43,7 +43,8 @@ def add(
     called = edits.read_name(values.pop("name")) if "name" in values else None
     model, rest = _model(sources, sources.system, name, values)
     present = {fold(who.name) for who in scene.fight.lineup if who.side == "heroes"}
-    if model.side == "heroes" and count == 1 and not called and fold(model.name) in present:
+    as_hero = model.side == "heroes" and side in ("", "heroes")
+    if as_hero and count == 1 and not called and fold(model.name) in present:
         scene.forbid(msg("blocked.already_there", name=model.name))
     side = side or ("heroes" if sources.in_camp else "")
     taken = (*scene.fight.roster, *(who.name for who in scene.fight.lineup))

@@ -157,3 +157,8 @@ def test_a_supplied_number_is_asked_for_once(home):
         Bestiary(home).find("dsa", "creature", "Anna").values["talents"][0]["attributes"]
         == "KL/KO/KK"
     )
+
+
+def test_a_heros_double_can_join_the_foes(over):
+    later = over.another("later").run("party\nadd Anna side=foes")
+    assert [who.side for who in later.state.lineup] == ["heroes", "heroes", "foes"]
