@@ -102,7 +102,7 @@ class Language:
         first, *words = split_words(line) or [""]
         if re.match(r"[wd]?[0-9]", first, re.IGNORECASE) and not find(first, self.verbs):
             first, words = "roll", [first, *words]
-        if fold(first) == "gruppe" and self._means_party(words):
+        if fold(first) == "gruppe" and self.verb(first) == "group" and self._means_party(words):
             first, words = "party", words[1:] if words[:1] == ["holen"] else words
         verb = self.verb(first)
         if verb in self.actions:
