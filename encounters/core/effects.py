@@ -21,6 +21,9 @@ _DICE = inspect.type_info(DiceText)
 # What an effect takes besides the system's modifiers and its duration.
 EFFECT_KEYS = ("level", "harm", "heal")
 _DURATIONS = ("rounds", "until_start", "until_end")
+# Words of ours that name a state in any system, so that their translation fits a free condition.
+_STATES = {"bleeding", "burning", "confusion", "dying", "encumbrance", "fear", "healing"}
+_STATES |= {"braced", "helpless", "paralysis", "pinned", "rapture", "stealth", "stupor"}
 
 
 class Effect(NamedTuple):
@@ -56,18 +59,26 @@ def read_effect(system: Ruleset[F], text: str, given: Mapping[str, str] = {}) ->
     )
 
 
+def split_level(name: str) -> tuple[str, str]:
+    """`Furcht II` as `Furcht` and `2`. A name that ends in no level has an empty one."""
+    stem, _, level = name.rpartition(" ")
+    numbered = level.isdigit() or level.lower() in _LEVELS
+    return (stem, str(_LEVELS.get(level.lower(), level))) if numbered else (name, "")
+
+
 def _named(system: Ruleset[F], name: str, values: dict[str, str]) -> Condition:
     own = {**system.conditions(), SURPRISED: Condition(SURPRISED)}
-    stem, _, level = name.rpartition(" ")
+    stem, level = split_level(name)
     levelled = [key for key in own if own[key].level]
-    if (level.isdigit() or level.lower() in _LEVELS) and find(stem, levelled):
+    # The house rules may have a `Furcht II` of their own.
+    if level and find(stem, levelled) and not find(name, own):
         name = stem
-        values.setdefault("level", str(_LEVELS.get(level.lower(), level)))
+        values.setdefault("level", level)
     if known := find(name, own):
         return own[known]
     name = read(inspect.StrType(min_length=1, max_length=limits.NAME), name, "name")
     # One of our own words, such as "hex", would be translated as something else.
-    return Condition(name if label(name) == name else name.capitalize())
+    return Condition(name if label(name) == name or name in _STATES else name.capitalize())
 
 
 def afflict(scene: Scene[F], who: F, effect: Effect) -> Text:
