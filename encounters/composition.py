@@ -6,8 +6,6 @@ never changes, so one that is refused leaves the question before it as it was.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -79,13 +77,13 @@ class Composition(Struct, frozen=True):
         return question.who is not None and question.who.roller == "table" and not question.chore
 
 
-class Override(NamedTuple):
+class Override(Struct, frozen=True):
     """The rules forbid it, and the GM may insist."""
 
     reason: Msg
 
 
-class Request(NamedTuple):
+class Request(Struct, frozen=True):
     """A composition that cannot go on, and what it needs."""
 
     composition: Composition

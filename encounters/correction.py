@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from encounters.commands.language import Command, Language
@@ -31,7 +32,7 @@ class Dropped(NamedTuple):
     why: Msg
 
 
-class Proposal(NamedTuple):
+class Proposal(Struct, frozen=True):
     """A correction that has been worked out and not yet saved."""
 
     # With every die that it took, so that submitting it gives just this result.

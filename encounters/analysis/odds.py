@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from encounters.core.actions import Plan
@@ -20,7 +21,7 @@ from encounters.core.wording import Msg, Refusal
 _MOST_RUNS = 50_000
 
 
-class Odds(NamedTuple):
+class Odds(Struct, frozen=True):
     target: Combatant
     # The points that the target loses, over all its tracks.
     damage: dict[int, Fraction]

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
-from msgspec import inspect
+from msgspec import Struct, inspect
 from msgspec.structs import replace
 
 from encounters.commands.language import FORCE, STRIKE, Command, Language, takes_prose
@@ -134,7 +133,7 @@ def _by_present_names(language: Language, now: Fight, old: Command, new: Command
     return new
 
 
-class SecondTry(NamedTuple):
+class SecondTry(Struct, frozen=True):
     """A roll that its owner could pay to have again."""
 
     who: Combatant

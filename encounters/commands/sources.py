@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+
 from encounters.core.model.sheets import Sheet, Shelf
 from encounters.core.model.sides import Side
 from encounters.core.model.state import Combatant
@@ -57,7 +59,7 @@ class Stamp(NamedTuple):
         return cls(FightMark(fight, int(steps or 0), float(ended or 0)), int(camp_steps or 0))
 
 
-class Party(NamedTuple):
+class Party(Struct, frozen=True):
     """The heroes as an earlier fight left them."""
 
     fight: str
@@ -69,7 +71,7 @@ class Party(NamedTuple):
     dead: Sequence[str] = ()
 
 
-class Sources(NamedTuple):
+class Sources(Struct, frozen=True):
     system: System
     library: Library
     # From the named fight or, with no name, from the one that ended last.

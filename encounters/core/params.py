@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
 
 from msgspec import Struct, inspect
 
@@ -66,7 +66,7 @@ class Flag(Param):
         return bool(read(inspect.BoolType(), words[0], self.name))
 
 
-class Amount(NamedTuple):
+class Amount(Struct, frozen=True):
     """A number that has yet to be rolled."""
 
     dice: Dice

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -21,7 +21,7 @@ from encounters.core.spells import Magic
 from encounters.core.wording import Msg, Text
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True):
     """How a check came out."""
 
     what: Text

@@ -4,8 +4,7 @@ A sentence passes if its rule made it public and its subject is in sight. Number
 they belong to a hero in sight.
 """
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from encounters.core.mechanics.conditions import with_level
@@ -31,7 +30,7 @@ _UNSEEN = {
 _HEALTH = ((0.999, "unhurt"), (0.66, "scratched"), (0.33, "hurt"), (0.0, "badly_hurt"))
 
 
-class Figure(NamedTuple):
+class Figure(Struct, frozen=True):
     """A combatant as the players know it."""
 
     # Counted as they came into sight. The GM's handles would have telling gaps.
@@ -55,7 +54,7 @@ class Figure(NamedTuple):
     facing: str | None
 
 
-class Overview(NamedTuple):
+class Overview(Struct, frozen=True):
     round: int
     over: bool
     figures: tuple[Figure, ...]

@@ -1,7 +1,7 @@
 """The fight as data for scripts, and who dealt and took how much."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ from encounters.core.play.history import History
 from encounters.core.system import System
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True):
     who: Combatant
     dealt: int
     taken: int

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tui.kit.keys import Binding
 from tui.kit.text import Line, flow, rule, section
 
@@ -23,7 +25,7 @@ class Patch(NamedTuple):
 Frame = dict[str, Patch]
 
 
-class Notice(NamedTuple):
+class Notice(Struct, frozen=True):
     text: str = ""
     look: str = ""
 

@@ -1,7 +1,8 @@
 """The battle map. A field is four characters wide, so that hex rows can be set off by half."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from encounters.core.model.board import Board, Cell
 from tui.kit.text import Line, Span, is_ascii, left, window
@@ -13,7 +14,7 @@ _ARROWS = dict(zip(("e", "se", "s", "sw", "w", "nw", "n", "ne"), "→↘↓↙�
 _ASCII_ARROWS = dict(zip(_ARROWS, ">.v,<`^'", strict=True))
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True):
     number: int
     side: str
     facing: str | None

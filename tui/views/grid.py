@@ -1,7 +1,8 @@
 """The combatant grid, and the line above it."""
 
 from collections.abc import Collection, Hashable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from encounters.core.mechanics import conditions, turns
 from encounters.core.mechanics.counters import counters
@@ -33,7 +34,7 @@ NOTED = "¶"
 Row = tuple[Combatant, ...]
 
 
-class Marks(NamedTuple):
+class Marks(Struct, frozen=True):
     cursor: int | None = None
     ticked: Collection[int] = ()
 

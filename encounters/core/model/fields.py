@@ -10,7 +10,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, inspect
@@ -45,7 +45,7 @@ _TRUTHS = {"true": True, "1": True, "x": True, "y": True, "j": True, "wahr": Tru
 _TRUTHS |= {"false": False, "0": False, "n": False, "falsch": False}
 
 
-class Field(NamedTuple):
+class Field(Struct, frozen=True):
     key: str
     attribute: str
     kind: inspect.Type

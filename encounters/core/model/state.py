@@ -1,7 +1,7 @@
 """A fight at one moment. Nothing in here is ever changed; events make the next moment."""
 
 from collections.abc import Mapping
-from typing import Generic, Literal, NamedTuple, Self
+from typing import Generic, Literal, Self
 
 from msgspec import Struct
 from typing_extensions import TypeVar
@@ -17,7 +17,7 @@ Phase = Literal["preparing", "running", "ended"]
 Clock = Literal["rounds", "start", "end"]
 
 
-class Track(NamedTuple):
+class Track(Struct, frozen=True):
     """Points that harm takes away. A fighter has `key` and `key_max`."""
 
     key: str

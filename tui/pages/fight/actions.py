@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from encounters.analysis.proposals import AUTO
 from encounters.commands.amendment import SecondTry, second_tries, tried_again
@@ -31,7 +32,7 @@ from tui.views.results import ScoreGrid
 from tui.views.sheet import detail_lines
 
 
-class ScreenAction(NamedTuple):
+class ScreenAction(Struct, frozen=True):
     # The catalogue key of what it is called.
     what: str
     intent: Callable[[Session], Intent | None]

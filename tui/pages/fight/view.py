@@ -1,6 +1,6 @@
 """Everything that one frame of the fight shows, frozen."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from encounters.core.model.events import Told
 from encounters.core.model.state import Combatant, Fight
@@ -13,7 +13,7 @@ from tui.pages.fight.selection import Selection
 from tui.pages.fight.session import Session
 
 
-class FightView(NamedTuple):
+class FightView(Struct, frozen=True):
     name: str
     system: System
     history: History

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from functools import partial
 from string import ascii_lowercase
-from typing import NamedTuple, get_args
+from typing import get_args
+
+from msgspec import Struct
 
 from encounters.commands.language import Command
 from encounters.core.actions import Action, Section
@@ -23,7 +25,7 @@ _SCREEN = "screen"
 _SECTIONS = (*get_args(Section), _SCREEN)
 
 
-class _MenuEntry(NamedTuple):
+class _MenuEntry(Struct, frozen=True):
     key: str
     name: str
     run: Handler
