@@ -80,7 +80,7 @@ class _Replay:
         new, _, keepsakes = rehearse(
             self._language, self.new, self.command, self._throw, self._asks
         )
-        self.command = self.command._replace(answers=(*new.answers, *new.spare))
+        self.command = self.command._replace(answers=new.dice)
         self._advance(step, replace(new, corrected=_mark(step, new)))
         return [] if new.line == step.line else keepsakes
 
@@ -108,7 +108,7 @@ class _Replay:
 
     def _again(self, number: int, step: Step) -> Step:
         try:
-            stored = self._language.parse(step.line)._replace(answers=(*step.answers, *step.spare))
+            stored = self._language.parse(step.line)._replace(answers=step.dice)
             moved = self._moved(stored, step)
         except Refusal:
             # Today's rules no longer have the words for it.
@@ -123,7 +123,7 @@ class _Replay:
         except Stopped as stopped:
             so_far = self._with_dice(number, stopped.pending.command.answers)
             raise Stopped(stopped.pending._replace(command=so_far, later=number)) from None
-        self.command = self._with_dice(number, (*new.answers, *new.spare))
+        self.command = self._with_dice(number, new.dice)
         return replace(new, corrected=step.corrected or ("openly" if step.amends else ""))
 
     def _with_dice(self, number: int, answers: tuple[Answer, ...]) -> Command:
@@ -184,6 +184,9 @@ class _Replay:
     def _answer(self, answer: Answer) -> Answer:
         if answer.kind == "target":
             answer = replace(answer, word=str(self.handles.get(int(answer.word), 0)))
+        if answer.follows:
+            roller, number = answer.follows
+            answer = replace(answer, follows=(self.handles.get(roller, roller), number))
         return (
             replace(answer, who=self.handles.get(answer.who, answer.who)) if answer.who else answer
         )

@@ -1,6 +1,7 @@
 """Keeping up with a fight that another process plays. A follower only reads, and takes no lock."""
 
 from contextlib import suppress
+from functools import cache, partial
 from typing import NamedTuple
 
 from encounters.core.play.history import History, Turnover
@@ -65,15 +66,30 @@ class Shown(NamedTuple):
         return overview(self.system, self.history)
 
 
+class LastGoodRules:
+    """For a viewer, whom a typo in the GM's house rules must not stop."""
+
+    def __init__(self, home: Home) -> None:
+        self._files = cache(partial(rules_file, home))
+        self._systems: dict[str, System] = {}
+        # The state of each file when it was last tried.
+        self._tried: dict[str, object] = {}
+
+    def system(self, key: str) -> System:
+        with suppress(Refusal):
+            if (found := stamp(self._files(key).path)) != self._tried.get(key, ()):
+                self._tried[key] = found
+                self._systems[key] = self._files(key).system()
+        if key not in self._systems:
+            self._systems[key] = house_rules.under(SYSTEMS[key], {})
+        return self._systems[key]
+
+
 class Spectator:
     """A follower for players. What is wrong with the GM's files is not theirs to see."""
 
     def __init__(self, home: Home, name: str | None) -> None:
-        self._follower = Follower(home, name)
-        self._rules = {key: rules_file(home, key) for key in SYSTEMS}
-        # The last good rules of each system, and the state of the file when it was last tried.
-        self._systems: dict[str, System] = {}
-        self._tried: dict[str, object] = {}
+        self._follower, self._rules = Follower(home, name), LastGoodRules(home)
         self.shown: Shown | None = None
 
     def look(self) -> bool:
@@ -83,15 +99,6 @@ class Spectator:
             self._follower.poll()
         name, file = self._follower.name, self._follower.file
         if name and file and file.header.rules:
-            system = self._system(file.header.rules)
+            system = self._rules.system(file.header.rules)
             self.shown = Shown(name, system, file.history, file.header.ended)
         return self.shown != before
-
-    def _system(self, key: str) -> System:
-        with suppress(Refusal):
-            if (found := stamp(self._rules[key].path)) != self._tried.get(key, ()):
-                self._tried[key] = found
-                self._systems[key] = self._rules[key].system()
-        if key not in self._systems:
-            self._systems[key] = house_rules.under(SYSTEMS[key], {})
-        return self._systems[key]

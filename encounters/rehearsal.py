@@ -11,7 +11,7 @@ from encounters.core.play.answers import Answers, Unanswered, never
 from encounters.core.play.history import Step
 from encounters.core.play.recording import RecordedScene
 from encounters.core.play.scene import Keepsake
-from encounters.core.questions import Answer, Question, Roll
+from encounters.core.questions import Answer, Question, Roll, placed
 
 Asks = Callable[[Question], bool]
 Throw = Callable[[Roll[Any]], Faces]
@@ -62,7 +62,7 @@ def rehearse(
             catch_up(language.sources, scene)
         plan.perform(scene)
     except Unanswered as stop:
-        so_far = command._replace(answers=(*answers.used, *answers.unused))
+        so_far = command._replace(answers=(*placed(answers.used), *answers.unused))
         raise Stopped(
             Pending(stop.question, so_far, len(answers.used), scene, stop.suggestion)
         ) from None

@@ -7,11 +7,13 @@ from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit, Repertoire
 from encounters.core.mechanics.routes import Movement, board_of, position_of
 from encounters.core.model.board import Board, Cell, neighbours, ruler, sphere
-from encounters.core.model.state import Combatant
+from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 
 # Walls are walked around within this many steps of the goal. Farther off, the way is straight.
 _HORIZON = 40
+# A way round a crowd is looked for this many steps far.
+_DETOUR = 8
 # How near an enemy may come before someone who shoots backs off.
 _TOO_NEAR = 2
 
@@ -27,6 +29,19 @@ def carries(board: Board, gambit: Gambit, here: Cell, there: Cell) -> bool:
         if gambit.melee
         else board.distance(here, there) <= gambit.reach
     )
+
+
+def lacks_room(fight: Fight, who: Combatant, target: Combatant, attacks: Sequence[Gambit]) -> bool:
+    """Whether others stand on every field from which one of these attacks could be made."""
+    board, reach = fight.board, 0
+    if not (board and who.position and target.position):
+        return False
+    for gambit in attacks:
+        if not gambit.melee:
+            return False
+        reach = max(reach, gambit.reach or 1)
+    spots = sphere(board, target.position, reach)
+    return who.position not in spots and not spots.difference(board.walls, fight.occupants())
 
 
 class Footwork:
@@ -121,9 +136,16 @@ class Footwork:
         board, sprint = self._board, self._movement(sprint=True)
         if sprint.threats(self._here) or (self._who.trail and sprint.strikers((self._here,))):
             return self._best_walk(lambda cell: (-_steps(board, cell, goal),))
-        walled = board.distance(self._here, goal) <= reach
-        way = _straight_way(sprint, goal, 1 if walled else reach) or _way_round(sprint, goal)
-        return self._go(way, sprint=True)
+        # With a wall between them, being near enough is not enough.
+        reach = 1 if board.distance(self._here, goal) <= reach else reach
+        way = _straight_way(sprint, goal, reach)
+        is_cut_short = not way or board.distance(way[-1], goal) > reach
+        if is_cut_short and len(way) < min(sprint.steps, _DETOUR):
+            way = _way_round(sprint, goal, reach)
+        walk = self._movement()
+        # A sprint takes the action, which may be good for something else.
+        walks = len(way) <= walk.steps and not walk.strikers((self._here, *way))
+        return self._go(way, sprint=not walks)
 
 
 @lru_cache(maxsize=32_768)
@@ -174,20 +196,26 @@ def _straight_way(movement: Movement, goal: Cell, reach: int) -> Way:
     return way
 
 
-def _way_round(movement: Movement, goal: Cell) -> Way:
-    """When the straight way is crowded: a few steps to the nearest field that is free."""
-    ways: dict[Cell, Way] = {movement.start: ()}
-    newest = [movement.start]
-    for _ in range(min(3, movement.steps)):
+def _way_round(movement: Movement, goal: Cell, reach: int) -> Way:
+    """When the straight way is crowded: past friends to the free field nearest to the goal."""
+    board, best, ways = movement.board, movement.start, {movement.start: Way()}
+    newest, least = [best], _steps(board, best, goal)
+    for _ in range(min(_DETOUR, movement.steps)):
         # Leaving a threatened field would draw a blow, so no way goes on from one.
         open_ends, newest = [cell for cell in newest if not movement.threats(cell)], []
         for cell in open_ends:
-            for near in neighbours(movement.board, cell):
+            for near in neighbours(board, cell):
                 if near not in ways and movement.lets_pass(near):
                     ways[near] = (*ways[cell], near)
                     newest.append(near)
-    free = [cell for cell in ways if cell == movement.start or cell not in movement.occupants]
-    return ways[min(free, key=lambda cell: _steps(movement.board, cell, goal))]
+                    if (
+                        near not in movement.occupants
+                        and (left := _steps(board, near, goal)) < least
+                    ):
+                        best, least = near, left
+        if least <= reach:
+            break
+    return ways[best]
 
 
 @lru_cache(maxsize=32_768)

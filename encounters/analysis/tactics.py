@@ -3,12 +3,14 @@
 Nothing here rolls a die of its own, so the same fight always gets the same proposal.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from encounters.analysis.footwork import Footwork, carries, to_edge
+from encounters.analysis.footwork import Footwork, carries, lacks_room, to_edge
 from encounters.analysis.weighing import Scales
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit
@@ -23,6 +25,8 @@ from encounters.core.wording import label
 
 _towards = lru_cache(maxsize=32_768)(Board.towards)
 _plan = lru_cache(maxsize=4096)(Gambit.at)
+# How many enemies are considered before someone who gets nowhere gives up for the turn.
+_TRIED = 4
 
 
 class Orders(Struct, frozen=True):
@@ -102,7 +106,11 @@ class Tactician:
         gambit = self._gambit(scene, who, target, orders.using) if target else None
         moved = False
         if who.position and scene.fight.board:
-            moved = self._do(scene, self._move(scene, who, target, gambit, orders))
+            move = self._move(scene, who, target, gambit, orders)
+            is_stuck = target and gambit and not (move or self._carries(scene, gambit, who, target))
+            if is_stuck and not (orders.target or orders.to):
+                target, gambit, move = self._way_out(scene, who, orders) or (target, gambit, None)
+            moved = self._do(scene, move)
             who = scene[who.id]
             if moved and not (who.actions_left and self._system.can_act(who)):
                 return True
@@ -125,18 +133,34 @@ class Tactician:
         return [enemy for enemy in scene.fight.enemies(who) if not enemy.hidden and can_act(enemy)]
 
     def _target(self, scene: Scene, who: Combatant) -> Combatant | None:
-        """Someone who can still fight, and whom it can wound."""
-        fight, tactic = scene.fight, who.sheet.tactic
-        last = fight.combatants.get(who.engaged)
-        if last and tactic != "weakest" and self._keeps_at(scene, who, last):
+        last = scene.fight.combatants.get(who.engaged)
+        if last and who.sheet.tactic != "weakest" and self._keeps_at(scene, who, last):
             return last
-        enemies = self._preferred(scene, who)
-        if tactic == "guard" and not (fight.board and who.position):
+        return next(self._targets(scene, who), None)
+
+    def _targets(self, scene: Scene, who: Combatant) -> Iterator[Combatant]:
+        """Those who can still fight and whom it can wound. Any that are hemmed in come last."""
+        enemies, hemmed_in = self._preferred(scene, who), []
+        if who.sheet.tactic == "guard" and not (scene.fight.board and who.position):
             ward = self._ward(scene, who)
             enemies = [enemy for enemy in enemies if enemy.engaged in (who.id, ward and ward.id)]
         for enemy in enemies:
-            if self.attacks(who, enemy) or self._spells_of(who):
-                return enemy
+            attacks, spells = self.attacks(who, enemy), self._spells_of(who)
+            if attacks and not spells and lacks_room(scene.fight, who, enemy, attacks):
+                hemmed_in.append(enemy)
+            elif attacks or spells:
+                yield enemy
+        yield from hemmed_in
+
+    def _way_out(
+        self, scene: Scene, who: Combatant, orders: Orders
+    ) -> tuple[Combatant, Gambit, Plan | None] | None:
+        """Another target, for one who can neither strike at the first nor get any nearer."""
+        for other in islice(self._targets(scene, who), 1, _TRIED):
+            if gambit := self._gambit(scene, who, other, orders.using):
+                move = self._move(scene, who, other, gambit, orders)
+                if move or self._carries(scene, gambit, who, other):
+                    return other, gambit, move
         return None
 
     def _keeps_at(self, scene: Scene, who: Combatant, last: Combatant) -> bool:
@@ -303,7 +327,7 @@ class Tactician:
     def _face(self, scene: Scene, who: Combatant, facing: str) -> None:
         """The nearest enemy, and of those the one that it is fighting."""
         board, here = board_of(scene.fight), who.position
-        if here is None or who.status != "active":
+        if here is None or who.status != "active" or self._system.hindrance(who, moving=True):
             return
         if not facing:
             far, last = ruler(board, here), scene.fight.combatants.get(who.engaged)

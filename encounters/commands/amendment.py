@@ -56,7 +56,7 @@ def _numbered(words: Sequence[str]) -> tuple[int | None, list[str]]:
 def as_entered(language: Language, history: History, number: int) -> Command:
     """A step's command with its dice, ready to take that step's place."""
     step = history.step(number)
-    return language.parse(step.line)._replace(answers=(*step.answers, *step.spare), step=number)
+    return language.parse(step.line)._replace(answers=step.dice, step=number)
 
 
 def _latest_fitting(language: Language, history: History, words: Sequence[str]) -> Command:

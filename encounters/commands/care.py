@@ -67,7 +67,8 @@ def rest(
             _recover(scene, fighter, points)
         key, public = "log.sleeps" if night else "log.rests", scene.fight.phase != "preparing"
         scene.tell(key, scene[fighter.id], tone="heal", public=public)
-        health.settle(scene, fighter)
+        if health.settle(scene, fighter).status == "down":
+            scene.tell("log.still_down", scene[fighter.id], tone="fall", public=public)
 
 
 def _refilling(scene: Scene, who: Combatant) -> list[Stock]:

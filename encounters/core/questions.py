@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import product
 from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.core.dice import Dice, Faces, totals
 from encounters.core.model.events import Term
@@ -161,6 +163,18 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     rejected: bool = False
     # Whether the GM wants to be asked again, with this as the suggestion.
     reopened: bool = False
+    # For one that is given again: whose roll it came after, and which of theirs that was.
+    follows: tuple[int, int] | None = None
+
+
+def placed(answers: Iterable[Answer]) -> Iterator[Answer]:
+    """Each tied to its attack, so that of several attacks none gets another's damage."""
+    rolled, latest = Counter[int](), None
+    for answer in answers:
+        if answer.kind == "roll":
+            rolled[who := answer.who or 0] += 1
+            latest = who, rolled[who]
+        yield answer if answer.kind == "roll" else replace(answer, follows=latest)
 
 
 class Answerer(Protocol):

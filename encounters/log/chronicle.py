@@ -1,11 +1,13 @@
 """A fight's log as a document: title, date and cast, what happened, and the outcome."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.history import History, Turnover
+from encounters.core.system import System
 from encounters.core.wording import Text, label, msg, title, tr
 from encounters.log import feed
 from encounters.log.entries import LogEntry, gm_entries
@@ -21,7 +23,13 @@ class Chronicle:
         self._every_turn = isinstance(writer, JsonLines)
 
     def so_far(
-        self, name: str, history: History, ended: float | None, *, live: bool = False
+        self,
+        name: str,
+        system: System,
+        history: History,
+        ended: float | None,
+        *,
+        live: bool = False,
     ) -> str:
         """Without the outcome if it is `live`, since more is to follow."""
         if self._every_turn:
@@ -31,7 +39,7 @@ class Chronicle:
         text = self.opening(name, history, ended)
         if live or self._every_turn:
             return text + self._written(entries)
-        outcome = self._writer.closing(self._outcome(history.fight, entries))
+        outcome = self._writer.closing(self._outcome(system, history.fight, entries))
         # The closing says it, and as a heading it would stand over nothing.
         if entries and feed.is_ending(entries[-1]) and not entries[-1].workings:
             entries.pop()
@@ -63,20 +71,20 @@ class Chronicle:
         numbers = player_numbers(fight)
         return sorted(in_sight(fight), key=lambda who: numbers[who.id])
 
-    def _outcome(self, fight: Fight, entries: Sequence[LogEntry]) -> list[str]:
+    def _outcome(self, system: System, fight: Fight, entries: Sequence[LogEntry]) -> list[str]:
         if fight.phase == "preparing":
             return [tr("log.not_begun")]
         endings = [f"{entry.text}." for entry in entries if feed.is_ending(entry)]
         if fight.phase == "running":
             endings = [tr("log.unfinished", round=fight.round if self._gm else told_round(fight))]
-        cast = [who for who in self._cast(fight) if not who.arrives]
-        statuses = sorted({who.status for who in cast})
+        fates = defaultdict[str, list[Combatant]](list)
+        for who in self._cast(fight):
+            if not who.arrives:
+                collapsed = who.status == "active" and not system.can_act(who)
+                fates["collapsed" if collapsed else who.status].append(who)
+        names = {"active": msg("log.still_standing"), "collapsed": msg("log.unable")}
         return endings[-1:] + [
-            self._fact(
-                msg("log.still_standing") if status == "active" else label(status),
-                [who for who in cast if who.status == status],
-            )
-            for status in statuses
+            self._fact(names.get(fate) or label(fate), fates[fate]) for fate in sorted(fates)
         ]
 
     def _fact(self, what: Text, company: Sequence[Combatant]) -> str:

@@ -78,4 +78,4 @@ class Broadcast:
     def _whole_log(self, lang: str) -> str | None:
         shown = self._spectator.shown
         with _speaking(lang):
-            return shown and Chronicle(Html()).so_far(shown.name, shown.history, shown.ended)
+            return shown and Chronicle(Html()).so_far(*shown)

@@ -97,3 +97,27 @@ def test_a_new_fight_has_nothing_to_correct(empty, verb):
 def test_an_amendment_may_bring_a_die_that_the_attack_did_not_need(fight):
     assert fight.run("attack Grak {miss}\namend damage=3").life("Grak") == 12
     assert "no roll" in fight.run("next").refusal("amend wear=3")
+
+
+TWO_BLOWS = """
+    add Ann side=heroes ini=15 lp=20 anw=14 rd=2 sb=0
+    add Ork count=2 ini=9 lp=20 anw=9 sg=0 rs=0 tv=0 pr=0
+    start
+"""
+
+
+def test_of_two_attacks_each_keeps_its_own_damage_die(table):
+    fight = table("3w6", f"{TWO_BLOWS}\nmultiattack Ork 1 Ork 2 roll=6,7 damage=1,6")
+    # A 1 is one Treffer, and a 6 three.
+    assert (fight["Ork 1"].lp, fight["Ork 2"].lp) == (19, 17)
+    fight.run("amend roll=17,7")
+    assert (fight["Ork 1"].lp, fight["Ork 2"].lp) == (20, 17)
+    fight.run("amend roll=6,7")
+    assert (fight["Ork 1"].lp, fight["Ork 2"].lp) == (19, 17)
+
+
+def test_an_attack_that_now_hits_does_not_take_the_next_ones_die(table):
+    fight = table("3w6", f"{TWO_BLOWS}\nmultiattack Ork 1 Ork 2 roll=17,7 damage=6")
+    encounter = fight.encounter
+    asked = encounter.preview(encounter.resolve(encounter.language.parse("amend roll=6,7")))
+    assert (asked.kind, asked.target.name) == ("damage", "Ork 1")

@@ -2,6 +2,8 @@
 
 import json
 
+from msgspec.structs import astuple
+
 from encounters.log.summary import scores
 
 
@@ -48,7 +50,7 @@ def test_scores_count_what_stands_and_only_the_points_really_lost(fight):
     fight.run(
         "attack Grak {hit}\nundo\nattack Grak {miss}\ndamage Grak 10\nnext\nattack Grak {hit}"
     )
-    assert [(score.who.name, *score[1:]) for score in scores(fight.encounter.history)] == [
+    assert [(score.who.name, *astuple(score)[1:]) for score in scores(fight.encounter.history)] == [
         ("Anna", 0, 0, 0, 1),
         ("Bodo", 2, 0, 1, 1),
         ("Grak", 0, 12, 0, 0),

@@ -172,3 +172,16 @@ def test_a_round_that_someone_hidden_opens_is_not_announced(ready):
     assert ready.now == (2, "Olm") and "Round 2" not in ready.log(players=True)
     assert overview(ready.encounter.system, ready.encounter.history).round == 1
     assert "Round 2" in ready.run("next").log(players=True)
+
+
+def test_a_friend_in_the_way_does_not_make_it_creep(field):
+    # In a corridor of one row, the only way to Anna leads past the friend.
+    field.run("place Grak 3,5\nwall 1,4 12,4\nwall 1,6 12,6\nduplicate Grak\nplace 4 5,5")
+    field.run(f"auto {MISSES}")
+    assert field["Grak"].position == (6, 5)
+
+
+def test_it_goes_for_another_if_the_nearest_is_hemmed_in(field):
+    field.run("place Anna 1,1\nplace Bodo 3,7\nplace Grak 3,3\nduplicate Grak count=3")
+    field.run("place 4 1,2\nplace 5 2,1\nplace 6 2,2").run(f"auto {MISSES}")
+    assert field.state.board.distance(field["Grak"].position, (3, 7)) == 1

@@ -67,3 +67,9 @@ def test_a_full_disk_gets_a_plain_message(home, table):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stderr == "The output could not be written: No space left on device.\n"
+
+
+def test_whoever_has_collapsed_is_not_listed_as_standing(table, cli):
+    script = "add Ann side=heroes ini=9 lep=30 at=9\nadd Ork ini=1 lep=30 at=9\nstart"
+    table("dsa", f"{script}\ndamage Ann 26\nend")
+    assert cli("log").out.endswith("Still standing: Ork\nUnable to act: Ann\n")

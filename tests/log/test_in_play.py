@@ -54,7 +54,7 @@ def test_a_sync_copy_is_listed_and_never_taken_until_it_is_renamed(fight, home, 
     os.utime(save, (1, 1))
     shutil.copy(save, save.with_name(f"{name}.json"))
     assert list(reasons(home)) == [name] and "copy" in reasons(home)[name]
-    assert (home.in_play(), fight.another("next").encounter.party()[0]) == ("fight", "fight")
+    assert (home.in_play(), fight.another("next").encounter.party().fight) == ("fight", "fight")
     home.discard(name)
     home.rename(home.restore(), "fight again")
     assert (reasons(home), fight.another("fight again").state) == ({}, fight.state)

@@ -8,7 +8,8 @@ from tests.contract.cast import TRIO, Fight
 
 def figures(fight):
     return {
-        each.name: each for each in overview(fight.encounter.system, fight.encounter.history)[2]
+        each.name: each
+        for each in overview(fight.encounter.system, fight.encounter.history).figures
     }
 
 

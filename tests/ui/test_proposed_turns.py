@@ -33,3 +33,24 @@ def test_the_log_goes_back_with_the_step_that_is_being_corrected(home):
 def test_a_healing_die_is_not_called_damage(home):
     gm = at_fight(home, "3w6", f"{THREE}\ndamage Yann 5\nheal Yann 1W6 damage=3")
     assert "1 Healing 3" in gm.type("e")
+
+
+def test_an_undone_correction_says_which_way_it_went(home):
+    gm = at_fight(home, "3w6", f"{THREE}\ndamage Yann 5\namend 3")
+    assert "The correction is taken back." in gm.type("u")
+    assert "The correction holds again." in gm.type("r")
+
+
+def test_aiming_at_a_friend_is_pointed_out(home):
+    gm = at_fight(home, "3w6", f"{THREE}\nnext")
+    assert "On the same side" not in gm.type("a2")
+    assert "On the same side: Alrik" in gm.type("1")
+
+
+def test_someone_who_cannot_act_is_shown_so_and_does_not_turn(home):
+    script = "map hex 9x9\nplace 1 2,2 face=w\nplace 2 3,2\nstart\ncondition Alrik Blessed at=1"
+    gm = at_fight(home, "dsa", f"{DUEL['dsa']}\nadd Yann side=heroes ini=1 lep=9 at=9\n{script}")
+    screen = gm.type("1d28⏎")
+    assert "✗ cannot act" in screen and "Alrik is incapacitated by pain. n passes" in screen
+    gm.type("y")
+    assert gm["Alrik"].facing == "w"

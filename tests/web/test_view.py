@@ -28,7 +28,7 @@ def sent(fight):
         msgspec.json.encode(view),
         pages.parts(view, wishes("table", {})),
         pages.parts(view, wishes("overlay", {"parts": "turn,order,map,log"})),
-        Chronicle(Html()).so_far("ford", fight.encounter.history, 0),
+        Chronicle(Html()).so_far("ford", fight.encounter.system, fight.encounter.history, 0),
     )
 
 

@@ -9,9 +9,10 @@ import time
 import click
 
 from encounters.core.wording import Refusal
-from encounters.follower import Follower
+from encounters.follower import Follower, LastGoodRules
 from encounters.log.entries import LogEntry
 from encounters.log.formats import FORMATS, PlainText
+from encounters.storage.fights import FightFile
 from tui.cli.base import Subcommand, home
 from tui.cli.printer import colourful, styled, width
 from tui.kit.text import shown
@@ -41,14 +42,18 @@ def log(name: str | None, gm: bool, follow: bool, brief: bool, kind: str) -> Non
 
     writer = _Terminal() if kind == "text" and colourful() else FORMATS[kind]()
     chronicle = Chronicle(writer, gm=gm, brief=brief)
-    follower = Follower(home(), name)
+    follower, rules = Follower(home(), name), LastGoodRules(home())
 
     def write(text: str) -> None:
         click.echo(shown(text) if kind == "text" else text, nl=False)
 
+    def write_all(file: FightFile) -> None:
+        system, ended = rules.system(file.header.rules), file.header.ended
+        write(chronicle.so_far(str(follower.name), system, file.history, ended, live=follow))
+
     follower.poll()
     if (file := follower.file) and file.exists:
-        write(chronicle.so_far(str(follower.name), file.history, file.header.ended, live=follow))
+        write_all(file)
     elif not follow:
         raise home().no_such_fight(name) if name else Refusal("cli.nothing_in_play")
     complaint = ""
@@ -62,7 +67,7 @@ def log(name: str | None, gm: bool, follow: bool, brief: bool, kind: str) -> Non
                 click.echo(complaint, err=True)
             continue
         if other and (file := follower.file) and not name:
-            write(chronicle.so_far(str(follower.name), file.history, file.header.ended, live=True))
+            write_all(file)
         elif other and (file := follower.file):
             opening = chronicle.opening(str(name), file.history, file.header.ended)
             write(opening + chronicle.news(turnovers))

@@ -148,7 +148,10 @@ class HomePage(Page):
             (("   K A M P F R U N D E", "title"), (f"   {tr('home.tagline')}", "faint")),
             (),
         ]
-        party = self._parties.lines(width, height // 4)
+        header = fights[self._place(fights)].header if fights else None
+        party = self._parties.lines(
+            width, height // 4, None if isinstance(header, Refusal) else header
+        )
         rows, at = fight_list.sections(fights, self._place(fights), width)
         room = height - PANEL_HEIGHT - len(lines) - len(party)
         self._top = window(len(rows), at, room, min(self._top, at - 1))

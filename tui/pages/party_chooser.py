@@ -1,4 +1,4 @@
-"""The home screen's part for parties: how the latest one is, and the way to any of them."""
+"""The home screen's part for parties: how one of them is, and the way to any of them."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,6 +8,7 @@ from encounters.core.model.state import Combatant, Track
 from encounters.core.wording import Refusal, label, tr
 from encounters.encounter import Encounter
 from encounters.parties import Parties
+from encounters.storage.fights import FightHeader
 from encounters.systems import SYSTEMS
 from tui.kit.page import Page
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
@@ -22,7 +23,7 @@ class PartyChooser:
         self._page, self._workspace = page, workspace
         self._parties = {rules: Parties(workspace.home, rules) for rules in SYSTEMS}
         self._known: list[tuple[str, str]] | None = None
-        self._shown: dict[tuple[int, int], list[Line]] = {}
+        self._shown: dict[tuple[str, str, int, int], list[Line]] = {}
 
     def forget(self) -> None:
         self._known, self._shown = None, {}
@@ -66,13 +67,17 @@ class PartyChooser:
         open_party(self._page.host, self._workspace, name, rules)
         self._page.prompt = None
 
-    def lines(self, width: int, most: int) -> list[Line]:
-        if (width, most) not in self._shown:
-            self._shown[width, most] = self._lines(width, most) if self.known() else []
-        return self._shown[width, most]
+    def lines(self, width: int, most: int, fight: FightHeader | None) -> list[Line]:
+        """The party of that fight or, if it has none, the one that was played last."""
+        if not self.known():
+            return []
+        own = fight and (fight.rules, fight.party)
+        key = *(own if own and own in self.known() else self.known()[0]), width, most
+        if key not in self._shown:
+            self._shown[key] = self._lines(*key)
+        return self._shown[key]
 
-    def _lines(self, width: int, most: int) -> list[Line]:
-        rules, name = self.known()[0]
+    def _lines(self, rules: str, name: str, width: int, most: int) -> list[Line]:
         heading = rule(_called(rules, name), width)
         try:
             sources = Encounter(

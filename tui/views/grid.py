@@ -8,7 +8,7 @@ from encounters.core.mechanics import conditions, turns
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
-from encounters.core.wording import label, msg, say, title, tr
+from encounters.core.wording import Msg, label, msg, say, title, tr
 from tui.kit.text import (
     Line,
     Span,
@@ -62,8 +62,12 @@ def state(system: System, fight: Fight, who: Combatant) -> list[str]:
     words = [label(who.status)] if who.status != "active" else []
     if who.hidden:
         words.append(msg("grid.arrives", round=who.arrives) if who.arrives else label("hidden"))
-    words += [conditions.describe(held, who, fight) for held in who.conditions]
-    words += system.badges(who)
+    held = [conditions.describe(each, who, fight) for each in who.conditions]
+    if who.status == "active" and not system.can_act(who):
+        # What keeps someone from acting must not be what a narrow column cuts off.
+        words += [Msg("grid.unable"), *system.badges(who), *held]
+    else:
+        words += [*held, *system.badges(who)]
     if who.status == "active":
         words += [f"{stock.name} {stock.value}" for stock in counters(system.layout, who)]
         if fight.board and not who.position:

@@ -10,8 +10,9 @@ from tui.views.grid import Row
 def arranged(fight: Fight, room: int, wanted: Sequence[int], top: int) -> tuple[list[Row], int]:
     """The rows, and how far those that come and go have scrolled.
 
-    `wanted` are never folded or left out, and nor are heroes while there is room. First the
-    fallen fold into one line, then each group does, and only then does the rest scroll.
+    `wanted` are never folded or left out, and nor are heroes while there is room. First those
+    who have yet to arrive are left out, then the fallen fold into one line, then each group does,
+    and only then does the rest scroll.
     """
     rows: list[Row] = [(who,) for who in fight.lineup]
     if len(rows) <= room:
@@ -20,7 +21,8 @@ def arranged(fight: Fight, room: int, wanted: Sequence[int], top: int) -> tuple[
     kept = set(
         list(dict.fromkeys((*wanted, *heroes)))[: max(room - 1, min(room, len(set(wanted))))]
     )
-    loose = [who for who in fight.lineup if who.id not in kept]
+    rows = [row for row in rows if row[0].id in kept or not row[0].arrives]
+    loose = [who for (who,) in rows if who.id not in kept]
     fallen = [who for who in loose if who.status != "active"]
     groups = dict.fromkeys(who.group for who in loose if who.group)
     bands = (

@@ -80,6 +80,8 @@ class Answers:
         self._throw, self._asks = throw, asks
         self.unused = list(given)
         self.used: list[Answer] = []
+        # How many of the kind "roll" each combatant has had.
+        self._rolled: dict[int, int] = {}
 
     def roll(self, roll: Roll[V]) -> Answer:
         answer = self._take(roll)
@@ -115,17 +117,24 @@ class Answers:
     def _take(self, question: Question) -> Answer | None:
         who = question.who.id if question.who else 0
         for index, answer in enumerate(self.unused):
-            if answer.kind == question.kind and answer.who in (None, who):
+            if answer.kind == question.kind and answer.who in (None, who) and self._is_due(answer):
                 del self.unused[index]
                 if answer.reopened:
                     raise Unanswered(question, replace(answer, reopened=False))
                 return answer
         return None
 
+    def _is_due(self, answer: Answer) -> bool:
+        roller, number = answer.follows or (0, 0)
+        return not number or self._rolled.get(roller, number) == number
+
     def _ask(self, question: Question) -> None:
         if self._asks(question):
             raise Unanswered(question)
 
     def _use(self, question: Question, answer: Answer) -> Answer:
-        self.used.append(replace(answer, who=question.who.id if question.who else 0))
+        who = question.who.id if question.who else 0
+        if answer.kind == "roll":
+            self._rolled[who] = self._rolled.get(who, 0) + 1
+        self.used.append(replace(answer, who=who, follows=None))
         return answer

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from encounters.core.model.events import Event, Fact, Told, after
 from encounters.core.model.state import Fight
-from encounters.core.questions import Answer
+from encounters.core.questions import Answer, placed
 from encounters.core.wording import Refusal
 
 # Keeping every state would cost steps × combatants in memory; replaying a few steps is instant.
@@ -34,6 +34,11 @@ class Step(Fact, frozen=True, kw_only=True):
     corrected: Literal["", "secretly", "openly"] = ""
     # In version 1, a corrected step stood in for the step before it.
     amends: bool = False
+
+    @property
+    def dice(self) -> tuple[Answer, ...]:
+        """All its answers, to play it again with."""
+        return *placed(self.answers), *self.spare
 
     @property
     def told(self) -> list[Told]:

@@ -69,6 +69,14 @@ def count_down(scene: Scene, fighter: Fighter) -> None:
             scene.tell("dsa.death_due", fighter, tone="fall", public=True)
 
 
+def remind(scene: Scene, fighter: Fighter) -> None:
+    """The count stops with the fight, but the hero is not saved by that."""
+    if fighter.rounds_to_live and fighter.status == "down":
+        scene.tell(
+            "dsa.still_dying", fighter, tone="fall", public=True, rounds=fighter.rounds_to_live
+        )
+
+
 def badges(fighter: Fighter) -> list[Text]:
     if fighter.rounds_to_live is None or fighter.status != "down":
         return []

@@ -299,6 +299,7 @@ class Dsa(System[Fighter, Rules]):
         wear_weapons(scene)
         for fighter in scene.fight.lineup:
             scene.change(fighter, **_AT_REST)
+            dying.remind(scene, fighter)
             if fighter.conditions:
                 lift(scene, fighter, lambda held: held.name in (schips.LUCKY, hampering.UNFAZED))
 

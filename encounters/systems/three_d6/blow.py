@@ -189,7 +189,8 @@ def _land(
         mend(scene, attacker, target, thrown["heal"])
     if blow.effect:
         now = take_effect(scene, target, blow.effect, blow.rounds)
-        scene.tell("3w6.effect", attacker, target, tone="hit", public=True, effect=now)
+        key = "3w6.effect" if blow.reach == "physical" else "3w6.spell_effect"
+        scene.tell(key, attacker, target, tone="hit", public=True, effect=now)
     elif not (blow.harms or blow.heal):
         scene.tell("3w6.works", attacker, target, tone="hit", public=True)
 

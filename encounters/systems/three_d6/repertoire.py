@@ -70,11 +70,16 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
         return None
 
     def before_attack(self, scene: Scene, fighter: Fighter) -> None:
-        """Everything on attack while unshaken, half on defence once half the LP are gone."""
+        """Everything on attack while unshaken, half on defence once half the LP are gone.
+
+        BG defends only against spells, so it stays on attack while no enemy in sight has any.
+        """
         bold = 2 * fighter.lp > fighter.lp_max
         for pool in POOLS if fighter.sheet.bk or fighter.sheet.bg else ():
             size = getattr(fighter.sheet, pool)
-            attack = size if bold else size // 2
+            attack = (
+                size if bold or (pool == "bg" and not _faces_magic(scene, fighter)) else size // 2
+            )
             free = pool not in fighter.has_split and pool not in fighter.has_used
             if size and free and attack != shares(scene.rules, fighter, pool)[0]:
                 Plan(SPLIT, fighter.id, {pool: attack}).perform(scene)
@@ -88,3 +93,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
 
     def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
         return Plan(self._actions["sprint" if sprint else "move"], fighter.id, {"to": path})
+
+
+def _faces_magic(scene: Scene, fighter: Fighter) -> bool:
+    return any(enemy.sheet.spells for enemy in scene.fight.enemies(fighter) if not enemy.hidden)

@@ -261,3 +261,8 @@ def test_a_night_gives_back_a_die_each_but_no_schips(lucky):
         left(lucky, "Gero", "AsP"),
         left(lucky, "Gero", "Schips"),
     ) == (100, 30, 2)
+
+
+def test_neither_the_end_nor_a_night_passes_over_a_dying_hero_in_silence(fight):
+    assert "Gero is still dying" in fight.run("damage Gero 104\nend").log()
+    assert "Gero is still down, and needs healing" in fight.run("rest Gero night roll=1").log()

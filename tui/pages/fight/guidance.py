@@ -21,6 +21,9 @@ def guidance(session: Session) -> str:
         return tr("fight.demo_over" if session.encounter.header.demo else "fight.over")
     if not session.system.undecided(fight):
         return tr("fight.decided")
+    actor = session.actor
+    if actor and actor.status == "active" and (reason := session.system.hindrance(actor)):
+        return tr("fight.hindered", reason=reason)
     unplaced = [
         c.name for c in fight.lineup if fight.board and c.status == "active" and not c.position
     ]

@@ -151,7 +151,9 @@ class FightPage(Page):
         """Undo, redo and corrections leave no line at the log's end, so they say what they did."""
         if turnover.revision:
             lines = [entry.text for entry in feed.news(turnover, gm_entries)]
-            self.host.say(" ".join(lines) or tr("fight.no_change"), "warn")
+            way = {UNDO: [tr("fight.correction_undone")], REDO: [tr("fight.correction_redone")]}
+            said = [*way.get(verb, ()), *(lines or [tr("fight.no_change")])]
+            self.host.say(" ".join(said), "warn")
         step = {UNDO: turnover.withdrawn, REDO: turnover.applied}.get(verb)
         if step:
             what = headline(gm_entries(step)) or step.line

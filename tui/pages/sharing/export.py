@@ -48,7 +48,9 @@ class ExportPage(Page):
 
     def _told(self, writer: Format) -> str:
         encounter, chronicle = self._encounter, Chronicle(writer, gm=self._gm, brief=self._brief)
-        return chronicle.so_far(encounter.name, encounter.history, encounter.header.ended)
+        return chronicle.so_far(
+            encounter.name, encounter.system, encounter.history, encounter.header.ended
+        )
 
     def _file_name(self) -> str:
         stem = tr("share.gm_file", name=self._encounter.name) if self._gm else self._encounter.name

@@ -53,9 +53,9 @@ class RollPrompt(TextPrompt):
         names_both |= request.action.verb == AUTO
         dice = str(roll.dice.bare)
         question = tr("fight.rolls", name=brief(roll.who), dice=dice) if roll.who else dice
-        how = tr(
-            "fight.enter_rolls" if roll.judge.by_sum or roll.dice.number == 1 else "fight.faces"
-        )
+        how = tr("fight.enter_rolls")
+        if roll.dice.number > 1 and not roll.judge.by_sum:
+            how = tr("fight.faces", example="/".join(("7", "12", "3")[: roll.dice.number]))
         if pending.suggestion:
             how, editor = (
                 tr("fight.enter_keeps"),

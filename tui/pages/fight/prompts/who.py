@@ -7,17 +7,18 @@ from encounters.composition import Composition, Request
 from encounters.core.model.state import Fight
 from encounters.core.params import Several, Someone
 from encounters.core.questions import Answer, Choice, Roll
-from encounters.core.wording import Refusal, tr
+from encounters.core.wording import Refusal, known, tr
 from encounters.rehearsal import Pending
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import Prompt
-from tui.kit.text import Line
+from tui.kit.text import Line, wrap
 from tui.pages.fight.intents import Ask, Proceed, Select
 from tui.pages.fight.prompts.outlook import needed, preview, whole
 from tui.pages.fight.prompts.parameter import Give, question
 from tui.pages.fight.prompts.stage import back_key, heading
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import candidates, first_choice
+from tui.views.grid import brief
 
 
 def selection_keys(session: Session, fight: Fight, among: Sequence[int]) -> list[Binding]:
@@ -126,12 +127,21 @@ def ask_who(
 
     def outlook(handles: list[int], width: int) -> list[Line]:
         command = session.composition.command.having(param.name, *map(_named, handles))
-        return preview(session, command, width) if request.action.strikes else []
+        lines = preview(session, command, width) if request.action.strikes else []
+        chosen = (context.fight.combatants[handle] for handle in handles)
+        friends = tuple(
+            brief(who) for who in chosen if param.enemy and not who.opposes(context.actor)
+        )
+        if friends and not (param.friend and param.friend(context)):
+            return [*wrap(tr("fight.own_side", names=friends), width, "alarm"), *lines]
+        return lines
 
     context, handle = request.context, session.selection.handle
     among, nobody = candidates(context, param), "" if param.required else tr("key.nobody")
     if param.whole_side:
         nobody = tr(f"key.all_{param.whole_side}")
+    elif known(own := f"ask.{request.action.verb}_no_{param.name}"):
+        nobody = tr(own)
     if named := request.composition.command.args.get(param.name):
         handle = param.handles(named, context)[0]
     elif isinstance(param, Several) and (
