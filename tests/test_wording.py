@@ -8,8 +8,10 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
+import tomli
 
-from encounters.core.wording import entries
+from encounters.core import wording
+from encounters.core.shipped import shipped_text
 
 ROOT = Path(__file__).parents[1]
 TOPS = ("encounters", "bestiary", "tui")
@@ -18,11 +20,14 @@ PACKAGES = [
     for top in TOPS
     for path in sorted((ROOT / top).rglob("wording.toml"))
 ]
-CATALOGUE = {
-    key: entry
-    for package in PACKAGES
-    for key, entry in entries(import_module(package).__name__).items()
-}
+
+
+def entries(package):
+    tables = tomli.loads(shipped_text(import_module(package).__name__, "wording.toml"))
+    return {f"{head}.{key}": entry for head in tables for key, entry in tables[head].items()}
+
+
+CATALOGUE = {key: entry for package in PACKAGES for key, entry in entries(package).items()}
 SOURCES = [
     (path.relative_to(ROOT), ast.parse(path.read_text("utf-8")))
     for top in TOPS
@@ -55,6 +60,10 @@ def test_every_entry_has_both_languages_with_the_same_placeholders(package):
         assert len(entry) == 2 or (len(entry) > 2 and key.startswith("name.")), key
         assert isinstance(entry, list) and all(entry), key
         assert placeholders(entry[0]) == placeholders(entry[1]), key
+
+
+def test_reading_table_by_table_finds_every_entry():
+    assert {key: wording.entry(key) for key in CATALOGUE} == CATALOGUE
 
 
 def test_no_key_is_defined_twice():

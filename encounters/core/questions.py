@@ -1,7 +1,5 @@
 """What a rule can ask for, a roll, a choice or a missing number, and what comes back."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -62,7 +60,7 @@ class Judge(Struct, Generic[V], frozen=True, gc=False):
     def spoken(self) -> Mapping[str, V]:
         return {}
 
-    def hear(self, answer: Answer) -> V:
+    def hear(self, answer: "Answer") -> V:
         return self.spoken()[answer.word] if answer.word else self.verdict(answer.faces)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from encounters.core import limits
-from encounters.core.wording import Refusal, catalogue, label
+from encounters.core.wording import Refusal, entry, label
 
 # Between two letters it is part of a word, as in Al'Anfa, and opens no quotation.
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
@@ -43,7 +43,7 @@ def fold(word: str) -> str:
 
 
 def spellings(word: str) -> list[str]:
-    return [word, *catalogue().get(f"name.{word}", ())]
+    return [word, *entry(f"name.{word}")]
 
 
 def find(typed: str, words: Collection[str]) -> str | None:

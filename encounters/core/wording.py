@@ -6,6 +6,7 @@ are understood when typed.
 
 from __future__ import annotations
 
+import re
 from functools import cache
 
 import tomli
@@ -49,21 +50,27 @@ def msg(key: str, /, **args: Arg) -> Msg:
 def include(package: str) -> None:
     """Add a package's wording.toml to the catalogue."""
     _packages.append(package)
-    catalogue.cache_clear()
+    _table.cache_clear()
     label.cache_clear()
 
 
 @cache
-def entries(package: str) -> dict[str, list[str]]:
-    tables = tomli.loads(shipped_text(package, "wording.toml"))
-    return {
-        f"{head}.{key}": entry for head, table in tables.items() for key, entry in table.items()
-    }
+def _sources(package: str) -> dict[str, str]:
+    """The text under each `[head]`. It is parsed when needed, as a first frame needs a third."""
+    _, *parts = re.split(r"\n\[(\w+)\]", "\n" + shipped_text(package, "wording.toml"))
+    return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
 @cache
-def catalogue() -> dict[str, list[str]]:
-    return {key: entry for package in _packages for key, entry in entries(package).items()}
+def _table(head: str) -> dict[str, list[str]]:
+    texts = (text for package in _packages if (text := _sources(package).get(head)))
+    return {name: forms for text in texts for name, forms in tomli.loads(text).items()}
+
+
+def entry(key: str) -> list[str]:
+    """Empty if there is none."""
+    head, _, name = key.partition(".")
+    return _table(head).get(name, [])
 
 
 def use_language(code: str) -> None:
@@ -77,7 +84,7 @@ def language() -> str:
 
 def say(text: Arg) -> str:
     if isinstance(text, Msg):
-        template = catalogue()[text.key][_column]
+        template = entry(text.key)[_column]
         if not text.args:
             return template
         return template.format_map({name: say(value) for name, value in text.args})
@@ -87,7 +94,7 @@ def say(text: Arg) -> str:
 
 
 def known(key: str) -> bool:
-    return key in catalogue()
+    return bool(entry(key))
 
 
 def tr(key: str, /, **args: Arg) -> str:

@@ -1,7 +1,5 @@
 """Sheets and their gear, and how `key=value` pairs change them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -65,6 +63,11 @@ def own_fields(record: type[Record]) -> dict[str, Field]:
     known = fields(record)
     keys = sorted(known, key=lambda key: key in fields(Sheet) or key == "description")
     return {key: known[key] for key in keys if key not in ("name", "missing")}
+
+
+def keys_beyond(base: type[Gear], record: type[Gear]) -> dict[str, str]:
+    """For a slot: the fields that a record adds to its base, each under its own name."""
+    return {key: key for key in record.__struct_fields__ if key not in base.__struct_fields__}
 
 
 def edit(record: Filled, key: str, value: object, typed_key: str = "") -> Filled:

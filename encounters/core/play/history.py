@@ -3,12 +3,10 @@
 The journal only grows, so a second process or a follower catches up by reading its tail.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from copy import copy
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -100,7 +98,7 @@ class History:
         self._checkpoints: dict[int, Fight] = {_NOTHING: Fight()}
         self._latest = (_NOTHING, self._checkpoints[_NOTHING])
 
-    def fork(self) -> History:
+    def fork(self) -> Self:
         """A copy to try things on."""
         twin = copy(self)
         vars(twin).update({name: copy(part) for name, part in vars(self).items()})
@@ -155,7 +153,7 @@ class History:
     def _tail(self, index: int, first: int) -> list[Step]:
         return list(islice(self._from(index), self._depth(index) - first + 1))[::-1]
 
-    def since(self, other: History) -> list[Turnover]:
+    def since(self, other: Self) -> list[Turnover]:
         """The way here from a history that this one does not continue."""
         old, new, shared = other.steps(), self.steps(), 0
         while shared < min(len(old), len(new)) and old[shared] == new[shared]:

@@ -207,9 +207,7 @@ Context = params.Context[Fighter, Rules]
 SCHIPS = "Schips"
 LEP = Track("lep", "down")
 
-_WEAPON_KEYS = {
-    key: key for key in sheets.own_fields(Weapon) if key not in ("qs_original", "description")
-}
+_WEAPON_KEYS = {"qs": "qs"} | sheets.keys_beyond(Crafted, Weapon)
 _ARMOUR_KEYS = {"rs": "rs", "armour_qs": "qs", "stein": "stein", "be": "be"}
 _SHIELD_KEYS = {"shield": "pa", "shield_qs": "qs", "shield_bonus": "bonus", "shield_ktw": "ktw"}
 

@@ -124,7 +124,7 @@ Context = params.Context[Fighter, Rules]
 LP = Track("lp", "down")
 ZAEH = Track("zaeh", "unconscious")
 
-_WEAPON_KEYS = {key: key for key in sheets.own_fields(Weapon) if key != "description"}
+_WEAPON_KEYS = sheets.keys_beyond(Gear, Weapon)
 _SPELL_KEYS = {"spell_rd": "rd", "spell_sb": "sb"}
 
 LAYOUT = Layout(
