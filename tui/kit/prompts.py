@@ -17,6 +17,8 @@ class Prompt:
     takes_text = False
     # The catalogue key of what to tell a newcomer.
     hint = ""
+    # Whether it needs the main area to itself, without what the page adds to that.
+    wants_room = False
 
     def __init__(self, title: str) -> None:
         self.title = title
@@ -45,6 +47,10 @@ class Prompt:
     def overlay(self, width: int, height: int) -> list[Line] | None:
         """What to show in place of the page's main area."""
         return None
+
+    def menu(self, width: int, most: int) -> list[Line]:
+        """What rises from the panel over the foot of that area."""
+        return []
 
 
 class TextPrompt(Prompt):

@@ -6,10 +6,10 @@ from encounters.core.questions import REROLL
 from encounters.core.wording import say, tr
 from tui.kit.keys import Binding, bind
 from tui.pages.fight import actions, keymap
+from tui.pages.fight.cursor import selection_keys
 from tui.pages.fight.intents import Ask, Start
-from tui.pages.fight.prompts.menu import Menu
-from tui.pages.fight.prompts.who import selection_keys
 from tui.pages.fight.proposal import proposer
+from tui.pages.fight.second_chances import rerolls
 from tui.pages.fight.session import Session
 
 
@@ -35,7 +35,7 @@ def bindings(session: Session) -> list[Binding]:
             for verb, action in session.language.actions.items()
             if action.hotkey
         ),
-        bind(keymap.KEYS["menu"], tr("key.menu"), lambda: Ask(Menu(session, listed))),
+        bind(keymap.KEYS["menu"], tr("key.menu"), partial(_menu, session, listed)),
         *own.values(),
         *selection_keys(session, fight, fight.order),
         Binding(shifts, tr("key.reorder"), quiet=True),
@@ -47,6 +47,12 @@ def bindings(session: Session) -> list[Binding]:
     return keys
 
 
+def _menu(session: Session, listed: dict[str, Binding]) -> Ask:
+    from tui.pages.fight.prompts.menu import Menu
+
+    return Ask(Menu(session, listed))
+
+
 def _binding(session: Session, name: str, *, offered: bool) -> Binding:
     action, key = actions.ACTIONS[name], keymap.KEYS[name]
     run, actor = partial(action.intent, session), session.actor
@@ -54,6 +60,6 @@ def _binding(session: Session, name: str, *, offered: bool) -> Binding:
         return bind(key, tr("key.again_at", name=again[1].name), run)
     if name == "change_auto" and proposer(session):
         return bind(key, tr(action.what), run)
-    if name == REROLL and actions.rerolls(session):
+    if name == REROLL and rerolls(session):
         return bind(key, tr("key.reroll", counter=session.system.luck), run)
     return bind(key, tr(action.what), run, quiet=not (action.offered or offered))

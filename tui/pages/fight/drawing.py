@@ -10,15 +10,12 @@ from tui.kit.panel import PANEL_HEIGHT, Frame, Patch, padded, patch
 from tui.kit.text import Line, abridged, plain, rule
 from tui.pages.fight.log_text import LogText
 from tui.pages.fight.prompts.cell import CellPrompt
-from tui.pages.fight.prompts.log_reader import LogReader
-from tui.pages.fight.prompts.menu import Menu
 from tui.pages.fight.view import FightView
 from tui.views import board
 from tui.views.grid import NOTED, Grid, Marks, banner, state
 from tui.views.party import party_lines
 from tui.views.results import ScoreGrid
 from tui.views.rows import arranged
-from tui.views.sheet import detail_lines
 
 _LEAST_LOG = 7
 # Its rule and two lines, which even the menu and the heroes' summary leave it.
@@ -42,11 +39,7 @@ class Drawing:
         body = height - 1 - PANEL_HEIGHT
         side = _DETAILS_WIDTH if width >= _DETAILS_FROM else 0
         log.width = width - side
-        menu = (
-            view.prompt.lines(log.width, body - _GLIMPSE - 3)
-            if isinstance(view.prompt, Menu)
-            else []
-        )
+        menu = view.prompt.menu(log.width, body - _GLIMPSE - 3) if view.prompt else []
         summary = _summary(view, log.width, body - _GLIMPSE - 6)
         wanted = 1 + max(len(fight.order), field.height if field else 1)
         upper = min(body - max(_LEAST_LOG, _GLIMPSE + len(summary)), wanted)
@@ -164,8 +157,8 @@ class Drawing:
 
 def _summary(view: FightView, width: int, most: int) -> list[Line]:
     """The heroes, once there is no fighting to be done."""
-    if not (view.is_camp or view.fight.phase == "ended") or isinstance(
-        view.prompt, LogReader | Menu
+    if not (view.is_camp or view.fight.phase == "ended") or (
+        view.prompt and view.prompt.wants_room
     ):
         return []
     lines = [rule(tr("party.heading"), width), *party_lines(view.system, view.fight, width)]
@@ -181,6 +174,9 @@ def note_lines(view: FightView, width: int) -> list[Line]:
 
 
 def _details(view: FightView, width: int, height: int) -> list[Line]:
+    # Only a wide screen has these.
+    from tui.views.sheet import detail_lines
+
     who = view.selection.on(view.fight)
     lines = detail_lines(view.system, view.fight, who, width - 1) if who else []
     edged = ((("│", "faint"), *line) for line in [*lines, *[()] * height])

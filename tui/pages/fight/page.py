@@ -24,7 +24,6 @@ from tui.pages.fight.guidance import command_help, guidance, hint
 from tui.pages.fight.intents import Ask, Cancel, Leave, Open, Proceed, Run, Select, Start
 from tui.pages.fight.proposal import proposal_line
 from tui.pages.fight.session import Session
-from tui.pages.fight.sheets import edit_in_form
 from tui.pages.fight.view import view_of
 from tui.pages.workspace import Workspace
 
@@ -111,6 +110,8 @@ class FightPage(Page):
             and (who := self.session.selected)
             and not self.session.selection.ticked
         ):
+            from tui.pages.fight.sheets import edit_in_form
+
             self.apply(edit_in_form(self.session, who))
         elif action.needs_map and self.session.fight.board is None:
             raise Refusal("fight.no_map")

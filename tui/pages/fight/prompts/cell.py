@@ -13,8 +13,7 @@ from encounters.core.wording import Refusal, tr
 from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import Prompt
 from tui.kit.text import Line, Span, plain
-from tui.pages.fight.prompts.parameter import Give
-from tui.pages.fight.prompts.stage import heading
+from tui.pages.fight.prompts.stage import Give, heading
 
 _STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _STEPS |= dict(zip("hlkj", _STEPS.values(), strict=True))

@@ -20,6 +20,8 @@ from tui.pages.fight.session import Session
 class LogReader(Prompt):
     """The place is kept as a step and a line in it, so new steps do not move what is being read."""
 
+    wants_room = True
+
     def __init__(self, session: Session, pages_back: int = 0) -> None:
         super().__init__(tr("key.log").capitalize())
         self._session, self._log = session, session.log

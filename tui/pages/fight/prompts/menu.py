@@ -36,6 +36,8 @@ class _MenuEntry(Struct, frozen=True):
 
 
 class Menu(Prompt):
+    wants_room = True
+
     def __init__(self, session: Session, screen_keys: Mapping[str, Binding]) -> None:
         """`screen_keys` fill the last section: what is not an action of the rules."""
         super().__init__("")
@@ -160,7 +162,7 @@ class Menu(Prompt):
             else []
         )
 
-    def lines(self, width: int, most: int) -> list[Line]:
+    def menu(self, width: int, most: int) -> list[Line]:
         """The sections, and the entries of the open one."""
         tabs = [
             (f" {n + 1} {title(label(name))} ", "chosen" if n == self._section else "")

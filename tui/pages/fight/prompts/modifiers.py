@@ -11,8 +11,8 @@ from encounters.core.wording import label, say, tr
 from encounters.rehearsal import Pending
 from tui.kit.keys import Binding, Handler, Intent, bind
 from tui.pages.fight.intents import Ask, Proceed
-from tui.pages.fight.prompts.parameter import Give, PickPrompt, TypedPrompt
-from tui.pages.fight.prompts.stage import back_key
+from tui.pages.fight.prompts.parameter import PickPrompt, TypedPrompt
+from tui.pages.fight.prompts.stage import Give, back_key
 from tui.pages.fight.prompts.who import ask_who
 from tui.pages.fight.session import Session
 

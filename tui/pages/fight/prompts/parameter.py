@@ -15,12 +15,9 @@ from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
 from tui.kit.text import Line, plain
 from tui.pages.fight.prompts.outlook import brief_odds
-from tui.pages.fight.prompts.stage import back_key, heading
+from tui.pages.fight.prompts.stage import Give, back_key, heading
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import first_choice
-
-# Takes the parameter's words, or none to pass over it.
-Give = Callable[..., Intent]
 
 
 def question(request: Request, param: Param, aside: str = "") -> str:

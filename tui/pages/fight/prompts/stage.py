@@ -1,5 +1,6 @@
 """What the questions of an action share: their heading, the step back, and who rolls."""
 
+from collections.abc import Callable
 from functools import partial
 
 from encounters.composition import Request
@@ -7,10 +8,13 @@ from encounters.core.model.state import Combatant
 from encounters.core.questions import Answer
 from encounters.core.wording import label, say, title, tr
 from encounters.rehearsal import Pending
-from tui.kit.keys import Binding, bind
+from tui.kit.keys import Binding, Intent, bind
 from tui.pages.fight.intents import Cancel, Proceed
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
+
+# Takes a parameter's words, or none to pass over it.
+Give = Callable[..., Intent]
 
 
 def heading(request: Request) -> str:

@@ -9,33 +9,17 @@ from encounters.core.params import Several, Someone
 from encounters.core.questions import Answer, Choice, Roll
 from encounters.core.wording import Refusal, known, tr
 from encounters.rehearsal import Pending
-from tui.kit.keys import Binding, Intent, arrows, bind
+from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import Prompt
 from tui.kit.text import Line, wrap
-from tui.pages.fight.intents import Ask, Proceed, Select
+from tui.pages.fight.cursor import selection_keys
+from tui.pages.fight.intents import Ask, Proceed
 from tui.pages.fight.prompts.outlook import needed, preview, whole
-from tui.pages.fight.prompts.parameter import Give, question
-from tui.pages.fight.prompts.stage import back_key, heading
+from tui.pages.fight.prompts.parameter import question
+from tui.pages.fight.prompts.stage import Give, back_key, heading
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import candidates, first_choice
 from tui.views.grid import brief
-
-
-def selection_keys(session: Session, fight: Fight, among: Sequence[int]) -> list[Binding]:
-    """The arrows go round `among`. A handle picks anyone at all."""
-
-    def move(step: int) -> Intent:
-        return Select(session.selection.moved(among, step))
-
-    def type_digit(digit: str) -> Intent:
-        typed = session.selection.typed(fight, digit)
-        return Select(typed, "" if typed.digits else tr("fight.no_handle", number=digit))
-
-    digits = {digit: partial(type_digit, digit) for digit in "0123456789"}
-    return [
-        arrows(tr("key.choose"), move, quiet=True),
-        Binding(digits, tr("key.handle"), "1–9", True),
-    ]
 
 
 class WhoPrompt(Prompt):
