@@ -8,10 +8,11 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.driver import Driver
 from textual.reactive import var
+from textual.screen import Screen
 
 from tui.kit.panel import Frame
 from tui.kit.shell import Shell
-from tui.terminal.widgets import WIDGETS
+from tui.terminal.widgets import WIDGETS, Stage
 
 _POLL_SECONDS = 0.15
 # Enter typed before the app has taken over the terminal arrives as a line feed.
@@ -20,7 +21,8 @@ _SAME_KEYS = {"ctrl+j": "enter", "ctrl+h": "backspace"}
 _MODIFIERS = ("left_", "right_", "iso_level", "caps_lock", "num_lock")
 
 
-class KampfrundeApp(App[None]):
+# Textual's own styles are for scrollbars, links and themes. Parsing them slows the first frame.
+class KampfrundeApp(App[None], inherit_css=False):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     TITLE = "Kampfrunde"
@@ -29,9 +31,14 @@ class KampfrundeApp(App[None]):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(_driver(), ansi_color=True)
+        # Neither is ever shown, and mounting their widgets slows the first frame too.
+        self._disable_tooltips = self._disable_notifications = True
         self.shell = shell
         self._panes = {area: widget(id=area) for area, widget in WIDGETS.items()}
         self._draw_due = False
+
+    def get_default_screen(self) -> Screen[None]:
+        return Stage(id="_default")
 
     def compose(self) -> ComposeResult:
         yield from self._panes.values()

@@ -1,4 +1,4 @@
-"""Terminal input that holds up over SSH. This is the only file that leans on Textual's internals.
+"""Terminal input and output that hold up over SSH. It leans on Textual's internals.
 
 Textual's own reader ends the app at a byte that is not UTF-8, drops an Escape that arrives
 together with the next key, and spins when the terminal has hung up.

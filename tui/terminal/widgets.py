@@ -8,6 +8,7 @@ from rich.style import Style
 from textual.color import TRANSPARENT
 from textual.geometry import Region
 from textual.reactive import reactive
+from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -46,7 +47,11 @@ def _common(one: Line, other: Line) -> int:
     return length(tuple(span for span, _ in alike))
 
 
-class Pane(Widget):
+class Stage(Screen[None], inherit_css=False):
+    """The one screen, on which the panes lie."""
+
+
+class Pane(Widget, inherit_css=False):
     """One area of the screen.
 
     DataTable and RichLog repaint everything for one changed cell, which is too much for SSH.
