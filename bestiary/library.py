@@ -143,7 +143,7 @@ class Bestiary:
             try:
                 entry = record(held, Stored)
             except (msgspec.MsgspecError, UnicodeError):
-                name = bytes(held.get("name", b"?")).decode(errors="replace").strip('"')
+                name = _name_in(held)
                 path = str(self._database.path)
                 self._strays.append(msg("stored.stray", number=number, name=clean(name), path=path))
                 continue
@@ -217,3 +217,10 @@ class Bestiary:
             return self.changes([replace(old, kind=kind, values=plain(creature.sheet))])
 
         self.revise(kept)
+
+
+def _name_in(stray: object) -> str:
+    try:
+        return str(document(stray).get("name", "?"))
+    except (msgspec.MsgspecError, UnicodeError):
+        return "?"

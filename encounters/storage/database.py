@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from encounters.core.wording import Refusal, msg
 from encounters.storage.files import (
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # Documents stay as the bytes they were read from, so saving a step encodes only that step.
-Document = dict[str, msgspec.Raw]
+# Those that TinyDB has inserted are mappings.
+Document = msgspec.Raw | dict[str, Any]
 Tables = dict[str, dict[str, Document]]
 
 _LOCK_SECONDS = 5
@@ -41,12 +42,20 @@ def damaged(path: Path) -> Refusal:
     return Refusal("error.damaged", path=str(path), advice=advice)
 
 
-def document(record: object) -> Document:
-    return msgspec.json.decode(msgspec.json.encode(record), type=Document)
+def document(record: object) -> dict[str, Any]:
+    return msgspec.json.decode(msgspec.json.encode(record), type=dict[str, Any])
 
 
-def record(document: Any, kind: type[T]) -> T:
-    return msgspec.json.decode(msgspec.json.encode(dict(document)), type=kind)
+def record(document: object, kind: type[T]) -> T:
+    return msgspec.json.decode(msgspec.json.encode(document), type=kind)
+
+
+def tables_of(data: bytes) -> Tables:
+    return cast(Tables, msgspec.json.decode(data, type=dict[str, dict[str, msgspec.Raw]]))
+
+
+class _Versioned(Struct):
+    format: Annotated[int, Meta(ge=1, le=999_999_999)]
 
 
 class AtomicStorage:
@@ -56,12 +65,14 @@ class AtomicStorage:
         self._path = path
         self.tables: Tables = {}
         self.stamp: object = None
+        # Kept, since getting megabytes of fresh memory takes longer than filling them.
+        self._buffer = bytearray()
 
     def load(self) -> None:
         # Stamped before reading: a write in between then only causes one more load.
         found = stamp(self._path)
         try:
-            self.tables = msgspec.json.decode(self._path.read_bytes(), type=Tables) if found else {}
+            self.tables = tables_of(self._path.read_bytes()) if found else {}
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise damaged(self._path) from None
         except OSError as error:
@@ -75,7 +86,8 @@ class AtomicStorage:
         self.tables = data
 
     def flush(self) -> None:
-        write_atomically(self._path, msgspec.json.encode(self.tables), backup=True)
+        msgspec.json.Encoder().encode_into(self.tables, self._buffer)
+        write_atomically(self._path, self._buffer, backup=True)
         self.stamp = stamp(self._path)
 
 
@@ -113,10 +125,13 @@ class Database:
 
     def _read_version(self) -> int:
         # TinyDB would take a file without tables for an empty database.
-        stated = bytes(self.documents("header").get("1", {}).get("format", b""))
-        if not stated.isdigit() or len(stated) > 9 or int(stated) < 1:
-            raise self.distrust()
-        found, known = int(stated), self._format.version
+        try:
+            found, known = (
+                record(self.documents("header")["1"], _Versioned).format,
+                self._format.version,
+            )
+        except DAMAGE:
+            raise self.distrust() from None
         if found > known:
             self.distrust()
             raise Refusal("error.newer", path=str(self.path), found=found, known=known)
@@ -149,7 +164,8 @@ class Database:
     def append(self, table: str, records: Sequence[object]) -> None:
         """While writing, to a table numbered from 1. TinyDB would convert every old key twice."""
         old = self.documents(table)
-        new = {str(number): document(each) for number, each in enumerate(records, len(old) + 1)}
+        encoded = map(msgspec.Raw, map(msgspec.json.encode, records))
+        new = {str(number): each for number, each in enumerate(encoded, len(old) + 1)}
         self._storage.tables[table] = old | new
 
     @contextmanager

@@ -20,10 +20,11 @@ from encounters.storage.versions import FileFormat
 
 def _version_2(tables: Tables) -> Tables:
     """Version 1 called the counterattack `counter`, which is a counter of points now."""
-    old, new = re.compile(rb'(?<!\\)"name\.counter"'), b'"name.counterattack"'
-    for entry in tables.get("journal", {}).values():
-        if old.search(events := bytes(entry.get("events", b""))):
-            entry["events"] = msgspec.Raw(old.sub(new, events))
+    old, new = re.compile(rb'("key":\s*)"name\.counter"'), rb'\1"name.counterattack"'
+    journal = tables.get("journal", {})
+    for number, entry in journal.items():
+        if old.search(text := msgspec.json.encode(entry)):
+            journal[number] = msgspec.Raw(old.sub(new, text))
     return tables
 
 
@@ -142,7 +143,7 @@ def _entries(
     """Those after the first `known`."""
     for first in range(known, len(journal), _AT_ONCE):
         stored = [journal[str(n + 1)] for n in range(first, min(first + _AT_ONCE, len(journal)))]
-        entries = msgspec.json.decode(msgspec.json.encode(stored), type=list[JournalEntry])
+        entries = record(stored, list[JournalEntry])
         steps = [
             step
             for entry in entries

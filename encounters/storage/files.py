@@ -65,7 +65,7 @@ def sync_folder(path: Path) -> None:
 
 
 def write_atomically(
-    path: Path, data: bytes, *, backup: bool = False, private: bool = True
+    path: Path, data: bytes | bytearray, *, backup: bool = False, private: bool = True
 ) -> None:
     """A link stays a link, and a file keeps its mode. `private` is for one that is new."""
     target = behind(path)

@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 from encounters.core import limits
 from encounters.core.spelling import clean, unknown
 from encounters.core.wording import Refusal
-from encounters.storage.database import Database, Tables, document
+from encounters.storage.database import Database, document, tables_of
 from encounters.storage.fights import FORMAT, FightHeader, new_header, read_header
 from encounters.storage.files import move, unreadable, write_atomically
 
@@ -237,8 +237,8 @@ def _with_own_id(path: Path) -> bytes:
         raise Refusal("error.no_plain_file", name=clean(path.stem))
     if isinstance(_header(path), Refusal):
         return data
-    tables = msgspec.json.decode(data, type=Tables)
-    tables["header"]["1"] |= document({"id": new_header("").id})
+    tables = tables_of(data)
+    tables["header"]["1"] = document(tables["header"]["1"]) | {"id": new_header("").id}
     return msgspec.json.encode(tables)
 
 

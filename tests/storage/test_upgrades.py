@@ -14,7 +14,7 @@ from bestiary.library import Bestiary
 from encounters.core.wording import Refusal
 from encounters.encounter import rules_file
 from encounters.storage import fights, house_rules
-from encounters.storage.database import Tables
+from encounters.storage.database import tables_of
 from tests.contract.cast import Fight
 from tests.storage.test_frozen import FROZEN, thaw
 
@@ -58,7 +58,7 @@ def test_an_old_fight_opens_whole_and_reading_leaves_it_alone(home, rules, path,
 def test_the_first_write_upgrades_it_once_and_keeps_the_old_file(home, rules, path, later):
     def rename(tables):
         text = msgspec.json.encode(tables).replace(b"Zogg", b"Zogg II")
-        return msgspec.json.decode(text, type=Tables)
+        return tables_of(text)
 
     old, seen = path.read_bytes(), later(fights.FORMAT, rename)
     fight = Fight(home, rules).run("note one").run("note two")

@@ -42,7 +42,9 @@ class Forecast:
         self._stale.set()
         self._stale, self._started = Event(), set()
 
-    def of(self, command: Command) -> list[Odds] | None:
+    def of(self, command: Command, *, later: bool = False) -> list[Odds] | None:
+        """With `later`, it is only made ready, however little it takes."""
+
         def work(stale: Event) -> list[Odds]:
             encounter = self._encounter
             fight = encounter.stage(command)
@@ -53,7 +55,9 @@ class Forecast:
             )
 
         self._renew()
-        return self._ask(self._odds, repr(command), work, (command.verb, *command.args))
+        return self._ask(
+            self._odds, repr(command), work, (command.verb, *command.args), later=later
+        )
 
     def intention(self, who: Combatant) -> Intention | None:
         self._renew()
@@ -64,7 +68,7 @@ class Forecast:
             self._intentions, str(who.id), lambda _: intention(scales, fight, who), who.entry
         )
 
-    def look_ahead(self) -> None:
+    def propose_next(self) -> None:
         """The next turn's proposal, so that it is there together with that turn."""
         self._renew()
         encounter, fight = self._encounter, self._encounter.fight
@@ -80,7 +84,7 @@ class Forecast:
                 else None
             )
 
-        self._ask(self._ahead, "", work, None)
+        self._ask(self._ahead, "", work, None, later=True)
 
     def _renew(self) -> None:
         if self._basis != (basis := (self._encounter.history, self._encounter.system)):
@@ -90,9 +94,15 @@ class Forecast:
             self._basis, self._odds, self._intentions = basis, {}, {}
 
     def _ask(
-        self, known: dict[str, T | None], key: str, work: Callable[[Event], T | None], sort: object
+        self,
+        known: dict[str, T | None],
+        key: str,
+        work: Callable[[Event], T | None],
+        sort: object,
+        *,
+        later: bool = False,
     ) -> T | None:
-        """Work of one `sort` takes about equally long. Without one, it always waits its turn."""
+        """Work of one `sort` takes about equally long."""
         stale = self._stale
 
         def run() -> None:
@@ -114,7 +124,7 @@ class Forecast:
 
         if key not in known and key not in self._started:
             self._started.add(key)
-            if sort is not None and self._took.get(sort, math.inf) <= _TRIFLE_SECONDS:
+            if not later and self._took.get(sort, math.inf) <= _TRIFLE_SECONDS:
                 run()
             else:
                 timer = Timer(_PAUSE_SECONDS, run_and_wake)

@@ -217,7 +217,7 @@ class FightPage(Page):
         advice = "" if self.host.notice.text else guidance(session) or hint(session, None)
         proposal = session.selected is session.actor and proposal_line(session, width)
         if session.fight.active:
-            session.forecast.look_ahead()
+            session.look_ahead()
         return self.with_panel(
             frame,
             width,

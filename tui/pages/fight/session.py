@@ -1,6 +1,7 @@
 """One sitting at one fight. Keys, prompts and drawing read it, and the page changes it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from encounters.commands.language import Command, Language
 from encounters.composition import Composition, Request
@@ -8,10 +9,12 @@ from encounters.core.actions import Action
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import Several, Someone
 from encounters.core.system import System
+from encounters.core.wording import Refusal
 from encounters.encounter import Encounter
 from tui.pages.fight.forecast import Forecast
 from tui.pages.fight.log_text import LogText
 from tui.pages.fight.selection import Selection
+from tui.pages.fight.target import first_choice
 from tui.pages.workspace import Workspace
 
 
@@ -52,6 +55,23 @@ class Session:
         """For the prompts of an action, which are open only while there is one."""
         assert self.request is not None
         return self.request.composition
+
+    def look_ahead(self) -> None:
+        """Have ready what the next key is likely to show: a proposal, or a plain attack's odds."""
+        self.forecast.propose_next()
+        with suppress(Refusal):
+            if attack := self.aimed(self.language.actions["attack"]):
+                self.forecast.of(attack, later=True)
+
+    def aimed(self, action: Action) -> Command | None:
+        """An attack at whom its question would open on."""
+        target = next((p for p in action.params if isinstance(p, Someone) and p.enemy), None)
+        if not (action.strikes and target):
+            return None
+        command = self.command_for(action)
+        context = self.language.context(command, self.fight)
+        handle = first_choice(self.encounter, context, target, self.selection.handle)
+        return command.having(target.name, f"#{handle}") if handle else None
 
     def command_for(self, action: Action) -> Command:
         """An action with what the screen already says: who acts, and who is selected."""

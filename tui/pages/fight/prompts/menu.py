@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from encounters.commands.language import Command
 from encounters.core.actions import Action, Section
-from encounters.core.params import Someone
 from encounters.core.play.scene import Forbidden
 from encounters.core.wording import Refusal, known, label, say, title, tr
 from tui.kit.keys import Binding, Handler, bind
@@ -17,7 +16,6 @@ from tui.kit.prompts import Prompt
 from tui.kit.text import Line, packed, plain, size, window, wrap
 from tui.pages.fight.intents import Cancel, Start
 from tui.pages.fight.session import Session
-from tui.pages.fight.target import first_choice
 from tui.views.grid import brief
 from tui.views.results import odds_summary
 
@@ -143,14 +141,8 @@ class Menu(Prompt):
 
     def _worth(self, action: Action) -> list[Line]:
         """Against whom the action would open on."""
-        session = self._session
-        target = next((p for p in action.params if isinstance(p, Someone) and p.enemy), None)
-        if not (action.strikes and target):
-            return []
-        command = session.command_for(action)
-        context = session.language.context(command, session.fight)
-        handle = first_choice(session.encounter, context, target, session.selection.handle)
-        odds = handle and session.forecast.of(command.having(target.name, f"#{handle}"))
+        command = self._session.aimed(action)
+        odds = command and self._session.forecast.of(command)
         return (
             [
                 (
