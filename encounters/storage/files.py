@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from threading import Timer
 
 from encounters.core.wording import Refusal
 
@@ -14,6 +15,8 @@ _ANY_FILE = 0o666
 # What Windows answers while another program has the file open: access denied, sharing violation.
 _IN_USE = (5, 32)
 _PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
+# For a backup of that many bytes, the screen does not wait until the one before it is freed.
+_LARGE, _HOLD_SECONDS = 1_000_000, 0.05
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:
@@ -89,6 +92,8 @@ def write_atomically(
                 draft.chmod(mode)
         if backup:
             # A second name for the old file costs no copy. Not every file system has them.
+            if len(data) > _LARGE and os.name == "posix":
+                _hold_open(backup_of(path))
             with suppress(OSError):
                 backup_of(path).unlink(missing_ok=True)
                 os.link(target, backup_of(path))
@@ -98,6 +103,14 @@ def write_atomically(
             draft.unlink()
         raise unwritable(path, error) from None
     sync_folder(target.parent)
+
+
+def _hold_open(path: Path) -> None:
+    """Freeing a deleted file takes milliseconds. If it is open, that waits until it is closed."""
+    with suppress(OSError):
+        closing = Timer(_HOLD_SECONDS, os.close, [os.open(path, os.O_RDONLY | os.O_NONBLOCK)])
+        closing.daemon = True
+        closing.start()
 
 
 def _replace(draft: Path, target: Path) -> None:

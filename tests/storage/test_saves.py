@@ -13,7 +13,7 @@ from tinydb import TinyDB
 
 from encounters.core.wording import Refusal
 from encounters.encounter import rules_file
-from encounters.storage.files import backup_of
+from encounters.storage.files import backup_of, write_atomically
 from encounters.storage.home import Home
 from tests.contract.cast import Fight
 
@@ -182,3 +182,10 @@ def test_a_save_deleted_under_an_open_fight_comes_back_whole(fight, path):
 def test_a_fight_keeps_its_rule_system(fight, table, rules):
     with pytest.raises(Refusal, match="is played under"):
         table("dsa" if rules == "3w6" else "3w6")
+
+
+def test_a_large_file_keeps_the_one_before_as_its_backup(tmp_path):
+    path = tmp_path / "large.json"
+    for letter in b"abc":
+        write_atomically(path, bytes([letter]) * 2_000_000, backup=True)
+    assert (set(path.read_bytes()), set(backup_of(path).read_bytes())) == (set(b"c"), set(b"b"))
