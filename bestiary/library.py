@@ -36,8 +36,9 @@ class Stored(Entry, frozen=True, kw_only=True):
 
 
 class Bestiary:
-    def __init__(self, home: Home) -> None:
-        self.home = home
+    def __init__(self, home: Home, *, as_shipped: bool = False) -> None:
+        """`as_shipped` shows the starter content alone, whatever the GM has made of it."""
+        self.home, self._as_shipped = home, as_shipped
         self._database = Database(home.bestiary, FORMAT)
         self._rules = cache(partial(rules_file, home))
         self._own: dict[Key, tuple[int, Stored]] = {}
@@ -132,7 +133,7 @@ class Bestiary:
         return {key: old[key][1] if key in old else None for key in changes}
 
     def _refresh(self) -> None:
-        if not self._database.refresh():
+        if self._as_shipped or not self._database.refresh():
             return
         documents = self._database.documents("entries")
         if not all(number.isdecimal() for number in documents):

@@ -6,6 +6,7 @@ from encounters.core.params import Cells, Flag, Number, Pick, Someone, Values
 from encounters.core.wording import Refusal
 
 _OFTEN = ["attack"] * 12 + ["next"] * 10 + ["undo"] * 4 + ["redo", "amend", "amend", "start"]
+_OFTEN += ["auto"] * 4
 _WORDS = ["prone", "Ork", "Wolf", "2W6+1", "7x6", "AT-2", "1W3", "Späher", "hex"]
 _VALUES = ["ini=3", "ini=9+1W6", "hidden=yes", "hidden=no", "actions=2", "weapon=Dolch", "group=a"]
 
@@ -13,8 +14,14 @@ _VALUES = ["ini=3", "ini=9+1W6", "hidden=yes", "hidden=no", "actions=2", "weapon
 def random_line(rng: Random, encounter) -> str:
     language, fight = encounter.language, encounter.fight
     verb = rng.choice([*_OFTEN, *(verb for verb in language.verbs if verb != "keep")])
+    step = f"step={max(1, encounter.history.length - rng.randrange(12))}"
     if verb == "amend":
-        return f"amend {rng.choice(['', 'mod=2', 'roll=3', 'damage=1', 'force'])}"
+        words = ["", "mod=2", "roll=3", "roll=17", "damage=1", "force"]
+        return f"amend {rng.choice(['', step])} {rng.choice(words)}"
+    if verb == "strike":
+        return f"strike {step} {rng.choice(['', 'force'])}"
+    if verb == "reroll":
+        return f"reroll {rng.choice(encounter.system.dice_kinds)}"
     if verb not in language.actions:
         return verb
     command = language.parse(verb)._replace(

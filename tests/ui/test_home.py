@@ -1,8 +1,13 @@
 import json
+from random import Random
 
 import pytest
 
+from bestiary.library import Bestiary
 from tests.ui.desk import DUEL, LIFE, at_home
+from tests.ui.keyboard import Keyboard
+from tui.pages.launcher import open_demo
+from tui.pages.workspace import Workspace
 
 
 def names(home):
@@ -75,3 +80,10 @@ async def test_a_damaged_earlier_fight_keeps_nobody_from_a_new_one(home, table):
     async with at_home(home) as gm:
         await gm.type("nsecond⏎⏎+wolf⏎")
         assert "Wolf joins the fight." in gm.screen
+
+
+def test_the_demo_does_not_depend_on_what_is_left_of_the_starter_content(home, rules):
+    bestiary, gm = Bestiary(home), Keyboard()
+    bestiary.save(remove=list(bestiary.entries(rules).values()))
+    open_demo(gm, Workspace(home, Random(1)), rules)
+    assert (bestiary.entries(rules), gm.encounter.fight.phase) == ({}, "running")

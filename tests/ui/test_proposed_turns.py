@@ -54,3 +54,17 @@ def test_someone_who_cannot_act_is_shown_so_and_does_not_turn(home):
     assert "✗ cannot act" in screen and "Alrik is incapacitated by pain. n passes" in screen
     gm.type("y")
     assert gm["Alrik"].facing == "w"
+
+
+def test_a_later_step_can_ask_for_a_target_when_an_earlier_one_is_struck(home):
+    script = f"""{DUEL["3w6"]}
+        add Wolf ini=1 lp=9 anw=9
+        start
+        damage Grak 19
+        heal Grak 19
+        multiattack Grak Grak roll=5,18 damage=6
+    """
+    gm = at_fight(home, "3w6", script)
+    assert "Next attack on: 3 Wolf" in gm.type(":strike step=6⏎")
+    gm.type("⏎⏎")
+    assert (gm["Grak"].status, gm.encounter.history.last.told[-1].target.name) == ("down", "Wolf")

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 
+from bestiary.library import Bestiary
 from bestiary.starter import demo_script
 from encounters.commands.language import Command
 from encounters.commands.sources import Stamp
@@ -41,7 +42,10 @@ def open_demo(host: Host, workspace: Workspace, rules: str) -> None:
         workspace.home.discard(name)
         encounter = workspace.encounter(name, rules, demo=True)
     if not encounter.history.can_undo:
-        encounter.run(demo_script(rules))
+        shipped = Bestiary(workspace.home, as_shipped=True)
+        set_up = Encounter(workspace.home, name, shipped, rules=rules, demo=True, rng=workspace.rng)
+        set_up.run(demo_script(rules))
+        encounter.refresh()
     _show(host, workspace, encounter)
 
 

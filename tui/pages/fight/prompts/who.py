@@ -16,7 +16,7 @@ from tui.pages.fight.cursor import selection_keys
 from tui.pages.fight.intents import Ask, Proceed
 from tui.pages.fight.prompts.outlook import needed, preview, whole
 from tui.pages.fight.prompts.parameter import question
-from tui.pages.fight.prompts.stage import Give, back_key, heading
+from tui.pages.fight.prompts.stage import Give, back_key, heading, replaying
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import candidates, first_choice
 from tui.views.grid import brief
@@ -166,13 +166,15 @@ def ask_next_target(session: Session, request: Request, pending: Pending, choice
         return Proceed(aimed_at(handles[0]))
 
     def outlook(handles: list[int], width: int) -> list[Line]:
-        ahead = handles[0] in among and session.encounter.preview(aimed_at(handles[0]).command)
+        # For a later step that a correction plays again, the command is not that step's.
+        is_open = handles[0] in among and not pending.later
+        ahead = is_open and session.encounter.preview(aimed_at(handles[0]).command)
         return whole(needed(ahead), width) if isinstance(ahead, Roll) else []
 
     among = [int(option.value) for option in choice.options]
     prompt = WhoPrompt(
         session,
-        heading(request),
+        replaying(pending) + (brief(choice.who) if pending.later else heading(request)),
         tr("fight.next_target"),
         pending.scene.fight,
         among,
