@@ -9,13 +9,16 @@ import tomli
 
 from encounters.core.model.fields import build
 from encounters.core.shipped import shipped_text
-from encounters.core.spelling import find
+from encounters.core.spelling import find, fold
 from encounters.core.system import System
 from encounters.storage.versions import FileFormat
 
 FORMAT = FileFormat[dict[str, Any]]()
 # In the shipped file, this lists the keys that the rule text itself gives.
 _FROM_TEXT = "from_text"
+# Spellings that are younger than the file's format. In a file they name the GM's own entries.
+_FREE_NAMES = {"doppelangriff", "dreifachangriff", "doubleattack", "tripleattack", "bewaffnen"}
+_FREE_NAMES |= {"fixiert", "inverteidigungshaltung", "schip"}
 
 
 class Setting(NamedTuple):
@@ -35,7 +38,7 @@ def _shipped(module: str) -> tuple[dict[str, Any], list[str]]:
 def _merged(shipped: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(shipped)
     for typed, value in own.items():
-        key = find(typed, shipped) or typed
+        key = typed if fold(typed) in _FREE_NAMES else find(typed, shipped) or typed
         both_tables = isinstance(value, dict) and isinstance(shipped.get(key), dict)
         merged[key] = _merged(shipped[key], value) if both_tables else value
     return merged

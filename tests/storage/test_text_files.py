@@ -35,3 +35,10 @@ def test_a_fresh_house_rules_file_changes_nothing(home, rules):
     shipped = file.system().rules
     file.save(file.draft())
     assert asdict(file.system().rules) == asdict(shipped)
+
+
+def test_a_manoeuvre_of_the_gms_own_does_not_merge_into_a_younger_spelling(table):
+    fight = table("3w6").house_rules('[manoeuvres.Doppelangriff]\nattack = "melee"\nsg = 1')
+    manoeuvres = fight.encounter.system.rules.manoeuvres
+    assert (manoeuvres["Doppelangriff"].attacks, manoeuvres["Doppelangriff"].sg) == (1, 1)
+    assert (manoeuvres["double"].attacks, manoeuvres["double"].sg) == (2, 2)

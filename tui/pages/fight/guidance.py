@@ -39,9 +39,9 @@ def hint(session: Session, prompt: Prompt | None) -> str:
         return tr(prompt.hint) if prompt.hint else ""
     if not actor.actions_left:
         return tr("hint.spent")
-    if _out_of_reach(session, actor):
-        return tr("hint.map")
-    return tr("hint.hero" if actor.side == "heroes" else "hint.foe", name=actor.name)
+    if actor.side != "heroes":
+        return tr("hint.foe")
+    return tr("hint.map") if _out_of_reach(session, actor) else tr("hint.hero", name=actor.name)
 
 
 def _out_of_reach(session: Session, actor: Combatant) -> bool:
