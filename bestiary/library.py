@@ -14,7 +14,7 @@ from encounters.commands.sources import Creature
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.spelling import clean, fold
 from encounters.core.system import System
-from encounters.core.wording import Msg, language, msg
+from encounters.core.wording import Msg, Refusal, language, msg
 from encounters.encounter import rules_file
 from encounters.storage.database import Database, Tables, document, record
 from encounters.storage.home import Home
@@ -94,8 +94,20 @@ class Bestiary:
     def save(self, entries: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> Changes:
         return self.revise(partial(self.changes, entries, remove))
 
-    def apply(self, changes: Changes) -> Changes:
-        return self.revise(lambda: changes)
+    def as_written(self, keys: Iterable[Key]) -> Changes:
+        """What is stored under those keys, as of this program's last look or write."""
+        return {key: self._own[key][1] if key in self._own else None for key in keys}
+
+    def take_back(self, undo: Changes, written: Changes) -> None:
+        """Unless another program has changed what was `written`, as its edit would be lost."""
+
+        def checked() -> Changes:
+            for key, now in self.as_written(written).items():
+                if now != written[key]:
+                    raise Refusal("stored.changed_since", name=now.name if now else key[2])
+            return undo
+
+        self.revise(checked)
 
     def merged(self, base: Entry, edited: Entry) -> Merge:
         """An edit of `base`, together with whatever has been saved to that entry since."""

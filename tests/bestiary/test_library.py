@@ -72,7 +72,7 @@ def test_deleting_can_be_undone(library, home, name):
     entry = library.find("dsa", "creature", name)
     undo = library.save(remove=[entry])
     assert Bestiary(home).find("dsa", "creature", name) is None
-    library.apply(undo)
+    library.take_back(undo, library.as_written(undo))
     assert Bestiary(home).find("dsa", "creature", name) == entry
 
 

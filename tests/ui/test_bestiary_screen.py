@@ -1,5 +1,7 @@
+from msgspec.structs import replace
 from textual.events import Paste
 
+from bestiary.library import Bestiary
 from tests.ui.desk import at_duel, at_home
 
 STAT_BLOCK = """Torfstecher
@@ -55,6 +57,16 @@ async def test_delete_is_undone(home):
         assert entry(gm, "Wolf") is None
         await gm.press("ctrl+u")
         assert entry(gm, "Wolf").name == "Wolf"
+
+
+async def test_undo_leaves_alone_what_another_program_has_saved_since(home):
+    async with at_home(home) as gm:
+        await gm.type("bwolf")
+        theirs = replace(entry(gm, "Wolf"), notes="Theirs")
+        await gm.press("ctrl+x")
+        Bestiary(home).save([theirs])
+        await gm.press("ctrl+u")
+        assert "has been changed elsewhere" in gm.screen and entry(gm, "Wolf").notes == "Theirs"
 
 
 async def test_a_copy_cannot_take_a_name_that_is_in_use(home):

@@ -36,7 +36,8 @@ class BestiaryPage(Page):
         self._bestiary, self._join = bestiary, join
         self._finder = Finder(bestiary, rules)
         self._search = Editor(query, fresh=True)
-        self._undo: list[Changes] = []
+        # Each with what it was that was written.
+        self._undo: list[tuple[Changes, Changes]] = []
         self._finder.found(query)
         if strays := bestiary.strays():
             host.say(" ".join(map(say, strays)))
@@ -102,7 +103,7 @@ class BestiaryPage(Page):
 
     def _edit(self, entry: Entry, original: Entry | None) -> None:
         def saved(edited: Entry, undo: Changes) -> None:
-            self._undo.append(undo)
+            self._remember(undo)
             self._search = Editor(edited.name, fresh=True)
             self.host.say(tr("library.saved", name=edited.name))
 
@@ -113,13 +114,16 @@ class BestiaryPage(Page):
         self.host.open(ReadingPage(self.host, entry.name, partial(block_lines, system, entry)))
 
     def _delete(self, entry: Entry) -> None:
-        self._undo.append(self._bestiary.save(remove=[entry]))
+        self._remember(self._bestiary.save(remove=[entry]))
         self.host.say(tr("library.deleted", name=entry.name))
+
+    def _remember(self, undo: Changes) -> None:
+        self._undo.append((undo, self._bestiary.as_written(undo)))
 
     def _take_back(self) -> None:
         if not self._undo:
             raise Refusal("error.nothing_to_undo")
-        self._bestiary.apply(self._undo[-1])
+        self._bestiary.take_back(*self._undo[-1])
         self._undo.pop()
         self.host.say(tr("library.undone"))
 
@@ -141,7 +145,7 @@ class BestiaryPage(Page):
 
         def save(entries: list[Entry]) -> None:
             if entries:
-                self._undo.append(self._bestiary.save(entries))
+                self._remember(self._bestiary.save(entries))
             self.host.close()
             if entries and not self._join:
                 self._finder = Finder(self._bestiary, entries[0].rules)
