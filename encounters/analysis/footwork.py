@@ -6,14 +6,14 @@ from functools import lru_cache, partial
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit, Repertoire
 from encounters.core.mechanics.routes import Movement, board_of, position_of
-from encounters.core.model.board import Board, Cell, neighbours, ruler, sphere
+from encounters.core.model.board import Board, Cell, Ruler, neighbours, ruler, sphere
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 
 # Walls are walked around within this many steps of the goal. Farther off, the way is straight.
 _HORIZON = 40
-# A way round a crowd is looked for this many steps far.
-_DETOUR = 8
+# A way round a crowd is looked for this many steps far, and may lead that much farther off first.
+_DETOUR, _ASTRAY = 8, 1
 # How near an enemy may come before someone who shoots backs off.
 _TOO_NEAR = 2
 
@@ -50,9 +50,14 @@ class Footwork:
     def __init__(self, repertoire: Repertoire, scene: Scene, who: Combatant) -> None:
         self._repertoire, self._scene, self._who = repertoire, scene, who
         self._board, self._here = board_of(scene.fight), position_of(who)
+        self._movements: dict[bool, Movement] = {}
 
     def _movement(self, *, sprint: bool = False) -> Movement:
-        return self._repertoire.movement(self._scene, self._who, sprint=sprint)
+        if sprint not in self._movements:
+            self._movements[sprint] = self._repertoire.movement(
+                self._scene, self._who, sprint=sprint
+            )
+        return self._movements[sprint]
 
     def _go(self, way: Way, *, sprint: bool) -> Plan | None:
         return self._repertoire.go(self._who, way, sprint=sprint) if way else None
@@ -135,7 +140,7 @@ class Footwork:
         """A sprint, unless that would draw a blow. Then a walk that draws none."""
         board, sprint = self._board, self._movement(sprint=True)
         if sprint.threats(self._here) or (self._who.trail and sprint.strikers((self._here,))):
-            return self._best_walk(lambda cell: (-_steps(board, cell, goal),))
+            return self._best_walk(lambda cell: (-_steps_to(board, goal)[cell],))
         # With a wall between them, being near enough is not enough.
         reach = 1 if board.distance(self._here, goal) <= reach else reach
         way = _straight_way(sprint, goal, reach)
@@ -199,42 +204,43 @@ def _straight_way(movement: Movement, goal: Cell, reach: int) -> Way:
 def _way_round(movement: Movement, goal: Cell, reach: int) -> Way:
     """When the straight way is crowded: past friends to the free field nearest to the goal."""
     board, best, ways = movement.board, movement.start, {movement.start: Way()}
-    newest, least = [best], _steps(board, best, goal)
+    steps = _steps_to(board, goal)
+    newest, astray = [best], steps[best] + _ASTRAY
     for _ in range(min(_DETOUR, movement.steps)):
         # Leaving a threatened field would draw a blow, so no way goes on from one.
         open_ends, newest = [cell for cell in newest if not movement.threats(cell)], []
         for cell in open_ends:
             for near in neighbours(board, cell):
-                if near not in ways and movement.lets_pass(near):
+                if near not in ways and steps[near] <= astray and movement.lets_pass(near):
                     ways[near] = (*ways[cell], near)
                     newest.append(near)
-                    if (
-                        near not in movement.occupants
-                        and (left := _steps(board, near, goal)) < least
-                    ):
-                        best, least = near, left
-        if least <= reach:
+                    if steps[near] < steps[best] and near not in movement.occupants:
+                        best = near
+        if steps[best] <= reach or not newest:
             break
     return ways[best]
 
 
 @lru_cache(maxsize=32_768)
 def _nearer(board: Board, here: Cell, goal: Cell) -> list[Cell]:
-    now = _steps(board, here, goal)
-    return [cell for cell in neighbours(board, here) if _steps(board, cell, goal) < now]
+    steps = _steps_to(board, goal)
+    return [cell for cell in neighbours(board, here) if steps[cell] < steps[here]]
 
 
-def _steps(board: Board, cell: Cell, goal: Cell) -> int:
-    if not board.walls:
-        return board.distance(cell, goal)
-    steps = _walking_distances(board, goal).get(cell)
-    return _HORIZON + board.distance(cell, goal) if steps is None else steps
+class _Steps(Ruler):
+    """Round the walls as far as the horizon, and straight on from there."""
+
+    def __missing__(self, cell: Cell) -> int:
+        return _HORIZON + self.board.distance(self.origin, cell)
 
 
 @lru_cache(maxsize=128)
-def _walking_distances(board: Board, goal: Cell) -> dict[Cell, int]:
-    steps, frontier = {goal: 0}, {goal}
+def _steps_to(board: Board, goal: Cell) -> Ruler:
+    if not board.walls:
+        return ruler(board, goal)
+    steps, frontier = _Steps(board, goal), {goal}
+    steps[goal] = 0
     for step in range(1, _HORIZON):
         frontier = {near for cell in frontier for near in neighbours(board, cell)} - steps.keys()
-        steps |= dict.fromkeys(frontier, step)
+        steps.update(dict.fromkeys(frontier, step))
     return steps

@@ -79,10 +79,10 @@ class Ruler(dict[Cell, int]):
     """How far each field is from one of them. Each distance is worked out only once."""
 
     def __init__(self, board: Board, origin: Cell) -> None:
-        self._board, self._origin = board, origin
+        self.board, self.origin = board, origin
 
     def __missing__(self, cell: Cell) -> int:
-        self[cell] = fields = self._board.distance(self._origin, cell)
+        self[cell] = fields = self.board.distance(self.origin, cell)
         return fields
 
 

@@ -1,5 +1,6 @@
 """One blow, by weapon or spell: value against SG, RD against RS, Treffer, PR and TV."""
 
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -83,7 +84,7 @@ class HitsRoll(Judge[int], frozen=True):
     hits_from: tuple[int, ...]
 
     def verdict(self, faces: Faces) -> int:
-        return sum([faces[0] >= least for least in self.hits_from])
+        return bisect(sorted(self.hits_from), faces[0])
 
 
 class SharedRoll(Judge[tuple[Outcome, ...]], frozen=True):

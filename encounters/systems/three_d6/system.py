@@ -151,6 +151,10 @@ class ThreeD6(System[Fighter, Rules]):
                 badges.append(f"{pool.upper()} {attack}/{defence}{then}")
         return badges
 
+    def can_act(self, fighter: Fighter) -> bool:
+        # Nothing hinders someone who stands, and this is asked several times for every blow.
+        return fighter.status == "active"
+
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
         if fighter.has_used:
             renew(scene, fighter)
