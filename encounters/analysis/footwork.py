@@ -75,7 +75,7 @@ class Footwork:
             if walk.strikers((here,) * far[cell] + (cell,)):
                 # Where it starts and ends costs a blow already, whatever lies between.
                 continue
-            way = _straight_way(walk, cell, 0)
+            way = _straight_way(walk, cell, 0, round_walls=False)
             if way[-1:] != (cell,) or (way[1:] and walk.strikers((here, *way))):
                 route = (survey := survey or walk.survey()).route(cell)
                 way = route.path[1:] if route and not route.strikers else ()
@@ -143,7 +143,7 @@ class Footwork:
             return self._best_walk(lambda cell: (-_steps_to(board, goal)[cell],))
         # With a wall between them, being near enough is not enough.
         reach = 1 if board.distance(self._here, goal) <= reach else reach
-        way = _straight_way(sprint, goal, reach)
+        way = _straight_way(sprint, goal, reach, round_walls=True)
         is_cut_short = not way or board.distance(way[-1], goal) > reach
         if is_cut_short and len(way) < min(sprint.steps, _DETOUR):
             way = _way_round(sprint, goal, reach)
@@ -185,14 +185,14 @@ def to_edge(board: Board, cell: Cell) -> int:
     return min(cell[0] - 1, cell[1] - 1, board.width - cell[0], board.height - cell[1])
 
 
-def _straight_way(movement: Movement, goal: Cell, reach: int) -> Way:
+def _straight_way(movement: Movement, goal: Cell, reach: int, *, round_walls: bool) -> Way:
     """Ever nearer over free fields, stopping in reach or under the first threat."""
     board, here, far = movement.board, movement.start, ruler(movement.board, goal)
     way: Way = ()
     while len(way) < movement.steps and far[here] > reach:
         if way and movement.threats(here):
             break
-        for step in _nearer(board, here, goal):
+        for step in _nearer(board, here, goal, round_walls):
             if step not in movement.occupants:
                 way += (here := step,)
                 break
@@ -222,8 +222,9 @@ def _way_round(movement: Movement, goal: Cell, reach: int) -> Way:
 
 
 @lru_cache(maxsize=32_768)
-def _nearer(board: Board, here: Cell, goal: Cell) -> list[Cell]:
-    steps = _steps_to(board, goal)
+def _nearer(board: Board, here: Cell, goal: Cell, round_walls: bool) -> list[Cell]:
+    """Reckoning with the walls takes a search of the map around the goal."""
+    steps = (_steps_to if round_walls else ruler)(board, goal)
     return [cell for cell in neighbours(board, here) if steps[cell] < steps[here]]
 
 

@@ -126,13 +126,10 @@ class Database:
     def _read_version(self) -> int:
         # TinyDB would take a file without tables for an empty database.
         try:
-            found, known = (
-                record(self.documents("header")["1"], _Versioned).format,
-                self._format.version,
-            )
+            found = record(self.documents("header")["1"], _Versioned).format
         except DAMAGE:
             raise self.distrust() from None
-        if found > known:
+        if found > (known := self._format.version):
             self.distrust()
             raise Refusal("error.newer", path=str(self.path), found=found, known=known)
         return found
