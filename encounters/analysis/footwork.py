@@ -31,6 +31,12 @@ def carries(board: Board, gambit: Gambit, here: Cell, there: Cell) -> bool:
     )
 
 
+def within_reach(fight: Fight, gambit: Gambit, who: Combatant, target: Combatant) -> bool:
+    """Off the map, everyone is."""
+    board, here, there = fight.board, who.position, target.position
+    return not (board and here and there) or carries(board, gambit, here, there)
+
+
 def lacks_room(fight: Fight, who: Combatant, target: Combatant, attacks: Sequence[Gambit]) -> bool:
     """Whether others stand on every field from which one of these attacks could be made."""
     board, reach = fight.board, 0
@@ -42,6 +48,12 @@ def lacks_room(fight: Fight, who: Combatant, target: Combatant, attacks: Sequenc
         reach = max(reach, gambit.reach or 1)
     spots = sphere(board, target.position, reach)
     return who.position not in spots and not spots.difference(board.walls, fight.occupants())
+
+
+def in_the_way(fight: Fight, who: Combatant, target: Combatant) -> list[Combatant]:
+    """The enemies in sight on the neighbouring fields that are nearer to the target."""
+    nearer = _nearer(board_of(fight), position_of(who), position_of(target), True)
+    return [enemy for enemy in fight.enemies(who) if enemy.position in nearer and not enemy.hidden]
 
 
 class Footwork:

@@ -72,21 +72,19 @@ class Simulator:
         self.system, self.fight, self.plain = system, fight, plain
         self._tactician = Tactician(Scales(system), plain=plain)
         for who in fight.lineup:
-            self._tactician.kind(who)
+            self._tactician.means.kind(who)
         # The round of the fight that is being played, to show that a long one gets on.
         self.round = 0
 
     def harmless(self) -> list[tuple[Combatant, Combatant]]:
         """Who cannot wound whom, with one copy standing for all."""
-        tactician = self._tactician
+        means = self._tactician.means
         standing = (c for c in reversed(self.fight.lineup) if c.status == "active")
-        kinds = sorted(
-            {(tactician.kind(c), c.side): c for c in standing}.values(), key=lambda c: c.id
-        )
+        kinds = sorted({(means.kind(c), c.side): c for c in standing}.values(), key=lambda c: c.id)
         pairs = islice(
             ((one, other) for one in kinds for other in kinds if one.opposes(other)), _MOST_PAIRS
         )
-        return [(one, other) for one, other in pairs if not tactician.attacks(one, other)]
+        return [(one, other) for one, other in pairs if not means.attacks(one, other)]
 
     def play(self, seed: str, fights: int) -> Tally:
         tally = Tally()

@@ -10,12 +10,12 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from encounters.analysis.footwork import Footwork, carries, lacks_room, to_edge
+from encounters.analysis.footwork import Footwork, in_the_way, lacks_room, to_edge, within_reach
+from encounters.analysis.means import Means
 from encounters.analysis.weighing import Scales
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit
 from encounters.core.health import wants_to_flee
-from encounters.core.mechanics.counters import find_counter
 from encounters.core.mechanics.routes import board_of, turn_to
 from encounters.core.model.board import Board, Cell, ruler
 from encounters.core.model.state import Combatant
@@ -43,37 +43,13 @@ NO_ORDERS = Orders()
 
 class Tactician:
     def __init__(self, scales: Scales, *, plain: bool = False) -> None:
-        """Everyone is weighed as they were when it first saw them. `plain` allows only attacks."""
-        self._scales, self._system, self._repertoire = scales, scales.system, scales.repertoire
-        self._plain = plain
-        self._kinds: dict[int, Combatant] = {}
-        self._ranked: dict[tuple[int, int], list[Gambit]] = {}
-        self._spells: dict[int, list[Gambit]] = {}
-
-    def kind(self, who: Combatant) -> Combatant:
-        if who.id not in self._kinds:
-            self._kinds[who.id] = self._scales.kind(who)
-        return self._kinds[who.id]
-
-    def attacks(self, who: Combatant, target: Combatant) -> list[Gambit]:
-        """Those that can wound, the best first."""
-        ranked = self._ranked.get(pair := (who.id, target.id))
-        if ranked is None:
-            ranked = self._scales.ranked(self.kind(who), self.kind(target), self._plain)
-            self._ranked[pair] = ranked
-        return ranked
-
-    def _spells_of(self, who: Combatant) -> list[Gambit]:
-        """Those that are no attack."""
-        if who.id not in self._spells:
-            gambits = () if self._plain else self._scales.gambits(self.kind(who))
-            self._spells[who.id] = [each for each in gambits if each.heals or each.curse]
-        return self._spells[who.id]
+        """`plain` allows only attacks."""
+        self._system, self._repertoire, self._plain = scales.system, scales.repertoire, plain
+        self.means = Means(scales, plain=plain)
 
     def play(self, scene: Scene, handle: int, orders: Orders = NO_ORDERS) -> bool:
         """The whole turn. False if there was nothing to do."""
-        busy = False
-        who = scene[handle]
+        busy, who = False, scene[handle]
         tries = who.actions_left
         while self._system.can_act(who) and self._act(scene, who, orders):
             busy, who, tries = True, scene[handle], tries - 1
@@ -103,18 +79,19 @@ class Tactician:
             ):
                 return True
         target = scene[orders.target] if orders.target else self._target(scene, who)
-        gambit = self._gambit(scene, who, target, orders.using) if target else None
+        gambit = self.means.gambit(scene, who, target, orders.using) if target else None
         moved = False
         if who.position and scene.fight.board:
             move = self._move(scene, who, target, gambit, orders)
-            is_stuck = target and gambit and not (move or self._carries(scene, gambit, who, target))
-            if is_stuck and not (orders.target or orders.to):
-                target, gambit, move = self._way_out(scene, who, orders) or (target, gambit, None)
+            is_free = not (move or orders.target or orders.to)
+            if is_free and target and gambit and not within_reach(scene.fight, gambit, who, target):
+                other = self._way_out(scene, who, target, orders)
+                target, gambit, move = other or (target, gambit, None)
             moved = self._do(scene, move)
             who = scene[who.id]
             if moved and not (who.actions_left and self._system.can_act(who)):
                 return True
-            if target and gambit and not self._carries(scene, gambit, who, target):
+            if target and gambit and not within_reach(scene.fight, gambit, who, target):
                 gambit = None
         if target and gambit:
             if not self._plain:
@@ -145,7 +122,7 @@ class Tactician:
             ward = self._ward(scene, who)
             enemies = [enemy for enemy in enemies if enemy.engaged in (who.id, ward and ward.id)]
         for enemy in enemies:
-            attacks, spells = self.attacks(who, enemy), self._spells_of(who)
+            attacks, spells = self.means.attacks(who, enemy), self.means.spells(who)
             if attacks and not spells and lacks_room(scene.fight, who, enemy, attacks):
                 hemmed_in.append(enemy)
             elif attacks or spells:
@@ -153,14 +130,18 @@ class Tactician:
         yield from hemmed_in
 
     def _way_out(
-        self, scene: Scene, who: Combatant, orders: Orders
+        self, scene: Scene, who: Combatant, first: Combatant, orders: Orders
     ) -> tuple[Combatant, Gambit, Plan | None] | None:
         """Another target, for one who can neither strike at the first nor get any nearer."""
         for other in islice(self._targets(scene, who), 1, _TRIED):
-            if gambit := self._gambit(scene, who, other, orders.using):
+            if gambit := self.means.gambit(scene, who, other, orders.using):
                 move = self._move(scene, who, other, gambit, orders)
-                if move or self._carries(scene, gambit, who, other):
+                if move or within_reach(scene.fight, gambit, who, other):
                     return other, gambit, move
+        for other in () if who.sheet.tactic == "guard" else in_the_way(scene.fight, who, first):
+            if not self._system.can_act(other) and self.means.attacks(who, other):
+                gambit = self.means.gambit(scene, who, other, orders.using)
+                return (other, gambit, None) if gambit else None
         return None
 
     def _keeps_at(self, scene: Scene, who: Combatant, last: Combatant) -> bool:
@@ -172,7 +153,7 @@ class Tactician:
             not last.hidden
             and last.opposes(who)
             and self._system.can_act(last)
-            and bool(self.attacks(who, last))
+            and bool(self.means.attacks(who, last))
         )
 
     def _preferred(self, scene: Scene, who: Combatant) -> list[Combatant]:
@@ -214,56 +195,13 @@ class Tactician:
         )
         return next((standing[name] for name in names if name), None)
 
-    # With what
-
-    def _affords(self, who: Combatant, gambit: Gambit) -> bool:
-        if gambit.price is None:
-            return True
-        stock = find_counter(self._system.layout, who, gambit.price[0])
-        return stock is not None and stock.value >= gambit.price[1]
-
-    def _gambit(self, scene: Scene, who: Combatant, target: Combatant, using: str) -> Gambit | None:
-        if using:
-            return next(each for each in self._scales.gambits(self.kind(who)) if each.name == using)
-        attacks = self.attacks(who, target)
-        if len(attacks) == 1 and not attacks[0].price and (self._plain or not self._spells_of(who)):
-            return attacks[0]
-        attacks = [each for each in attacks if self._affords(who, each)]
-        curses = (
-            g
-            for g in self._spells_of(who)
-            if g.curse and not target.has(g.curse) and self._affords(who, g)
-        )
-        curse = next(curses, None)
-        if curse and not any("spell" in each.args for each in attacks):
-            return curse
-        if self._shoots(who):
-            attacks.sort(key=lambda each: each.melee)
-        elif attacks and attacks[0].melee and self._is_far(scene, who, target, attacks[0]):
-            # Rather a shot now than a turn spent running.
-            attacks.sort(key=lambda each: not self._carries(scene, each, who, target))
-        return next(iter(attacks), None)
-
-    def _shoots(self, who: Combatant) -> bool:
-        """With no tactic on the sheet, that goes by the weapon in hand."""
-        tactic = who.sheet.tactic
-        return tactic == "ranged" if tactic else not self._scales.gambits(self.kind(who))[0].melee
-
-    def _is_far(self, scene: Scene, who: Combatant, target: Combatant, gambit: Gambit) -> bool:
-        board, here, there = scene.fight.board, who.position, target.position
-        return bool(
-            board and here and there and board.distance(here, there) > (gambit.reach or 0) + 2
-        )
-
-    def _carries(self, scene: Scene, gambit: Gambit, who: Combatant, target: Combatant) -> bool:
-        board, here, there = scene.fight.board, who.position, target.position
-        return not (board and here and there) or carries(board, gambit, here, there)
-
     def _heal(self, scene: Scene, who: Combatant) -> bool:
         """The friend who is worst off, once that is half the life or less."""
-        spells = self._spells_of(who)
+        spells = self.means.spells(who)
         remedy = (
-            next((g for g in spells if g.heals and self._affords(who, g)), None) if spells else None
+            next((g for g in spells if g.heals and self.means.affords(who, g)), None)
+            if spells
+            else None
         )
         if remedy is None:
             return False
@@ -302,8 +240,8 @@ class Tactician:
             return None
         if (
             not gambit.melee
-            and (self._shoots(who) or "spell" in gambit.args)
-            and self._carries(scene, gambit, who, target)
+            and (self.means.shoots(who) or "spell" in gambit.args)
+            and within_reach(scene.fight, gambit, who, target)
         ):
             return footwork.away_from(
                 self._places(scene, who) or [target.position], gambit, target.position

@@ -185,3 +185,15 @@ def test_it_goes_for_another_if_the_nearest_is_hemmed_in(field):
     field.run("place Anna 1,1\nplace Bodo 3,7\nplace Grak 3,3\nduplicate Grak count=3")
     field.run("place 4 1,2\nplace 5 2,1\nplace 6 2,2").run(f"auto {MISSES}")
     assert field.state.board.distance(field["Grak"].position, (3, 7)) == 1
+
+
+def test_it_cuts_down_a_collapsed_enemy_only_if_that_one_blocks_the_way(table):
+    fight = table(
+        "dsa",
+        "add Ork ini=20 lep=30 at=12\nadd A side=heroes ini=2 lep=30 at=9\n"
+        "add B side=heroes ini=1 lep=30 at=9\nmap square 9x3\n"
+        "place Ork 3,2\nplace A 4,2\nplace B 8,2\nstart\ndamage A 26",
+    )
+    assert fight.run("auto")["Ork"].position[0] > 4
+    fight.run("undo\nwall 1,1 9,1\nwall 1,3 9,3\nauto roll=19")
+    assert "Ork misses A" in fight.log()

@@ -1,0 +1,76 @@
+"""Which weapon or spell a tactic uses against whom."""
+
+from encounters.analysis.footwork import within_reach
+from encounters.analysis.weighing import Scales
+from encounters.core.gambits import Gambit
+from encounters.core.mechanics.counters import find_counter
+from encounters.core.model.state import Combatant
+from encounters.core.play.scene import Scene
+
+
+class Means:
+    def __init__(self, scales: Scales, *, plain: bool) -> None:
+        """Everyone is weighed as they were when it first saw them. `plain` allows only attacks."""
+        self._scales, self._system, self._plain = scales, scales.system, plain
+        self._kinds: dict[int, Combatant] = {}
+        self._ranked: dict[tuple[int, int], list[Gambit]] = {}
+        self._spells: dict[int, list[Gambit]] = {}
+
+    def kind(self, who: Combatant) -> Combatant:
+        if who.id not in self._kinds:
+            self._kinds[who.id] = self._scales.kind(who)
+        return self._kinds[who.id]
+
+    def attacks(self, who: Combatant, target: Combatant) -> list[Gambit]:
+        """Those that can wound, the best first."""
+        ranked = self._ranked.get(pair := (who.id, target.id))
+        if ranked is None:
+            ranked = self._scales.ranked(self.kind(who), self.kind(target), self._plain)
+            self._ranked[pair] = ranked
+        return ranked
+
+    def spells(self, who: Combatant) -> list[Gambit]:
+        """Those that are no attack."""
+        if who.id not in self._spells:
+            gambits = () if self._plain else self._scales.gambits(self.kind(who))
+            self._spells[who.id] = [each for each in gambits if each.heals or each.curse]
+        return self._spells[who.id]
+
+    def affords(self, who: Combatant, gambit: Gambit) -> bool:
+        if gambit.price is None:
+            return True
+        stock = find_counter(self._system.layout, who, gambit.price[0])
+        return stock is not None and stock.value >= gambit.price[1]
+
+    def gambit(self, scene: Scene, who: Combatant, target: Combatant, using: str) -> Gambit | None:
+        if using:
+            return next(each for each in self._scales.gambits(self.kind(who)) if each.name == using)
+        attacks = self.attacks(who, target)
+        if len(attacks) == 1 and not attacks[0].price and (self._plain or not self.spells(who)):
+            return attacks[0]
+        attacks = [each for each in attacks if self.affords(who, each)]
+        curses = (
+            g
+            for g in self.spells(who)
+            if g.curse and not target.has(g.curse) and self.affords(who, g)
+        )
+        curse = next(curses, None)
+        if curse and not any("spell" in each.args for each in attacks):
+            return curse
+        if self.shoots(who):
+            attacks.sort(key=lambda each: each.melee)
+        elif attacks and attacks[0].melee and self._is_far(scene, who, target, attacks[0]):
+            # Rather a shot now than a turn spent running.
+            attacks.sort(key=lambda each: not within_reach(scene.fight, each, who, target))
+        return next(iter(attacks), None)
+
+    def shoots(self, who: Combatant) -> bool:
+        """With no tactic on the sheet, that goes by the weapon in hand."""
+        tactic = who.sheet.tactic
+        return tactic == "ranged" if tactic else not self._scales.gambits(self.kind(who))[0].melee
+
+    def _is_far(self, scene: Scene, who: Combatant, target: Combatant, gambit: Gambit) -> bool:
+        board, here, there = scene.fight.board, who.position, target.position
+        return bool(
+            board and here and there and board.distance(here, there) > (gambit.reach or 0) + 2
+        )
