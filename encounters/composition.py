@@ -6,6 +6,8 @@ never changes, so one that is refused leaves the question before it as it was.
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -18,9 +20,11 @@ from encounters.core.play.history import Turnover
 from encounters.core.play.scene import Forbidden
 from encounters.core.questions import Answer, Choice, Question, Roll
 from encounters.core.wording import Msg
-from encounters.correction import Proposal
 from encounters.encounter import Encounter
 from encounters.rehearsal import Pending
+
+if TYPE_CHECKING:
+    from encounters.correction import Proposal
 
 
 class Composition(Struct, frozen=True):

@@ -122,7 +122,7 @@ class _Replay:
             new = rehearse(self._language, self.new, moved, self._throw, self._asks).step
         except Stopped as stopped:
             so_far = self._with_dice(number, stopped.pending.command.answers)
-            raise Stopped(stopped.pending._replace(command=so_far, later=number)) from None
+            raise Stopped(replace(stopped.pending, command=so_far, later=number)) from None
         self.command = self._with_dice(number, new.dice)
         return replace(new, corrected=step.corrected or ("openly" if step.amends else ""))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
+from typing import TYPE_CHECKING
 
 from encounters.analysis.proposals import auto_action
 from encounters.analysis.weighing import Scales
@@ -19,13 +20,15 @@ from encounters.core.questions import Question, Roll, V
 from encounters.core.spelling import find, pick
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label
-from encounters.correction import Proposal, propose
 from encounters.parties import UNNAMED, Parties, camp_path, open_fight_file
 from encounters.rehearsal import Asks, Pending, Stopped, rehearse
 from encounters.storage.fights import FightFile, FightHeader, new_header
 from encounters.storage.home import Home
 from encounters.storage.rules_file import RulesFile
 from encounters.systems import SYSTEMS
+
+if TYPE_CHECKING:
+    from encounters.correction import Proposal
 
 
 def fight_file(home: Home, name: str) -> FightFile:
@@ -174,12 +177,18 @@ class Encounter:
         except Stopped as stopped:
             return stopped.pending
 
-    def propose(self, command: Command, asks: Asks = never) -> Proposal | Pending:
+    def propose(self, command: Command, asks: Asks = never) -> "Proposal | Pending":
         """What a correction would change. Nothing is saved."""
         try:
-            return propose(self.language, self.history, command, self._throw, asks)
+            return self._correction(self.history, command, asks)
         except Stopped as stopped:
             return stopped.pending
+
+    def _correction(self, history: History, command: Command, asks: Asks) -> "Proposal":
+        # Imported here, so that the first frame does not wait for it.
+        from encounters.correction import propose
+
+        return propose(self.language, history, command, self._throw, asks)
 
     def preview(self, command: Command) -> Question | None:
         """The first open question of a command. Nothing is rolled and nothing happens."""
@@ -208,7 +217,7 @@ class Encounter:
             raise Refusal("error.steps", most=limits.STEPS)
         entry: Step | Correction
         if command.step:
-            proposal = propose(self.language, history, command, self._throw, asks)
+            proposal = self._correction(history, command, asks)
             entry, kept = proposal.entry, proposal.keepsakes
         else:
             entry, _, kept = rehearse(self.language, history.fight, command, self._throw, asks)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from encounters.commands.language import Command, Language
 from encounters.commands.updates import catch_up
 from encounters.core.dice import Faces
@@ -17,7 +19,7 @@ Asks = Callable[[Question], bool]
 Throw = Callable[[Roll[Any]], Faces]
 
 
-class Pending(NamedTuple):
+class Pending(Struct, frozen=True):
     """An action that stopped at a question. Nothing of it has happened yet."""
 
     question: Question

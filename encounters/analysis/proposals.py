@@ -1,8 +1,9 @@
 """`auto`: a tactic's turn at the table, and what it would be before it is played."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from encounters.analysis.odds import Odds, odds
@@ -45,7 +46,7 @@ def auto_action(scales: Scales) -> Action:
     return Action(AUTO, partial(auto, scales), params, key="y", idles=True, yields=True)
 
 
-class Intention(NamedTuple):
+class Intention(Struct, frozen=True):
     """A turn up to its first attack."""
 
     orders: Orders
@@ -78,21 +79,21 @@ class _Musing(Tactician):
     def perform(self, scene: Scene, plan: Plan, gambit: Gambit | None = None) -> None:
         assert plan.actor is not None
         if "to" in plan.args:
-            self.intention = self.intention._replace(sprints=bool(plan.action.cost))
+            self.intention = replace(self.intention, sprints=bool(plan.action.cost))
             plan.perform(scene)
             return
         if gambit:
             found = odds(self._system, scene.fight, plan, force=True)
-            self.intention = self.intention._replace(
-                orders=Orders(found.target.id, gambit.name), odds=found
+            self.intention = replace(
+                self.intention, orders=Orders(found.target.id, gambit.name), odds=found
             )
             scene.change(scene[plan.actor], engaged=found.target.id)
         else:
-            self.intention = self.intention._replace(deed=plan.action.title)
+            self.intention = replace(self.intention, deed=plan.action.title)
         scene.change(scene[plan.actor], actions_left=0)
 
     def leave(self, scene: Scene, who: Combatant) -> None:
-        self.intention = self.intention._replace(deed=msg("log.runs_off"))
+        self.intention = replace(self.intention, deed=msg("log.runs_off"))
         scene.change(who, actions_left=0)
 
 
@@ -102,4 +103,4 @@ def intention(scales: Scales, fight: Fight, who: Combatant) -> Intention:
     now, found = scene[who.id], musing.intention
     to = (now.position,) if now.position and now.position != who.position else ()
     facing = now.facing if now.facing and now.facing != who.facing else ""
-    return found._replace(orders=replace(found.orders, to=to, face=facing))
+    return replace(found, orders=replace(found.orders, to=to, face=facing))

@@ -16,7 +16,7 @@ Faces = tuple[int, ...]
 
 _TERM = r"(?:(\d{0,9})[wd](\d{0,9})|(\d{1,9}))"
 _SUM = re.compile(rf"[+-]?{_TERM}(?:[+-]{_TERM})*")
-_GRADE = re.compile(r"(?:(\d{1,2})[x×*]?|\b)QS(?:[x×*](\d{1,2}))?(?![a-ce-vx-z])", re.IGNORECASE)
+_GRADE = r"(?i)(?:(\d{1,2})[x×*]?|\b)QS(?:[x×*](\d{1,2}))?(?![a-ce-vx-z])"
 _DASHES = str.maketrans(dict.fromkeys("−–—", "-"))
 
 
@@ -104,7 +104,7 @@ def parse_pool(text: str) -> tuple[Dice, ...]:
 
 def at_grade(text: str, grade: int) -> str:
     """With a number for each `QS`, `2QS` or `QSx2`."""
-    return _GRADE.sub(lambda found: str(int(found[1] or 1) * int(found[2] or 1) * grade), text)
+    return re.sub(_GRADE, lambda found: str(int(found[1] or 1) * int(found[2] or 1) * grade), text)
 
 
 def totals(dice: Dice) -> Counter[int]:

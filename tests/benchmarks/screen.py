@@ -15,7 +15,7 @@ from encounters.storage.home import Home
 from tests.terminal.terminal import PROGRAM, ROOT, Terminal
 
 REPEATS = 21
-STARTS = 11
+STARTS = 21
 # No output for this long ends a frame. It is longer than the pause before odds are drawn.
 QUIET = 0.12
 IDLE_SECONDS = 3

@@ -5,7 +5,6 @@ A key is the character it types, or Textual's name for it, such as "enter" or "c
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -37,7 +36,7 @@ Handler = Callable[[], Intent | None]
 Keys = Mapping[str, Handler]
 
 
-class Binding(NamedTuple):
+class Binding(Struct, frozen=True):
     # Each key, and what it does.
     keys: Keys
     what: str

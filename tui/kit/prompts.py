@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.core.wording import Refusal, tr
 from tui.kit.editor import Editor
@@ -117,7 +119,7 @@ class TextPrompt(Prompt):
         return [fit((*line, (f"  {offers}", "faint")), width)]
 
 
-class Item(NamedTuple):
+class Item(Struct, frozen=True):
     name: str
     run: Handler
     key: str = ""
@@ -135,7 +137,7 @@ class ListPrompt(Prompt):
         super().__init__(title)
         keyed = any(item.key for item in items)
         self.items = [
-            item if keyed or n > 8 else item._replace(key=str(n + 1))
+            item if keyed or n > 8 else replace(item, key=str(n + 1))
             for n, item in enumerate(items)
         ]
         self.marked = marked

@@ -7,6 +7,7 @@ from contextlib import suppress
 from textual import events
 from textual.app import App, ComposeResult
 from textual.driver import Driver
+from textual.geometry import Size
 from textual.reactive import var
 from textual.screen import Screen
 
@@ -35,7 +36,7 @@ class KampfrundeApp(App[None], inherit_css=False):
         self._disable_tooltips = self._disable_notifications = True
         self.shell = shell
         self._panes = {area: widget(id=area) for area, widget in WIDGETS.items()}
-        self._draw_due = False
+        self._draw_due, self._drawn_at = False, Size()
 
     def get_default_screen(self) -> Screen[None]:
         return Stage(id="_default")
@@ -68,7 +69,7 @@ class KampfrundeApp(App[None], inherit_css=False):
             self.shell.paste(event.text)
         else:
             await super().on_event(event)
-            if not isinstance(event, events.Resize):
+            if not (isinstance(event, events.Resize) and event.size != self._drawn_at):
                 return
         self._request_draw()
 
@@ -87,7 +88,7 @@ class KampfrundeApp(App[None], inherit_css=False):
             self.call_later(self._draw)
 
     def _draw(self) -> None:
-        self._draw_due = False
+        self._draw_due, self._drawn_at = False, self.size
         if self.shell.pages:
             self.frame = self.shell.frame(*self.size)
         else:

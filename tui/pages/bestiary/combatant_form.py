@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection
 
+from msgspec.structs import replace
+
 from bestiary.library import Bestiary
 from encounters.commands.renaming import write_renamings
 from encounters.core.model.patches import patch_between
@@ -52,7 +54,7 @@ class CombatantForm(FieldPage):
         if not self._completions():
             return [enter, moves, *others]
         complete = bind("tab", tr("key.complete"), self._complete)
-        return [enter, complete, moves._replace(cap="↑↓"), *others]
+        return [enter, complete, replace(moves, cap="↑↓"), *others]
 
     def _advice(self, width: int) -> list[Line]:
         if keys := self._completions():

@@ -3,6 +3,8 @@
 Prompts are imported when they are first opened, to keep the first frame quick.
 """
 
+from msgspec.structs import replace
+
 from encounters.commands.language import REDO, UNDO
 from encounters.composition import Composition, Request, carry_on
 from encounters.core.actions import Action
@@ -56,7 +58,7 @@ class FightPage(Page):
         session = self.session
         session.forecast.interrupt()
         if session.selection.digits and not key.isdigit():
-            session.selection = session.selection._replace(digits="")
+            session.selection = replace(session.selection, digits="")
             # After a mistyped handle, Backspace starts the number over and is no step back.
             if key == "backspace":
                 return True

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.core.model.state import Combatant, Fight
 
 
-class Selection(NamedTuple):
+class Selection(Struct, frozen=True):
     handle: int | None = None
     ticked: tuple[int, ...] = ()
     # The digits of a handle that is being typed.
@@ -23,15 +25,15 @@ class Selection(NamedTuple):
         return self.ticked or ((self.handle,) if self.handle else ())
 
     def at(self, handle: int | None) -> Selection:
-        return self._replace(handle=handle, digits="")
+        return replace(self, handle=handle, digits="")
 
     def within(self, fight: Fight) -> Selection:
         """Without whoever has left."""
         ticked = tuple(handle for handle in self.ticked if handle in fight.combatants)
         if self.handle in fight.combatants:
-            return self._replace(ticked=ticked)
+            return replace(self, ticked=ticked)
         handle = fight.active.id if fight.active else next(iter(fight.order), None)
-        return self._replace(handle=handle, ticked=ticked)
+        return replace(self, handle=handle, ticked=ticked)
 
     def moved(self, among: Sequence[int], step: int) -> Selection:
         if not among:
@@ -44,15 +46,15 @@ class Selection(NamedTuple):
         tries = (self.digits + digit, digit)
         digits = next((t for t in tries if any(str(h).startswith(t) for h in fight.order)), "")
         handle = int(digits) if int(digits or 0) in fight.combatants else None
-        return self._replace(handle=handle, digits=digits)
+        return replace(self, handle=handle, digits=digits)
 
     def toggled(self) -> Selection:
         others = tuple(handle for handle in self.ticked if handle != self.handle)
         adds = others == self.ticked and self.handle
-        return self._replace(ticked=(*others, adds) if adds else others)
+        return replace(self, ticked=(*others, adds) if adds else others)
 
     def lent(self) -> Selection:
-        return self._replace(stand_in=None if self.stand_in == self.handle else self.handle)
+        return replace(self, stand_in=None if self.stand_in == self.handle else self.handle)
 
     def cleared(self) -> Selection:
         return Selection(self.handle)

@@ -112,7 +112,7 @@ class RollPrompt(TextPrompt):
             bind("t", tr("key.rest_by_program"), hand_over),
             # The modifiers were on show while the target was chosen. They still work.
             *(
-                key._replace(quiet=not self._pending.suggestion)
+                replace(key, quiet=not self._pending.suggestion)
                 for key in modifier_keys(self._session)
             ),
             back_key(self._session),
