@@ -131,7 +131,7 @@ def test_a_master_strikes_three_times_unless_plain(table, plain, attacks):
 )
 def test_the_best_attack_names_its_weapon_even_if_that_is_in_hand(table, rules, gear):
     fight = table(rules, DUELS[rules] + gear)
-    plan = Tactician(fight.encounter.scales).attacks(fight["A"], fight["B"])[0]
+    plan = Tactician(fight.encounter.scales).means.attacks(fight["A"], fight["B"])[0]
     assert plan.args["weapon"] == "Saw"
 
 

@@ -167,7 +167,7 @@ def test_repair_opens_on_the_piece_that_is_worn(home):
     gm = at_fight(home, "dsa", script)
     gm.type(":repair Wulfhild⏎")
     prompt = gm.pages[-1].prompt
-    assert prompt.items[prompt.marked][0] == "Wooden shield (QS 0)"
+    assert prompt.items[prompt.marked].name == "Wooden shield (QS 0)"
 
 
 def test_a_nights_rest_takes_two_keys_from_the_home_screen(home, rules):
