@@ -12,7 +12,7 @@ from encounters.composition import Composition
 from encounters.core.params import Someone, Toggles
 from encounters.core.play.history import History, Step
 from encounters.core.questions import REROLL, Answer
-from encounters.core.wording import label, say, title, tr
+from encounters.core.wording import Refusal, label, say, title, tr
 from encounters.log.entries import gist, gm_entries
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import Item, ListPrompt
@@ -42,6 +42,8 @@ def die_name(step: Step, answer: Answer) -> str:
 
 
 def strike_out(number: int) -> Intent:
+    if not number:
+        raise Refusal("error.nothing_to_amend")
     return Run(Command(STRIKE, step=number))
 
 

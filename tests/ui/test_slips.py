@@ -1,4 +1,4 @@
-"""What follows a turn that was played as proposed."""
+"""Slips of the hand at the table, and putting them right."""
 
 from tests.ui.desk import DUEL
 from tests.ui.keyboard import at_fight
@@ -68,3 +68,10 @@ def test_a_later_step_can_ask_for_a_target_when_an_earlier_one_is_struck(home):
     assert "Next attack on: 3 Wolf" in gm.type(":strike step=6⏎")
     gm.type("⏎⏎")
     assert (gm["Grak"].status, gm.encounter.history.last.told[-1].target.name) == ("down", "Wolf")
+
+
+def test_in_an_empty_log_there_is_nothing_to_strike(home):
+    gm = at_fight(home, "3w6", "")
+    gm.type("l")
+    gm.press("delete")
+    assert gm.notice.look == "bad" and gm.encounter.history.length == 0
