@@ -91,6 +91,7 @@ class Ruleset(Generic[F, R]):
         return {c.side for c in fight.combatants.values() if self.can_act(c)}
 
     def undecided(self, fight: Fight[F]) -> bool:
+        """Whether `standing` is contested. It stops at the first enemy, as each turn asks."""
         enemies: frozenset[Side] | None = None
         for who in fight.combatants.values():
             if (enemies is None or who.side in enemies) and self.can_act(who):

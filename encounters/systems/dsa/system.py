@@ -52,13 +52,6 @@ from encounters.systems.dsa.sheet import (
 from encounters.systems.dsa.stance import stance
 
 _RESISTANCES = {"5": ("sk", "zk"), "4.1": ("mr",)}
-# What counts only during a fight.
-_AT_REST: dict[str, Any] = {
-    "defences": 0,
-    "sprinting": False,
-    **dict.fromkeys(("used", "failed_loads", "struck_by", "outran"), ()),
-    **dict.fromkeys(("last_failed_load", "casting")),
-}
 
 
 class Dsa(System[Fighter, Rules]):
@@ -298,7 +291,17 @@ class Dsa(System[Fighter, Rules]):
     def fight_ends(self, scene: Scene) -> None:
         wear_weapons(scene)
         for fighter in scene.fight.lineup:
-            scene.change(fighter, **_AT_REST)
+            scene.change(
+                fighter,
+                defences=0,
+                used=(),
+                failed_loads=(),
+                last_failed_load=None,
+                casting=None,
+                sprinting=False,
+                struck_by=(),
+                outran=(),
+            )
             dying.remind(scene, fighter)
             if fighter.conditions:
                 lift(scene, fighter, lambda held: held.name in (schips.LUCKY, hampering.UNFAZED))
