@@ -7,6 +7,7 @@ from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit, Repertoire
 from encounters.core.mechanics.routes import Movement, board_of, position_of
 from encounters.core.model.board import Board, Cell, Ruler, neighbours, ruler, sphere
+from encounters.core.model.ground import Ground
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 
@@ -37,9 +38,11 @@ def within_reach(fight: Fight, gambit: Gambit, who: Combatant, target: Combatant
     return not (board and here and there) or carries(board, gambit, here, there)
 
 
-def lacks_room(fight: Fight, who: Combatant, target: Combatant, attacks: Sequence[Gambit]) -> bool:
+def lacks_room(
+    ground: Ground, who: Combatant, target: Combatant, attacks: Sequence[Gambit]
+) -> bool:
     """Whether others stand on every field from which one of these attacks could be made."""
-    board, reach = fight.board, 0
+    board, reach = ground.board, 0
     if not (board and who.position and target.position):
         return False
     for gambit in attacks:
@@ -47,7 +50,7 @@ def lacks_room(fight: Fight, who: Combatant, target: Combatant, attacks: Sequenc
             return False
         reach = max(reach, gambit.reach or 1)
     spots = sphere(board, target.position, reach)
-    return who.position not in spots and not spots.difference(board.walls, fight.occupants())
+    return who.position not in spots and not spots.difference(board.walls, ground.occupants)
 
 
 def in_the_way(fight: Fight, who: Combatant, target: Combatant) -> list[Combatant]:
@@ -62,6 +65,7 @@ class Footwork:
     def __init__(self, repertoire: Repertoire, scene: Scene, who: Combatant) -> None:
         self._repertoire, self._scene, self._who = repertoire, scene, who
         self._board, self._here = board_of(scene.fight), position_of(who)
+        self._ground = scene.ground()
         self._movements: dict[bool, Movement] = {}
 
     def _movement(self, *, sprint: bool = False) -> Movement:
@@ -116,14 +120,14 @@ class Footwork:
             walk = self._best_walk(lambda cell: (carries(board, gambit, cell, there),))
         return walk if walk or in_reach else self.towards(there, gambit.reach or 1)
 
-    def away_from(self, enemies: Sequence[Cell], gambit: Gambit, target: Cell) -> Plan | None:
-        board = self._board
-
-        def worth(cell: Cell) -> tuple[int, ...]:
-            nearest = min(map(ruler(board, cell).__getitem__, enemies))
-            return carries(board, gambit, cell, target), nearest
-
-        return self._best_walk(worth) if worth(self._here)[1] <= _TOO_NEAR else None
+    def keep_away(self, gambit: Gambit, target: Cell) -> Plan | None:
+        """From the enemies, and in range of the target."""
+        board, nearest = self._board, self._ground.outlook(self._who.side).nearest
+        if nearest[self._here][0] > _TOO_NEAR:
+            return None
+        return self._best_walk(
+            lambda cell: (carries(board, gambit, cell, target), nearest[cell][0])
+        )
 
     def beside(self, ward: Cell) -> Plan | None:
         far = self._board.distance(self._here, ward)
@@ -133,14 +137,13 @@ class Footwork:
             return self.towards(ward, 1)
         return self._best_walk(lambda cell: (-self._board.distance(cell, ward),))
 
-    def flight(self, enemies: Sequence[Cell]) -> Plan | None:
+    def flight(self) -> Plan | None:
         """For the edge of the map, past as few blows as can be."""
         board, sprint = self._board, self._movement(sprint=True)
-        survey = sprint.survey()
+        survey, nearest = sprint.survey(), self._ground.outlook(self._who.side).nearest
 
         def cost(cell: Cell) -> tuple[int, ...]:
-            nearest = min((board.distance(cell, enemy) for enemy in enemies), default=0)
-            return to_edge(board, cell), survey.blows(cell) or 0, -nearest
+            return to_edge(board, cell), survey.blows(cell) or 0, -nearest[cell][0]
 
         free = [cell for cell in survey if cell not in sprint.occupants]
         least = min((to_edge(board, cell) for cell in free), default=0)

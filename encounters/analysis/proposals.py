@@ -63,7 +63,7 @@ class _Luck:
         return Answer(roll.kind, (roll.dice.sides - 1,) * roll.dice.number)
 
     def choose(self, choice: Choice) -> str:
-        return choice.best().value
+        return choice.best.value
 
     def fill(self, blank: Blank) -> str:
         raise missing(blank)

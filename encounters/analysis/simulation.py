@@ -62,7 +62,7 @@ class _Simulated(Scene):
         return roll.judge.verdict(roll.dice.throw(self._rng))
 
     def choose(self, choice: Choice) -> Option:
-        return choice.best()
+        return choice.best
 
 
 class Simulator:
@@ -104,10 +104,12 @@ class Simulator:
         if scene.fight.phase != "running":
             turns.start(scene)
         points, look_again = self._points(scene), scene.fight.round + STALEMATE_ROUNDS
+        turn, passes = scene.fight.turn, turns.passes(scene)
         # Nobody has the turn once a change of turn has felled the last.
-        while scene.fight.turn or self.system.undecided(scene.fight):
-            for handle in scene.fight.turn:
-                if not self._take_turn(scene, handle):
+        while turn or scene.ground().contested:
+            for handle in turn:
+                self._take_turn(scene, handle)
+                if not scene.ground().contested:
                     return
                 yield
             self.round = scene.fight.round
@@ -117,10 +119,9 @@ class Simulator:
                 ):
                     return
                 look_again += STALEMATE_ROUNDS
-            turns.next_turn(scene)
+            turn = next(passes)
 
-    def _take_turn(self, scene: Scene, handle: int) -> bool:
-        """False once the fight is decided."""
+    def _take_turn(self, scene: Scene, handle: int) -> None:
         if scene[handle].actions_left:
             try:
                 self._tactician.play(scene, handle)
@@ -130,7 +131,6 @@ class Simulator:
         if who.hidden and who.engaged:
             # Whoever strikes from hiding has given it up.
             scene.change(who, hidden=False)
-        return self.system.undecided(scene.fight)
 
     def _points(self, scene: Scene) -> int:
         return sum(map(self._life, scene.fight.combatants.values()))

@@ -106,8 +106,7 @@ class Tactician:
 
     def _in_sight(self, scene: Scene, who: Combatant) -> list[Combatant]:
         """The enemies that can still fight."""
-        can_act = self._system.can_act
-        return [enemy for enemy in scene.fight.enemies(who) if not enemy.hidden and can_act(enemy)]
+        return [scene[enemy.id] for enemy in scene.ground().outlook(who.side).enemies]
 
     def _target(self, scene: Scene, who: Combatant) -> Combatant | None:
         last = scene.fight.combatants.get(who.engaged)
@@ -123,7 +122,7 @@ class Tactician:
             enemies = [enemy for enemy in enemies if enemy.engaged in (who.id, ward and ward.id)]
         for enemy in enemies:
             attacks, spells = self.means.attacks(who, enemy), self.means.spells(who)
-            if attacks and not spells and lacks_room(scene.fight, who, enemy, attacks):
+            if attacks and not spells and lacks_room(scene.ground(), who, enemy, attacks):
                 hemmed_in.append(enemy)
             elif attacks or spells:
                 yield enemy
@@ -243,18 +242,13 @@ class Tactician:
             and (self.means.shoots(who) or "spell" in gambit.args)
             and within_reach(scene.fight, gambit, who, target)
         ):
-            return footwork.away_from(
-                self._places(scene, who) or [target.position], gambit, target.position
-            )
+            return footwork.keep_away(gambit, target.position)
         return footwork.attack_from(gambit, target)
-
-    def _places(self, scene: Scene, who: Combatant) -> list[Cell]:
-        return [enemy.position for enemy in self._in_sight(scene, who) if enemy.position]
 
     def _flee(self, scene: Scene, who: Combatant) -> None:
         board = scene.fight.board
         if board and who.position and to_edge(board, who.position):
-            self._do(scene, Footwork(self._repertoire, scene, who).flight(self._places(scene, who)))
+            self._do(scene, Footwork(self._repertoire, scene, who).flight())
             who = scene[who.id]
         if who.status == "active" and not (board and who.position and to_edge(board, who.position)):
             self.leave(scene, who)
@@ -271,7 +265,7 @@ class Tactician:
             far, last = ruler(board, here), scene.fight.combatants.get(who.engaged)
             danger = last.position if last and last.status == "active" and not last.hidden else None
             if not (danger and far[danger] == 1):
-                danger = min(self._places(scene, who), key=far.__getitem__, default=None)
+                danger = scene.ground().outlook(who.side).nearest[here][1]
             facing = _towards(board, here, danger) if danger else ""
         if facing and facing != who.facing:
             scene.tell(

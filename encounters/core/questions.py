@@ -1,7 +1,7 @@
 """What a rule can ask for, a roll, a choice or a missing number, and what comes back."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from random import Random
@@ -123,16 +123,14 @@ class Choice(Struct, frozen=True):
     who: Combatant
     name: Text
     options: tuple[Option, ...]
+    # What the program takes, and suggests.
+    best: Option
     against: Combatant | None = None
 
-    def best(self) -> Option:
-        """The open option with the best odds, and of equals the first."""
-        best, most = self.options[0], -1.0
-        for option in self.options:
-            chance = -1 if option.blocked else option.roll.chance() if option.roll else 0
-            if chance > most:
-                best, most = option, chance
-        return best
+
+def likeliest(options: Sequence[Option]) -> Option:
+    """The open option with the best odds, and of equals the first."""
+    return max(options, key=lambda o: -1 if o.blocked else o.roll.chance() if o.roll else 0)
 
 
 class Blank(Struct, frozen=True):

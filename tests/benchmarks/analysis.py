@@ -12,6 +12,7 @@ from bestiary.starter import demo_script
 from encounters.analysis.odds import odds
 from encounters.analysis.runs import simulate
 from encounters.analysis.simulation import Simulator
+from encounters.core.play.scene import Arena
 from encounters.storage.home import Home
 from encounters.systems.dsa.movement import Advance
 from tests.table import Table
@@ -126,8 +127,12 @@ def _horde_seconds():
 def _route_ms():
     script = "add A side=heroes lep=9 at=9 gs=99\nadd Ork count=12\nmap hex 200x200\ndeploy"
     fight = _encounter("dsa", f"{script}\nplace A 60,100\nwall 80,70 81,130")
-    sprint = partial(Advance, fight.system, fight.fight, fight.fight.combatants[1], sprint=True)
-    return 1000 * _least_cpu(lambda: sprint().survey().route((120, 100)), 5)
+
+    def route():
+        arena = Arena(fight.system, fight.fight)
+        return Advance(arena, arena[1], sprint=True).survey().route((120, 100))
+
+    return 1000 * _least_cpu(route, 5)
 
 
 def figures():

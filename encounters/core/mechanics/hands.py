@@ -30,10 +30,11 @@ def on_the_ground(scene: Scene[F], who: F) -> tuple[str, ...]:
 def take_in_hand(scene: Scene[F], who: F, name: str) -> F:
     """Bare hands are always there, and leave the weapon where it is."""
     who = scene[who.id]
-    if not name or is_bare(name):
+    armed = not (who.lost or (who.conditions and who.has(DISARMED)))
+    if not name or (armed and who.wielded == name) or is_bare(name):
         return who
-    if not (who.lost or (who.conditions and who.has(DISARMED))):
-        return who if who.wielded == name else scene.change(who, wielded=name)
+    if armed:
+        return scene.change(who, wielded=name)
     lost = on_the_ground(scene, who)
     if name in lost:
         scene.forbid(msg("blocked.lost_weapon", name=who.name, weapon=name))

@@ -9,7 +9,7 @@ from typing import Generic
 from encounters.core.mechanics.survey import Survey
 from encounters.core.model.board import Board, Cell, cell_name, neighbours
 from encounters.core.model.state import Combatant, F, Fight
-from encounters.core.play.scene import Scene
+from encounters.core.play.scene import Arena, Scene
 from encounters.core.wording import Refusal, msg
 
 # How far a move may go when the GM overrides its limit.
@@ -46,12 +46,12 @@ def turn_to(scene: Scene[F], who: F, facing: str) -> F:
 class Movement(Generic[F]):
     """One move that is about to be made. A system with zones of control extends it."""
 
-    def __init__(self, fight: Fight[F], mover: F, allowance: int) -> None:
+    def __init__(self, arena: Arena[F], mover: F, allowance: int) -> None:
         """`allowance` is the fields in all this turn, those already walked included."""
-        self.fight, self.mover = fight, mover
+        fight, self.ground, self.mover = arena.fight, arena.ground(), mover
         self.board = board_of(fight)
         self.start = position_of(mover)
-        self.occupants = fight.occupants()
+        self.occupants = self.ground.occupants
         # A move out of turn starts afresh.
         self.walked = mover.trail[:-1] if mover.id in fight.turn else ()
         self.steps = max(0, allowance - len(self.walked))
@@ -68,12 +68,12 @@ class Movement(Generic[F]):
         return _NOBODY
 
     def lets_pass(self, cell: Cell) -> bool:
-        return cell not in self.occupants or not self.occupants[cell].opposes(self.mover)
+        return cell not in self.occupants or not self.mover.opposes(self.occupants[cell])
 
     def survey(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Survey:
         path = via or (self.start,)
         left = (self.steps if steps is None else steps) - (len(path) - 1)
-        enemies = (cell for cell, other in self.occupants.items() if other.opposes(self.mover))
+        enemies = (cell for cell, other in self.occupants.items() if self.mover.opposes(other))
         return Survey(self.board, path, left, enemies, self.threatened(), self.strikers)
 
     def follow(self, stops: Sequence[Cell], steps: int | None = None) -> tuple[Cell, ...]:
@@ -91,14 +91,14 @@ class Movement(Generic[F]):
     def plan(self, scene: Scene[F], stops: Sequence[Cell]) -> tuple[Cell, ...]:
         goal = stops[-1]
         if goal in self.occupants or goal in self.board.walls:
-            check_free(self.fight, goal, self.mover)
+            check_free(scene.fight, goal, self.mover)
         if len(stops) == 1 and goal == self.start:
             raise Refusal("error.there", name=self.mover.name, cell=cell_name(goal))
         if path := self.follow(stops):
             return path
         name, cell = self.mover.name, cell_name(goal)
         scene.forbid(msg("blocked.too_far", cell=cell, name=name, steps=self.steps))
-        if path := Movement(self.fight, self.mover, 0).follow(stops, _FAR):
+        if path := Movement(scene, self.mover, 0).follow(stops, _FAR):
             return path
         raise Refusal("error.no_way", cell=cell)
 

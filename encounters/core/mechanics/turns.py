@@ -4,7 +4,7 @@ The turn belongs to a combatant, never to a place in the list. Each one remember
 it had, so however the order changes, nobody acts twice in a round and nobody is left out.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -47,7 +47,7 @@ def start(scene: Scene[F]) -> None:
     sight(scene, order)
     cast = sorted(scene.fight.lineup, key=lambda who: who.id)
     tell_of(scene, "log.cast", cast, public=True, echo=True)
-    _advance(scene, _anchors(scene.fight))
+    _advance(scene)
 
 
 def roll_initiative(scene: Scene[F], handles: Iterable[int]) -> None:
@@ -97,13 +97,9 @@ def arrive(scene: Scene[F], handles: list[int]) -> None:
 
 
 def next_turn(scene: Scene[F]) -> None:
-    fight = running(scene)
-    if not _someone_stands(fight):
+    if not _someone_stands(running(scene)):
         raise Refusal("error.all_down")
-    anchors = _anchors(fight)
-    for handle in fight.turn:
-        _close_turn(scene, handle, anchors)
-    _advance(scene, anchors)
+    next(passes(scene))
 
 
 def _someone_stands(fight: Fight[F]) -> bool:
@@ -113,13 +109,14 @@ def _someone_stands(fight: Fight[F]) -> bool:
     return False
 
 
-def _anchors(fight: Fight[F]) -> Anchors:
-    """Asked once for each change of turn, as that may go past hundreds."""
-    anchors = set()
-    for who in fight.combatants.values():
-        for held in who.conditions:
-            if held.clock:
-                anchors.add(held.anchor)
+def _end_turn(scene: Scene[F]) -> Anchors:
+    """The anchors are looked for once for each change of turn, as that may go past hundreds."""
+    anchors: Anchors = set()
+    for who in scene.fight.combatants.values():
+        if who.conditions:
+            anchors.update([held.anchor for held in who.conditions if held.clock])
+    for handle in scene.fight.turn:
+        _close_turn(scene, handle, anchors)
     return anchors
 
 
@@ -151,7 +148,7 @@ def hurry(scene: Scene[F], who: F) -> None:
     if untouched and who.last_round < fight.round:
         for other in acting:
             scene.change(other, last_round=0, delaying=True)
-        _advance(scene, _anchors(scene.fight))
+        _advance(scene)
 
 
 def upcoming(fight: Fight[F]) -> F | None:
@@ -159,8 +156,18 @@ def upcoming(fight: Fight[F]) -> F | None:
     return next((who for who in queue if who.status == "active" and not who.arrives), None)
 
 
-def _advance(scene: Scene[F], anchors: Anchors) -> None:
-    """Pass the turn on. Anyone may fall on the way, so nothing read before a hook is trusted."""
+def _advance(scene: Scene[F]) -> None:
+    """Open the next turn, without ending the one that is put off."""
+    scene.change_fight(turn=())
+    next(passes(scene))
+
+
+def passes(scene: Scene[F]) -> Iterator[tuple[int, ...]]:
+    """Each step ends the turn and opens the next, until nobody stands. The order must stay.
+
+    Anyone may fall on the way, so nothing read before a hook is trusted.
+    """
+    anchors = _end_turn(scene)
     while True:
         queue = waiting(scene.fight)
         for who in queue:
@@ -169,11 +176,13 @@ def _advance(scene: Scene[F], anchors: Anchors) -> None:
             band = [mate.id for mate in queue if mate.group == who.group] if who.group else [who.id]
             if turn := _open_turn(scene, band, anchors):
                 scene.change_fight(turn=turn)
-                return
+                yield turn
+                anchors = _end_turn(scene)
         if not _someone_stands(scene.fight):
-            scene.change_fight(turn=())
-            return
+            break
         _next_round(scene, anchors)
+    scene.change_fight(turn=())
+    yield ()
 
 
 def _next_round(scene: Scene[F], anchors: Anchors) -> None:
@@ -276,7 +285,7 @@ def delay(scene: Scene[F], after: int | None = None) -> None:
         scene.tell(
             "log.delays", scene.change(scene[handle], last_round=0, delaying=True), public=True
         )
-    _advance(scene, _anchors(scene.fight))
+    _advance(scene)
 
 
 def reorder(scene: Scene[F], moving: tuple[int, ...], mark: int, *, behind: bool) -> None:

@@ -21,7 +21,7 @@ ENEMIES = {side: frozenset(other for other in SIDES if hostile(side, other)) for
 
 def contested(sides: Collection[Side]) -> bool:
     """Whether any of these sides has an enemy among them."""
-    return any(hostile(one, other) for one in sides for other in sides)
+    return len(set(map(camp, sides))) > 1
 
 
 def victor(standing: Collection[Side]) -> Side | None:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from encounters.core.model.board import Board, Cell
+from encounters.core.model.ground import Pawn
 from encounters.core.model.sheets import Sheet
 from encounters.core.model.sides import ENEMIES, Side
 
@@ -95,6 +96,12 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
         """Whether the players may see this combatant's numbers."""
         return self.side == "heroes" and not self.hidden
 
+    @property
+    def occupies(self) -> Cell | None:
+        """The field on which it is in the way. The fallen and the fled are not."""
+        there = self.status in ("active", "surrendered") and not self.arrives
+        return self.position if there else None
+
     def has(self, name: str) -> bool:
         for condition in self.conditions:  # noqa: SIM110 (a generator takes four times as long)
             if condition.name == name:
@@ -104,7 +111,7 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
     def level(self, name: str) -> int:
         return sum([condition.level for condition in self.conditions if condition.name == name])
 
-    def opposes(self, other: "Combatant") -> bool:
+    def opposes(self, other: "Combatant | Pawn") -> bool:
         return other.side in ENEMIES[self.side]
 
     def with_gear_renamed(self, renamings: Mapping[str, Mapping[str, str]]) -> Self:
@@ -161,9 +168,4 @@ class Fight(Struct, Generic[F], frozen=True, gc=False):
         ]
 
     def occupants(self) -> dict[Cell, F]:
-        """Who is in the way where. The fallen and the fled are not."""
-        return {
-            c.position: c
-            for c in self.combatants.values()
-            if c.position and c.status in ("active", "surrendered") and not c.arrives
-        }
+        return {cell: who for who in self.combatants.values() if (cell := who.occupies)}

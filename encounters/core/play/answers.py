@@ -102,7 +102,7 @@ class Answers:
         # A choice kept from an earlier try may no longer be on offer.
         if answer is None or (answer.who is not None and not find(answer.word, values)):
             self._ask(choice)
-            value = choice.best().value
+            value = choice.best.value
         else:
             value = pick(answer.word, values, choice.kind)
         return self._use(choice, Answer(choice.kind, word=value)).word

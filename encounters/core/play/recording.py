@@ -34,11 +34,13 @@ class RecordedScene(Scene[F, R]):
     def change(self, who: F, /, **values: Any) -> F:
         new = {key: value for key, value in values.items() if getattr(self[who.id], key) != value}
         if new:
-            self.apply(Changed(new, who.id))
+            super().change(who, **new)
+            self.events.append(Changed(new, who.id))
         return self[who.id]
 
     def change_fight(self, **values: Any) -> None:
-        self.apply(Changed(values))
+        super().change_fight(**values)
+        self.events.append(Changed(values))
 
     def roll(self, roll: Roll[V]) -> V:
         answer = self._answerer.roll(roll)
@@ -117,7 +119,7 @@ class RecordedScene(Scene[F, R]):
             public=public,
         )
         self.workings.clear()
-        self.apply(told)
+        self.events.append(told)
 
 
 def _role(who: Combatant) -> Role:

@@ -13,13 +13,15 @@ from typing_extensions import TypeVar
 from encounters.core import limits
 from encounters.core.dice import Dice
 from encounters.core.model.events import (
+    Event,
     NextMoment,
     Term,
     Tone,
 )
 from encounters.core.model.fields import Field
+from encounters.core.model.ground import Ground, Pawn
 from encounters.core.model.sheets import Layout
-from encounters.core.model.sides import ENEMIES, Side
+from encounters.core.model.sides import Side, contested
 from encounters.core.model.state import Condition, F, Fight, Track
 from encounters.core.questions import Answer, Answerer, Blank, Choice, Option, Roll, V
 from encounters.core.wording import Arg, Msg, Refusal, Text
@@ -54,6 +56,12 @@ class Ruleset(Generic[F, R]):
     tracks: ClassVar[tuple[Track, ...]]
     # What a condition can modify.
     modifiers: ClassVar[tuple[str, ...]]
+
+    # A fighter's fields that `pawn` does not depend on. One that is left out only costs time.
+    bookkeeping: ClassVar[frozenset[str]] = frozenset(
+        {"engaged", "spent", "last_round", "delaying", "hurries", "actions_left"}
+        | {"facing", "turned_from", "trail"}
+    )
 
     # Whether it matters which way someone looks.
     has_facing: ClassVar[bool] = False
@@ -91,14 +99,18 @@ class Ruleset(Generic[F, R]):
         return {c.side for c in fight.combatants.values() if self.can_act(c)}
 
     def undecided(self, fight: Fight[F]) -> bool:
-        """Whether `standing` is contested. It stops at the first enemy, as each turn asks."""
-        enemies: frozenset[Side] | None = None
-        for who in fight.combatants.values():
-            if (enemies is None or who.side in enemies) and self.can_act(who):
-                if enemies is not None:
-                    return True
-                enemies = ENEMIES[who.side]
-        return False
+        return contested(self.standing(fight))
+
+    def threat(self, fighter: F) -> int:
+        """How many fields far someone who can act threatens those who move past."""
+        return 0
+
+    def pawn(self, fighter: F) -> Pawn:
+        cell, able = fighter.occupies, self.can_act(fighter)
+        reach = self.threat(fighter) if cell and able else 0
+        return Pawn(
+            fighter.id, fighter.side, cell, able, not fighter.arrives, fighter.hidden, reach
+        )
 
     def round_starts(self, scene: Scene[F, Any]) -> None:
         """Reset what counts per round."""
@@ -136,7 +148,46 @@ class Ruleset(Generic[F, R]):
         """Mend what a full rest mends besides the tracks."""
 
 
-class Scene(NextMoment[F], Generic[F, R]):
+class Arena(NextMoment[F], Generic[F, R]):
+    """A fight under its rules, which keeps the ground in step with every change."""
+
+    def __init__(self, system: Ruleset[F, R], fight: Fight[F]) -> None:
+        super().__init__(fight)
+        self.system = system
+        self.rules = system.rules
+        self._ground: Ground | None = None
+        # Whose pawn may have changed since the ground was last asked for.
+        self._stirred: set[int] = set()
+        self._bookkeeping = system.bookkeeping
+
+    def __getitem__(self, handle: int) -> F:
+        return self._combatants[handle]
+
+    def ground(self) -> Ground:
+        if self._ground is None:
+            self._ground = Ground(self.fight.board, map(self.system.pawn, self.fight.lineup))
+            self._stirred.clear()
+        while self._stirred:
+            self._ground.update(self.system.pawn(self._combatants[self._stirred.pop()]))
+        return self._ground
+
+    def apply(self, event: Event) -> None:
+        super().apply(event)
+        self._ground = None
+
+    def change(self, who: F, /, **values: Any) -> F:
+        changed = self._combatants[who.id] = replace(self._combatants[who.id], **values)
+        if not self._bookkeeping.issuperset(values):
+            self._stirred.add(who.id)
+        return changed
+
+    def change_fight(self, **values: Any) -> None:
+        self.fight = replace(self.fight, **values)
+        if "order" in values or "board" in values:
+            self._ground = None
+
+
+class Scene(Arena[F, R]):
     """A scene that keeps no record, as odds and simulation need it."""
 
     # Whether what takes several turns is played out at once, as the odds want it.
@@ -147,16 +198,11 @@ class Scene(NextMoment[F], Generic[F, R]):
     def __init__(
         self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False
     ) -> None:
-        super().__init__(fight)
-        self.system = system
-        self.rules = system.rules
+        super().__init__(system, fight)
         self.sequels: list[Sequel] = []
         self.keepsakes: list[Keepsake] = []
         self._answerer = answerer
         self._force = force
-
-    def __getitem__(self, handle: int) -> F:
-        return self._combatants[handle]
 
     def roll(self, roll: Roll[V]) -> V:
         answer = self._answerer.roll(roll)
@@ -173,13 +219,6 @@ class Scene(NextMoment[F], Generic[F, R]):
 
     def fill(self, who: F, gear: str, field: Field) -> str:
         return self._answerer.fill(Blank(f"{gear}.{field.key}", who, gear, field))
-
-    def change(self, who: F, /, **values: Any) -> F:
-        changed = self._combatants[who.id] = replace(self._combatants[who.id], **values)
-        return changed
-
-    def change_fight(self, **values: Any) -> None:
-        self.fight = replace(self.fight, **values)
 
     def then(self, rule: Callable[..., None], *args: Hashable) -> None:
         """Run another rule once this one is through.

@@ -19,7 +19,7 @@ from encounters.systems.dsa import hampering, manoeuvres, values
 from encounters.systems.dsa.blow import Blow, out_of_reach, pass_by, strike
 from encounters.systems.dsa.rules import Manoeuvre, Rules
 from encounters.systems.dsa.sheet import Context, Fighter, Scene, Weapon
-from encounters.systems.dsa.shooting import RANGE, range_terms, ready_to_shoot
+from encounters.systems.dsa.shooting import RANGE, at_range, ready_to_shoot
 from encounters.systems.dsa.zones import ZONE, beyond_reach, distance, zone_of
 
 # The keys that switch the book's manoeuvres on inside an attack, and those left for the GM's own.
@@ -55,10 +55,7 @@ def attack(
             if reason := beyond_reach(board, attacker, scene[handle], reach):
                 scene.forbid(reason)
     if ranged:
-        to_hit, damage = range_terms(
-            scene, held, range, distance(board, attacker, scene[targets[0]])
-        )
-        blow = replace(blow, to_hit=(*to_hit, *blow.to_hit), damage=(*damage, *blow.damage))
+        blow = at_range(scene, blow, held, range, distance(board, attacker, scene[targets[0]]))
         if not ready_to_shoot(scene, attacker, held):
             return
     elif held.ammo:

@@ -18,9 +18,8 @@ from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, passes, with_means
 from encounters.systems.dsa.defence import UNDEFENDED, Defence, defend
 from encounters.systems.dsa.quality import wear
-from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LEP, Fighter, Scene, Weapon
-from encounters.systems.dsa.stance import stance
+from encounters.systems.dsa.stance import Stance, stance
 from encounters.systems.dsa.values import Terms
 from encounters.systems.dsa.zones import beyond_reach, distance, zone_damage, zone_of
 
@@ -53,7 +52,7 @@ class Outcome(IntEnum):
     CRITICAL = 2
 
 
-_EXTREMES = Outcome.CRITICAL, Outcome.FUMBLE
+_FUMBLE, _MISS, _HIT, _CRITICAL = Outcome
 
 
 class AttackRoll(Judge[Outcome], frozen=True):
@@ -63,8 +62,8 @@ class AttackRoll(Judge[Outcome], frozen=True):
 
     def verdict(self, faces: Faces) -> Outcome:
         if self.extremes and faces[0] in (1, 20):
-            return Outcome.CRITICAL if faces[0] == 1 else Outcome.FUMBLE
-        return Outcome.HIT if passes(faces[0], self.needed) else Outcome.MISS
+            return _CRITICAL if faces[0] == 1 else _FUMBLE
+        return _HIT if passes(faces[0], self.needed) else _MISS
 
     def succeeds(self, verdict: Outcome) -> bool:
         return verdict >= Outcome.HIT
@@ -77,33 +76,56 @@ class AttackRoll(Judge[Outcome], frozen=True):
         return plain | {"critical": Outcome.CRITICAL} if self.extremes else plain
 
 
+class _Stroke(Struct, frozen=True, eq=False):
+    """A blow as one fighter makes it, as far as that is settled before any die."""
+
+    blow: Blow
+    weapon: Weapon
+    roll: Roll[Outcome]
+    # What the damage dice gain before the armour, and after it.
+    early: Terms
+    late: Terms
+
+
 @lru_cache(maxsize=8192)
-def attack_roll(rules: Rules, form: Fighter, weapon: Weapon, blow: Blow) -> Roll[Outcome]:
+def _stroke(now: Stance, blow: Blow) -> _Stroke:
+    rules, form, weapon = now.rules, now.form, values.in_hand(now.form, blow.weapon)
     terms = values.attack(rules, form, weapon) + blow.to_hit
     terms = values.unseeing(rules, form, terms, halves=not weapon.ranged)
     name = weapon.name if blow.kind == "attack" else with_means(_KINDS[blow.kind], weapon.name)
     if blow.manner:
         name = msg("log.with", what=blow.manner, means=weapon.name)
     judge = AttackRoll(total(terms), blow.kind != "passing")
-    return Roll("roll", None, name, W20, judge, terms, judge.needed)
+    flank = zone_damage(rules, blow.zone)
+    early, late = (flank, ()) if rules.zones.before_armour else ((), flank)
+    early = ((label("qs"), weapon.qs or 0), *early, *blow.damage, *modifiers(form, "tp"))
+    return _Stroke(
+        blow, weapon, Roll("roll", None, name, W20, judge, terms, judge.needed), early, late
+    )
+
+
+def _completed(scene: Scene, attacker: Fighter, stroke: _Stroke, *keys: str) -> _Stroke:
+    complete_gear(scene, attacker, "weapon", stroke.weapon, *keys)
+    return _stroke(stance(scene.rules, scene[attacker.id]), stroke.blow)
 
 
 def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
-    rules, weapon = scene.rules, values.in_hand(attacker, blow.weapon)
-    if weapon.missing:
-        weapon = complete_gear(scene, attacker, "weapon", weapon, "at", "at_mod", "fk")
+    rules = scene.rules
+    stroke = _stroke(stance(rules, attacker), blow)
+    if stroke.weapon.missing:
+        stroke = _completed(scene, attacker, stroke, "at", "at_mod", "fk")
+    weapon, roll = stroke.weapon, replace(stroke.roll, who=attacker, target=target)
     if weapon.name not in attacker.used:
         scene.change(attacker, used=(*attacker.used, weapon.name))
-    roll = replace(attack_roll(rules, attacker.form, weapon, blow), who=attacker, target=target)
     outcome, confirmed = scene.roll(roll), False
-    if outcome in _EXTREMES:
+    if outcome is _CRITICAL or outcome is _FUMBLE:
         again = ((roll.terms[0][0], total(roll.terms)),)
         confirmed = bool(scene.roll(check("confirm", attacker, label("confirm"), again)))
-    if outcome < Outcome.HIT:
+    if outcome is _MISS or outcome is _FUMBLE:
         scene.tell(
             f"dsa.{blow.kind}_misses", attacker, target, tone="miss", means=weapon.name, public=True
         )
-        if outcome is Outcome.FUMBLE and not confirmed:
+        if outcome is _FUMBLE and not confirmed:
             _fumble(scene, attacker, final=blow.kind != "counter" and not blow.risky)
         if blow.risky:
             _go_on(scene, blow, _opening, target.id, attacker.id)
@@ -113,10 +135,10 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
     if blow.defendable and blow.zone != "D":
         # Halved once, even when a critical comes from zone C.
         divisor = rules.zones.c_divisor if blow.zone == "C" else 1
-        if outcome is Outcome.CRITICAL:
+        if outcome is _CRITICAL:
             divisor = max(divisor, rules.original.critical_divisor)
         way, defence = defend(scene, target, attacker, weapon, divisor, blow.feint)
-    _go_on(scene, blow, _land, attacker.id, target.id, blow, way, defence, confirmed)
+    _go_on(scene, blow, _land, attacker.id, target.id, stroke, way, defence, confirmed)
 
 
 def _go_on(scene: Scene, blow: Blow, rule: Callable[..., None], *args: Hashable) -> None:
@@ -128,16 +150,23 @@ def _go_on(scene: Scene, blow: Blow, rule: Callable[..., None], *args: Hashable)
 
 
 def _land(
-    scene: Scene, striker: int, struck: int, blow: Blow, way: str, defence: Defence, critical: bool
+    scene: Scene,
+    striker: int,
+    struck: int,
+    stroke: _Stroke,
+    way: str,
+    defence: Defence,
+    critical: bool,
 ) -> None:
     """What comes of a hit once the defence has been rolled."""
-    attacker, target = scene[striker], scene[struck]
+    attacker, target, blow, weapon = scene[striker], scene[struck], stroke.blow, stroke.weapon
     if defence.holds:
         held = way if blow.kind == "attack" else f"{blow.kind}_{way}"
-        means = values.in_hand(attacker, blow.weapon).name
-        scene.tell(f"dsa.{held}_holds", attacker, target, tone="miss", means=means, public=True)
+        scene.tell(
+            f"dsa.{held}_holds", attacker, target, tone="miss", means=weapon.name, public=True
+        )
     else:
-        _wound(scene, attacker, target, blow, critical=critical)
+        _wound(scene, attacker, target, stroke, critical=critical)
         for rider in blow.riders:
             rider(scene, striker, struck)
     if way == "shield" and (defence.holds or scene.rules.quality.shield_wears == "every_attempt"):
@@ -146,39 +175,26 @@ def _land(
         wear(scene, target, "shield", shield, final=blow.kind != "passing")
     if defence.extreme and not defence.holds:
         _fumble(scene, scene[struck], final=False)
-    elif (
-        defence.extreme
-        and blow.kind == "attack"
-        and not values.in_hand(attacker, blow.weapon).ranged
-    ):
+    elif defence.extreme and blow.kind == "attack" and not weapon.ranged:
         _go_on(scene, blow, _opening, struck, striker)
     if defence.doubles and blow.kind != "counter":
-        _go_on(scene, blow, counter, struck, striker, values.in_hand(attacker, blow.weapon).ranged)
+        _go_on(scene, blow, counter, struck, striker, weapon.ranged)
 
 
-def _wound(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, *, critical: bool) -> None:
-    rules, weapon = scene.rules, values.in_hand(attacker, blow.weapon)
-    if weapon.missing:
-        weapon = complete_gear(scene, attacker, "weapon", weapon, "tp")
-    flank = zone_damage(rules, blow.zone)
-    early, late = (flank, ()) if rules.zones.before_armour else ((), flank)
-    added = ((label("qs"), weapon.qs or 0), *early, *blow.damage, *modifiers(attacker, "tp"))
+def _wound(
+    scene: Scene, attacker: Fighter, target: Fighter, stroke: _Stroke, *, critical: bool
+) -> None:
+    if stroke.weapon.missing:
+        stroke = _completed(scene, attacker, stroke, "tp")
+    kind, weapon = stroke.blow.kind, stroke.weapon
     # Odds are about the tank, to whom the damage of its own counterattack is all the same.
-    tp = thrown(scene, attacker, weapon.tp, added, final=blow.kind == "counter", target=target)
+    tp = thrown(scene, attacker, weapon.tp, stroke.early, final=kind == "counter", target=target)
     if critical:
-        tp = (*tp, (label("critical"), total(tp) * (rules.original.critical_factor - 1)))
+        tp = (*tp, (label("critical"), total(tp) * (scene.rules.original.critical_factor - 1)))
     scene.reckon(label("tp"), tp, of=attacker)
-    sentence = "dsa.critical" if critical else f"dsa.{blow.kind}_hits"
-    hurt(
-        scene,
-        sentence,
-        attacker,
-        target,
-        total(tp),
-        late,
-        final=blow.kind != "passing",
-        means=weapon.name,
-    )
+    sentence = "dsa.critical" if critical else f"dsa.{kind}_hits"
+    final = kind != "passing"
+    hurt(scene, sentence, attacker, target, total(tp), stroke.late, final=final, means=weapon.name)
 
 
 def thrown(
@@ -217,12 +233,12 @@ def hurt(
 ) -> None:
     """Take the armour off the TP, and the rest off the target's LeP."""
     target = scene[target.id]
-    now = stance(scene.rules, target.form)
+    now = stance(scene.rules, target)
     if now.has_gaps and not pierces:
         for piece in now.armour:
             complete_gear(scene, target, "armour", piece, "rs")
         target = scene[target.id]
-        now = stance(scene.rules, target.form)
+        now = stance(scene.rules, target)
     rs, late = 0 if pierces else now.rs, total(past_armour)
     # What counts after the armour is not eaten by RS that the TP left over.
     stopped = min(tp, rs) if late else rs
@@ -276,7 +292,7 @@ def pass_by(
 
 
 def out_of_reach(scene: Scene, attacker: Fighter, target: Fighter) -> Msg | None:
-    reach = stance(scene.rules, attacker.form).soi
+    reach = stance(scene.rules, attacker).soi
     return beyond_reach(scene.fight.board, attacker, target, reach)
 
 

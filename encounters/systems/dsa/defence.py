@@ -12,20 +12,20 @@ from encounters.core.dice import W20, Dice, Faces
 from encounters.core.mechanics.conditions import impose, until_next_turn
 from encounters.core.mechanics.missing_numbers import complete_gear, complete_sheet
 from encounters.core.model.state import Condition
-from encounters.core.questions import Choice, Judge, Option, Roll, total
+from encounters.core.questions import Choice, Judge, Option, Roll, likeliest, total
 from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, passes
 from encounters.systems.dsa.concentration import break_off
 from encounters.systems.dsa.hampering import BLINDED, TANK, WIDE_OPEN, is_blind
-from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.schips import LUCKY, has_schip, schip
 from encounters.systems.dsa.sheet import Fighter, Scene, Weapon
-from encounters.systems.dsa.stance import Guard, stance
+from encounters.systems.dsa.stance import Stance, stance
 from encounters.systems.dsa.values import Terms
 
 _KEYS = {"parry": "p", "shield": "s", "dodge": "d"}
 _NO_DEFENCE = Option("none", label("no_defence"), "n")
+_SUNK = Msg("dsa.sunk")
 _SCHIP = Option("schip", msg("dsa.schip_option"), "*")
 
 
@@ -70,6 +70,15 @@ class DefenceRoll(Judge[Defence], frozen=True):
 UNDEFENDED = "none", Defence()
 
 
+class _Ways(Struct, frozen=True):
+    """What a defender may choose from."""
+
+    options: tuple[Option, ...] = ()
+    best: Option = _NO_DEFENCE
+    # Why there is nothing to choose.
+    closed: Msg | None = None
+
+
 def defend(
     scene: Scene,
     defender: Fighter,
@@ -79,29 +88,26 @@ def defend(
     feint: Terms = (),
 ) -> tuple[str, Defence]:
     """Let the defender choose and roll. Returns the way chosen, and how it went."""
-    rules = scene.rules
-    if not scene.system.can_act(defender):
+    now = stance(scene.rules, defender)
+    if not now.able or defender.status != "active":
         return UNDEFENDED
-    if reason := _defenceless(rules, defender, weapon):
-        scene.reckon(reason, of=defender)
-        return UNDEFENDED
-    now = stance(rules, defender.form)
-    if now.has_gaps:
+    if now.has_gaps and not _defenceless(now, defender.defences, weapon):
         defender = _complete(scene, defender, weapon)
-        now = stance(rules, defender.form)
-    own = values.in_hand(defender).name
+        now = stance(scene.rules, defender)
     lucky = has_schip(defender) and not defender.has(LUCKY)
-    options, chosen = _options(
-        rules, now.guard, defender.name, own, defender.defences, lucky, weapon, divisor, feint
+    ways = _ways(now, defender.name, defender.defences, lucky, weapon, divisor, feint)
+    if ways.closed:
+        scene.reckon(ways.closed, of=defender)
+        return UNDEFENDED
+    chosen = scene.choose(
+        Choice("defend", defender, label("defence"), ways.options, ways.best, attacker)
     )
-    if chosen is None:
-        chosen = scene.choose(Choice("defend", defender, label("defence"), options, attacker))
     if chosen is _SCHIP:
         schip(scene, defender.id, "guard")
         return defend(scene, scene[defender.id], attacker, weapon, divisor, feint)
     if chosen.roll is None:
         if chosen is not _NO_DEFENCE:
-            scene.reckon(msg("dsa.sunk"), of=defender)
+            scene.reckon(_SUNK, of=defender)
         return UNDEFENDED
     if defender.casting:
         break_off(scene, defender)
@@ -110,19 +116,18 @@ def defend(
         terms = ((chosen.name, total(chosen.roll.terms)),)
         again = check("confirm", defender, label("confirm"), terms, attacker)
         defence = replace(defence, extreme=bool(scene.roll(again)) == defence.holds)
-    used = defender.used
-    if chosen.value == "parry" and own not in used:
-        used = (*used, own)
-    scene.change(defender, defences=defender.defences + 1, used=used)
+    if chosen.value == "parry" and now.weapon.name not in defender.used:
+        scene.change(defender, used=(*defender.used, now.weapon.name))
+    scene.change(defender, defences=defender.defences + 1)
     return chosen.value, defence
 
 
-def _defenceless(rules: Rules, defender: Fighter, against: Weapon) -> Msg | None:
-    if rules.edition == "4.1" and defender.defences:
+def _defenceless(now: Stance, defences: int, against: Weapon) -> Msg | None:
+    if now.rules.edition == "4.1" and defences:
         return msg("dsa.one_defence")
-    if defender.conditions and defender.has(WIDE_OPEN):
+    if now.form.has(WIDE_OPEN):
         return msg("dsa.no_defence_for", condition=label(WIDE_OPEN))
-    if defender.conditions and against.ranged and is_blind(defender):
+    if against.ranged and is_blind(now.form):
         return msg("dsa.no_defence_for", condition=label(BLINDED))
     return None
 
@@ -139,22 +144,17 @@ def _complete(scene: Scene, defender: Fighter, against: Weapon) -> Fighter:
 
 
 @lru_cache(maxsize=8192)
-def _options(
-    rules: Rules,
-    guard: Guard,
-    name: str,
-    own_weapon: str,
-    defences: int,
-    lucky: bool,
-    against: Weapon,
-    divisor: int,
-    feint: Terms,
-) -> tuple[tuple[Option, ...], Option | None]:
-    """Also the one that is left, if there is nothing to choose."""
+def _ways(
+    now: Stance, name: str, defences: int, lucky: bool, against: Weapon, divisor: int, feint: Terms
+) -> _Ways:
+    if reason := _defenceless(now, defences, against):
+        return _Ways(closed=reason)
+    rules, form = now.rules, now.form
     vs_parry, vs_dodge = values.shifts(rules, against)
-    further = defences if guard.sinks else 0
+    # A beast's VW does not sink with use.
+    further = defences if form.sheet.vw is None else 0
     spent = (label("further_defence"), -further * rules.defending.further_harder)
-    parry_dice = Dice(rules.defending.tank_dice, 20) if guard.tanking else W20
+    parry_dice = Dice(rules.defending.tank_dice, 20) if now.shield and form.has(TANK) else W20
 
     def option(way: str, terms: Terms, blocked: Msg | None = None) -> Option:
         terms = (*terms, (against.name, vs_dodge if way == "dodge" else vs_parry), spent, *feint)
@@ -166,24 +166,27 @@ def _options(
             # Choosing it is the same as choosing no defence.
             return Option(way, msg("dsa.nothing_left", way=label(way)), _KEYS[way], None, blocked)
         dice = W20 if way == "dodge" else parry_dice
-        if guard.blind:
-            terms = values.blindly(rules, terms)
-            needed = total(terms)
+        terms = values.unseeing(rules, form, terms)
+        needed = total(terms)
         judge = DefenceRoll(needed, rules.defending.extremes)
         roll = Roll("defence", None, label(way), dice, judge, terms, needed)
         return Option(way, label(way), _KEYS[way], roll, blocked)
 
-    if guard.parry:
-        parry = option("parry", guard.parry, Msg("dsa.missile") if against.ranged else None)
+    if values.can_parry(now.weapon):
+        missile = Msg("dsa.missile") if against.ranged else None
+        parry = option("parry", values.parry(rules, form, now.weapon), missile)
     else:
-        parry = Option("parry", label("parry"), blocked=msg("dsa.cannot_parry", weapon=own_weapon))
-    if guard.shield:
-        block = option("shield", guard.shield)
+        unfit = msg("dsa.cannot_parry", weapon=now.weapon.name)
+        parry = Option("parry", label("parry"), blocked=unfit)
+    if now.shield:
+        block = option("shield", values.shield_parry(rules, form, now.shield))
     else:
         block = Option("shield", label("shield"), blocked=msg("dsa.no_shield", name=name))
-    ways = parry, block, option("dodge", guard.dodge)
-    is_open = lucky or any(way.roll and not way.blocked for way in ways)
-    return (*ways, _NO_DEFENCE, *([_SCHIP] if lucky else [])), None if is_open else ways[-1]
+    ways = parry, block, option("dodge", values.dodge(rules, form))
+    if not (lucky or any(way.roll and not way.blocked for way in ways)):
+        return _Ways(closed=_SUNK)
+    options = (*ways, _NO_DEFENCE, *([_SCHIP] if lucky else []))
+    return _Ways(options, likeliest(options))
 
 
 def _no_shield(fighter: Fighter) -> Msg | None:

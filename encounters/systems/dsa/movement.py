@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from encounters.core.actions import Action
 from encounters.core.mechanics.routes import Movement
-from encounters.core.model.board import Board, Cell, cell_name, sphere
-from encounters.core.model.state import Fight
+from encounters.core.model.board import Cell, cell_name
 from encounters.core.params import Cells
-from encounters.core.play.scene import Ruleset
+from encounters.core.play.scene import Arena
 from encounters.core.wording import label, msg
 from encounters.systems.dsa import hampering
 from encounters.systems.dsa.blow import pass_by
@@ -20,60 +19,27 @@ from encounters.systems.dsa.stance import stance
 _NOBODY: frozenset[int] = frozenset()
 
 
-class _Spheres(dict[Cell, frozenset[int]]):
-    """For each field, the enemies whose SOI covers it."""
-
-    def __init__(self, board: Board, enemies: tuple[tuple[int, Cell, int], ...]) -> None:
-        self.each = [(handle, sphere(board, cell, reach)) for handle, cell, reach in enemies]
-
-    def __missing__(self, cell: Cell) -> frozenset[int]:
-        self[cell] = found = frozenset([enemy for enemy, fields in self.each if cell in fields])
-        return found
-
-
-_spheres = lru_cache(maxsize=1024)(_Spheres)
-
-
 class Advance(Movement[Fighter]):
     """A move, or a sprint, among enemies."""
 
     def __init__(
-        self,
-        system: Ruleset[Fighter, Rules],
-        fight: Fight[Fighter],
-        mover: Fighter,
-        *,
-        sprint: bool,
-        unaware: bool = False,
+        self, arena: Arena[Fighter, Rules], mover: Fighter, *, sprint: bool, unaware: bool = False
     ) -> None:
         """A mover who is `unaware` reckons without the enemies that are hidden."""
-        self._system, self._unaware, self.rules = system, unaware, system.rules.moving
-        in_turn = mover.id in fight.turn
-        self.sprint = sprint or (mover.sprinting and in_turn)
-        self.struck_by = frozenset(mover.struck_by) if in_turn else _NOBODY
-        self.outran = frozenset(mover.outran) if in_turn else _NOBODY
-        gs = stance(system.rules, mover.form).gs
-        super().__init__(fight, mover, gs if self.sprint else min(gs, self.rules.fields))
-        self._found: _Spheres | None = None
-
-    @property
-    def _spheres(self) -> _Spheres:
-        """Looked for only when needed, since a single step is always free."""
-        if self._found is None:
-            system = self._system
-            enemies = [
-                (enemy.id, enemy.position, stance(system.rules, enemy.form).soi)
-                for enemy in self.fight.enemies(self.mover)
-                if enemy.position and system.can_act(enemy) and not (self._unaware and enemy.hidden)
-            ]
-            self._found = _spheres(self.board, tuple(enemies))
-        return self._found
+        self.rules, self.sprint = arena.rules.moving, sprint
+        self.struck_by = self.outran = _NOBODY
+        if (mover.sprinting or mover.struck_by) and mover.id in arena.fight.turn:
+            self.sprint = sprint or mover.sprinting
+            self.struck_by, self.outran = frozenset(mover.struck_by), frozenset(mover.outran)
+        gs = stance(arena.rules, mover).gs
+        super().__init__(arena, mover, gs if self.sprint else min(gs, self.rules.fields))
+        self._spheres = self.ground.outlook(mover.side, unseen=not unaware).threats
 
     def threats(self, cell: Cell) -> frozenset[int]:
         return self._spheres[cell]
 
     def threatened(self) -> frozenset[Cell]:
-        return frozenset().union(*(fields for _, fields in self._spheres.each))
+        return self._spheres.cells()
 
     def strikers(self, path: Sequence[Cell]) -> frozenset[int]:
         if self.sprint:
@@ -107,7 +73,7 @@ def go(scene: Scene, mover: Fighter, to: tuple[Cell, ...] = (), *, sprint: bool)
         scene.tell("dsa.sprints_on", mover, public=True)
         if not mover.trail or mover.id not in scene.fight.turn:
             return
-    advance = Advance(scene.system, scene.fight, mover, sprint=sprint)
+    advance = Advance(scene, mover, sprint=sprint)
     path = advance.plan(scene, to) if to else (advance.start,)
     if to:
         key = "dsa.sprints" if advance.sprint else "log.moves"
@@ -145,7 +111,7 @@ def _run_the_gauntlet(scene: Scene, advance: Advance, path: tuple[Cell, ...]) ->
 def _way(*, sprint: bool) -> Cells:
     return Cells(
         "to",
-        lambda context: Advance(context.system, context.fight, context.actor, sprint=sprint),
+        partial(Advance, sprint=sprint),
         greedy=True,
         positional=True,
         required=not sprint,

@@ -1,6 +1,7 @@
 """QS: gear wears with use, and is repaired or improved after the fight."""
 
 import re
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from encounters.core.questions import Judge, Option, Roll
 from encounters.core.targets import MOD
 from encounters.core.wording import Refusal, label, msg
 from encounters.systems.dsa.checks import attempt, with_means, written_check
-from encounters.systems.dsa.sheet import LAYOUT, Context, Crafted, Fighter, Scene
+from encounters.systems.dsa.sheet import LAYOUT, Context, Crafted, Fighter, Scene, Sheet
 
 # For someone with no craft on the sheet: the attributes of metalwork, and no points.
 _UNSKILLED = "FF/KO/KK"
@@ -45,11 +46,15 @@ def wear(scene: Scene, owner: Fighter, kind: str, piece: Crafted, *, final: bool
 def _set_qs(
     scene: Scene, owner: Fighter, kind: str, piece: Crafted, qs: int, sentence: str
 ) -> None:
-    original = piece.qs if piece.qs_original is None else piece.qs_original
-    changed = replace(piece, qs=qs, qs_original=original)
-    scene.change(owner, sheet=LAYOUT.slot(kind).put(scene[owner.id].sheet, changed))
+    scene.change(owner, sheet=_with_qs(scene[owner.id].sheet, kind, piece, qs))
     figure = msg("log.change", what=label("qs"), before=piece.qs or 0, after=qs)
     scene.tell(sentence, owner, figure=figure, public=owner.known, gear=piece.name)
+
+
+@lru_cache(maxsize=1024)
+def _with_qs(sheet: Sheet, kind: str, piece: Crafted, qs: int) -> Sheet:
+    original = piece.qs if piece.qs_original is None else piece.qs_original
+    return LAYOUT.slot(kind).put(sheet, replace(piece, qs=qs, qs_original=original))
 
 
 def wear_weapons(scene: Scene) -> None:

@@ -106,7 +106,7 @@ class DsaRepertoire(Repertoire[Fighter]):
         )
 
     def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Advance:
-        return Advance(scene.system, scene.fight, fighter, sprint=sprint, unaware=True)
+        return Advance(scene, fighter, sprint=sprint, unaware=True)
 
     def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
         return Plan(SPRINT if sprint else MOVE, fighter.id, {"to": path})

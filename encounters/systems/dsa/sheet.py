@@ -1,7 +1,6 @@
 """What a DSA combatant is made of. A value left at None is worked out by the edition's formula."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field
@@ -19,7 +18,7 @@ from encounters.core.model.fields import (
     Word,
 )
 from encounters.core.model.sheets import COUNTERS, Gear, Layout, Reserve, Slot
-from encounters.core.model.state import Combatant, Condition, Track
+from encounters.core.model.state import Combatant, Track
 from encounters.core.play import scene
 from encounters.core.spells import Magic
 from encounters.systems.dsa.rules import Rules, Species, WeaponType
@@ -186,19 +185,6 @@ class Fighter(Combatant, frozen=True, kw_only=True):
         if casting and casting.spell in spells:
             casting = replace(casting, spell=spells[casting.spell])
         return replace(self, casting=casting, **lists)
-
-    @property
-    def form(self) -> "Fighter":
-        """With only what its values depend on, so that they can be remembered from blow to blow."""
-        return _form(self.sheet, self.conditions, self.wielded, self.lep, self.lep_max, self.wounds)
-
-
-@lru_cache(maxsize=8192)
-def _form(
-    sheet: Sheet, conditions: tuple[Condition, ...], wielded: str, lep: int, most: int, wounds: int
-) -> Fighter:
-    nobody = Fighter(id=0, name="", sheet=sheet, lep=lep, lep_max=most)
-    return replace(nobody, conditions=conditions, wielded=wielded, wounds=wounds)
 
 
 Scene = scene.Scene[Fighter, Rules]

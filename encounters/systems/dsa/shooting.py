@@ -1,51 +1,58 @@
 """Loading as a check, and range."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from encounters.core.actions import Action, spend, unaffordable
 from encounters.core.mechanics.counters import shift_counter, shortfall
 from encounters.core.mechanics.hands import take_in_hand
 from encounters.core.mechanics.missing_numbers import complete_gear
-from encounters.core.model.events import Term
 from encounters.core.params import Pick
-from encounters.core.questions import Option
+from encounters.core.questions import Option, Roll
 from encounters.core.targets import WEAPON
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import values
+from encounters.systems.dsa.blow import Blow
 from encounters.systems.dsa.checks import check, value_terms, with_means
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LAYOUT, Context, Fighter, Scene, Weapon
+from encounters.systems.dsa.stance import Stance, stance
 
 _BANDS = {"5": ("near", "medium", "far"), "4.1": ("very_near", "near", "medium", "far", "extreme")}
 # In both editions the second band changes nothing.
 _USUAL_BAND = 1
 
 
-def load_bonus(rules: Rules, fighter: Fighter, weapon: Weapon) -> int:
-    """For the next round's try."""
-    tries = fighter.failed_loads.count(weapon.name)
-    return rules.shooting.load_easier * (tries if rules.shooting.load_adds_up else min(1, tries))
-
-
-def try_loading(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
-    rules = scene.rules
-    weapon = complete_gear(scene, archer, "weapon", weapon, "fk")
-    if weapon.load_with == "fk":
-        value = values.attack(rules, archer.form, weapon)
-    else:
-        value = value_terms(rules, archer, weapon.load_with)
-    # A failure eases the next round's try, and not a second one in its own.
-    failed = [name for name in archer.failed_loads if name == weapon.name]
-    earlier = tuple(failed[1:] if archer.last_failed_load == "this_round" else failed)
-    bonus = (
-        label("failed_loads"),
-        load_bonus(rules, replace(archer, failed_loads=earlier), weapon),
+def load_bonus(rules: Rules, failures: int) -> int:
+    """For a try after that many rounds with a failed one."""
+    return rules.shooting.load_easier * (
+        failures if rules.shooting.load_adds_up else min(1, failures)
     )
-    name = with_means("load", weapon.name)
-    if scene.roll(check("load", archer, name, (*value, (weapon.name, weapon.load_mod), bonus))):
-        set_loaded(scene, archer, weapon.name, loaded=True)
+
+
+@lru_cache(maxsize=1024)
+def _loading(now: Stance, weapon: Weapon, failures: int) -> Roll[int]:
+    if weapon.load_with == "fk":
+        value = values.attack(now.rules, now.form, weapon)
+    else:
+        value = value_terms(now.rules, now.form, weapon.load_with)
+    bonus = label("failed_loads"), load_bonus(now.rules, failures)
+    terms = (*value, (weapon.name, weapon.load_mod), bonus)
+    return check("load", now.form, with_means("load", weapon.name), terms)
+
+
+def _manages_to_load(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
+    weapon = complete_gear(scene, archer, "weapon", weapon, "fk")
+    failures = archer.failed_loads.count(weapon.name)
+    # A failure eases the next round's try, and not a second one in its own.
+    if failures and archer.last_failed_load == "this_round":
+        failures -= 1
+    if scene.roll(replace(_loading(stance(scene.rules, archer), weapon, failures), who=archer)):
         return True
-    scene.change(archer, failed_loads=(*earlier, weapon.name), last_failed_load="this_round")
+    scene.change(
+        archer, failed_loads=(weapon.name,) * (failures + 1), last_failed_load="this_round"
+    )
     scene.tell("dsa.not_loaded", archer, tone="miss", public=True)
     return False
 
@@ -62,7 +69,7 @@ def ready_to_shoot(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
     """Load if need be. If that works, the shot is as good as gone."""
     if weapon.ammo and (reason := shortfall(LAYOUT, archer, weapon.ammo, 1)):
         scene.forbid(reason)
-    if weapon.name not in archer.loaded and not try_loading(scene, archer, weapon):
+    if weapon.name not in archer.loaded and not _manages_to_load(scene, archer, weapon):
         return False
     set_loaded(scene, archer, weapon.name, loaded=False)
     if weapon.ammo:
@@ -72,9 +79,10 @@ def ready_to_shoot(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
 
 def set_loaded(scene: Scene, archer: Fighter, name: str, *, loaded: bool) -> None:
     archer = scene[archer.id]
-    others = tuple(other for other in archer.loaded if other != name)
-    failed = tuple(other for other in archer.failed_loads if other != name)
-    scene.change(archer, loaded=(*others, name) if loaded else others, failed_loads=failed)
+    if loaded or archer.loaded or archer.failed_loads:
+        others = tuple(other for other in archer.loaded if other != name)
+        failed = tuple(other for other in archer.failed_loads if other != name)
+        scene.change(archer, loaded=(*others, name) if loaded else others, failed_loads=failed)
 
 
 def load(scene: Scene, archer: Fighter, weapon: str = "") -> None:
@@ -89,28 +97,36 @@ def load(scene: Scene, archer: Fighter, weapon: str = "") -> None:
     if reason := unaffordable(scene.fight, archer, 1):
         scene.forbid(reason)
     scene.system.acts(scene, archer, "load")
-    if try_loading(scene, take_in_hand(scene, archer, chosen.name), chosen):
+    if _manages_to_load(scene, take_in_hand(scene, archer, chosen.name), chosen):
+        set_loaded(scene, archer, chosen.name, loaded=True)
         scene.tell("dsa.loads", archer, public=True)
     else:
         spend(scene, archer, 1)
 
 
-def range_terms(
-    scene: Scene, weapon: Weapon, named: str, fields: int | None
-) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
-    """What the range adds to the attack, and to the damage."""
-    rules, bands = scene.rules.shooting, _BANDS[scene.rules.edition]
+def at_range(scene: Scene, blow: Blow, weapon: Weapon, named: str, fields: int | None) -> Blow:
+    """With what the range adds to the attack and to the damage."""
+    rules, bands = scene.rules, _BANDS[scene.rules.edition]
     band = bands.index(named) if named else _USUAL_BAND
     if fields is not None and weapon.ranges:
-        schritt = fields * rules.schritt_per_field
+        schritt = fields * rules.shooting.schritt_per_field
         if schritt > weapon.ranges[-1]:
             scene.forbid(msg("dsa.out_of_range", weapon=weapon.name, schritt=weapon.ranges[-1]))
         if not named:
             band = min(sum([schritt > end for end in weapon.ranges[:-1]]), len(bands) - 1)
-    name = label(bands[band])
-    if scene.rules.edition == "5":
-        return ((name, rules.attack_dsa5[band]),), ((name, rules.damage_dsa5[band]),)
-    return ((name, rules.attack_dsa41[band]),), ()
+    return _in_band(rules, blow, band)
+
+
+@lru_cache(maxsize=1024)
+def _in_band(rules: Rules, blow: Blow, band: int) -> Blow:
+    name, shooting = label(_BANDS[rules.edition][band]), rules.shooting
+    if rules.edition == "4.1":
+        return replace(blow, to_hit=((name, shooting.attack_dsa41[band]), *blow.to_hit))
+    return replace(
+        blow,
+        to_hit=((name, shooting.attack_dsa5[band]), *blow.to_hit),
+        damage=((name, shooting.damage_dsa5[band]), *blow.damage),
+    )
 
 
 def _bands(context: Context) -> list[Option]:

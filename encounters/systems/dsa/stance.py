@@ -1,31 +1,26 @@
 """A fighter's values, worked out once for each form that the fighter is in."""
 
+from bisect import bisect_left
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from encounters.systems.dsa import hampering, values
+from encounters.core.model.state import Condition
+from encounters.systems.dsa import hampering, original, values
 from encounters.systems.dsa.rules import Rules
-from encounters.systems.dsa.sheet import Armour, Fighter
-from encounters.systems.dsa.values import Terms
+from encounters.systems.dsa.sheet import Armour, Fighter, Sheet, Shield, Weapon
 
 
-class Guard(Struct, frozen=True, cache_hash=True):
-    """The three defences. A parry that is None cannot be made at all."""
-
-    parry: Terms | None
-    shield: Terms | None
-    dodge: Terms
-    # Whether they get harder with use. A beast's VW does not.
-    sinks: bool
-    tanking: bool
-    blind: bool
-
-
-class Stance(Struct, frozen=True):
-    # Whether neither injury nor a condition keeps the fighter from acting.
+class Stance(Struct, frozen=True, eq=False):
+    rules: Rules
+    # The fighter with only what its values depend on, and the fewest LeP that hurt the same.
+    form: Fighter
+    # The levelled condition that keeps the fighter from acting, if any does.
+    overcome_by: str
     able: bool
-    guard: Guard
+    weapon: Weapon
+    shield: Shield | None
     armour: tuple[Armour, ...]
     rs: int
     gs: int
@@ -34,21 +29,43 @@ class Stance(Struct, frozen=True):
     has_gaps: bool
 
 
+def stance(rules: Rules, who: Fighter) -> Stance:
+    """Whatever is the same for a stance can be remembered by it, from blow to blow."""
+    return _found(rules, who.sheet, who.conditions, who.wielded, who.lep, who.lep_max, who.wounds)
+
+
 @lru_cache(maxsize=8192)
-def stance(rules: Rules, form: Fighter) -> Stance:
+def _found(
+    rules: Rules,
+    sheet: Sheet,
+    conditions: tuple[Condition, ...],
+    wielded: str,
+    lep: int,
+    most: int,
+    wounds: int,
+) -> Stance:
+    nobody = Fighter(id=0, name="", sheet=sheet, lep=lep, lep_max=most)
+
+    def vigour(left: int) -> tuple[int, bool]:
+        hurt = replace(nobody, lep=left)
+        return -original.pain(rules, hurt), not hampering.is_helpless(rules, hurt)
+
+    alike = bisect_left(range(lep), vigour(lep), key=vigour)
+    form = replace(nobody, conditions=conditions, wielded=wielded, lep=alike, wounds=wounds)
+    return _worked_out(rules, form)
+
+
+@lru_cache(maxsize=4096)
+def _worked_out(rules: Rules, form: Fighter) -> Stance:
     weapon, shield = values.in_hand(form), values.shield_of(form)
-    armour = tuple(values.worn(form.sheet))
-    guard = Guard(
-        values.parry(rules, form, weapon) if values.can_parry(weapon) else None,
-        values.shield_parry(rules, form, shield) if shield else None,
-        values.dodge(rules, form),
-        sinks=form.sheet.vw is None,
-        tanking=bool(shield) and form.has(hampering.TANK),
-        blind=hampering.is_blind(form),
-    )
+    armour, cause = tuple(values.worn(form.sheet)), hampering.overcome_by(rules, form)
     return Stance(
-        not (hampering.overcome_by(rules, form) or hampering.is_helpless(rules, form)),
-        guard,
+        rules,
+        form,
+        cause,
+        not (cause or hampering.is_helpless(rules, form)),
+        weapon,
+        shield,
         armour,
         values.rs(form),
         hampering.gs(rules, form),

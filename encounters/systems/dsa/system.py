@@ -64,6 +64,10 @@ class Dsa(System[Fighter, Rules]):
     choice_kinds = ("defend",)
     columns = (("pa_aw", 5), ("rs", 2))
     play_keys = ("loaded", "wounds", "defences", "below_zero")
+    bookkeeping = System.bookkeeping.union(
+        ("defences", "used", "loaded", "failed_loads", "last_failed_load"),
+        ("sprinting", "struck_by", "outran", "rounds_to_live"),
+    )
     has_facing = casts_together = True
     luck = SCHIPS
     second_chances = ("roll", "defence", "damage", "load")
@@ -245,7 +249,7 @@ class Dsa(System[Fighter, Rules]):
         weapon = values.in_hand(fighter)
         if weapon.name in fighter.loaded:
             badges.append(label("loaded"))
-        elif bonus := shooting.load_bonus(rules, fighter, weapon):
+        elif bonus := shooting.load_bonus(rules, fighter.failed_loads.count(weapon.name)):
             badges.append(msg("dsa.loading", bonus=bonus))
         elif weapon.ranged:
             badges.append(label("unloaded"))
@@ -254,7 +258,7 @@ class Dsa(System[Fighter, Rules]):
     def hindrance(self, fighter: Fighter, *, moving: bool = False) -> Msg | None:
         if self.can_act(fighter):
             return None
-        if cause := hampering.overcome_by(self.rules, fighter):
+        if cause := stance(self.rules, fighter).overcome_by:
             key = "dsa.incapacitated" if cause == hampering.PAIN else "dsa.overcome"
             return msg(key, name=fighter.name, condition=label(cause))
         if not moving and hampering.is_helpless(self.rules, fighter):
@@ -265,7 +269,7 @@ class Dsa(System[Fighter, Rules]):
         # Asked several times for every blow, so the reason is not put into words here.
         if fighter.lep > self._sturdy and not fighter.conditions:
             return fighter.status == "active"
-        return fighter.status == "active" and stance(self.rules, fighter.form).able
+        return fighter.status == "active" and stance(self.rules, fighter).able
 
     @cached_property
     def _sturdy(self) -> int:
@@ -273,6 +277,9 @@ class Dsa(System[Fighter, Rules]):
         original, helpless = self.rules.original, self.rules.hampering.helpless_at_lep
         takes_all_marks = original.pain_incapacitates > len(original.pain_at_percent)
         return max(original.pain_at_lep, helpless) if takes_all_marks else limits.NUMBER
+
+    def threat(self, fighter: Fighter) -> int:
+        return stance(self.rules, fighter).soi
 
     def round_starts(self, scene: Scene) -> None:
         for fighter in scene.fight.combatants.values():

@@ -1,7 +1,6 @@
 """A fighter's values as they stand now, each as the terms that make it up."""
 
 import math
-from functools import lru_cache
 
 from encounters.core.dice import round_half_up
 from encounters.core.mechanics.conditions import modifiers
@@ -20,15 +19,15 @@ Terms = tuple[Term, ...]
 def in_hand(fighter: Fighter, name: str = "") -> Weapon:
     """The named weapon, the wielded one, or bare hands."""
     weapons = fighter.sheet.weapons
-    bare = is_bare(name) if name else bool(fighter.conditions) and fighter.has(DISARMED)
-    if bare or not weapons:
-        listed = (each for each in weapons if is_bare(each.name))
-        return next(listed, None) or Weapon(name=title(label(UNARMED)))
-    name = name or fighter.wielded
+    disarmed = not name and fighter.conditions and fighter.has(DISARMED)
+    wanted = UNARMED if disarmed else name or fighter.wielded
     for weapon in weapons:
-        if weapon.name == name:
+        if weapon.name == wanted:
             return weapon
-    return weapons[0]
+    if weapons and not (disarmed or (name and is_bare(name))):
+        return weapons[0]
+    listed = (each for each in weapons if is_bare(each.name))
+    return next(listed, None) or Weapon(name=title(label(UNARMED)))
 
 
 def at_close_quarters(fighter: Fighter) -> Weapon:
@@ -53,7 +52,6 @@ def reach(rules: Rules, weapon: Weapon) -> int:
     return rules.moving.soi_long_weapon if weapon.reach > 1 else rules.moving.soi
 
 
-@lru_cache(maxsize=4096)
 def attack(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
     sheet = fighter.sheet
     if weapon.ranged:
@@ -64,11 +62,7 @@ def attack(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
 
 def unseeing(rules: Rules, fighter: Fighter, terms: Terms, *, halves: bool = False) -> Terms:
     """The finished sum, for one who is blind: halved, or else good only on a 1."""
-    return blindly(rules, terms, halves=halves) if is_blind(fighter) else terms
-
-
-def blindly(rules: Rules, terms: Terms, *, halves: bool = False) -> Terms:
-    if (whole := total(terms)) <= 1:
+    if not is_blind(fighter) or (whole := total(terms)) <= 1:
         return terms
     left = round_half_up(whole, rules.hampering.blind_divisor) if halves else 1
     return (*terms, (label(BLINDED), left - whole))

@@ -9,8 +9,8 @@ from encounters.core.mechanics.conditions import lift, modifiers
 from encounters.core.mechanics.hands import DISARMED, nothing_lost, pick_up, take_in_hand
 from encounters.core.mechanics.routes import Movement
 from encounters.core.model.board import Cell, cell_name
-from encounters.core.model.state import Fight
 from encounters.core.params import Cells, Param, Pick, Several
+from encounters.core.play.scene import Arena
 from encounters.core.questions import Choice, Option, total
 from encounters.core.targets import TARGET, WEAPON, check_target
 from encounters.core.wording import Msg, Refusal, label, msg
@@ -43,7 +43,7 @@ def perform(
     **announced: Any,
 ) -> None:
     if to:
-        movement = movement_by(manoeuvre, scene.rules, scene.fight, actor)
+        movement = movement_by(manoeuvre, scene, actor)
         actor = movement.arrive(scene, movement.plan(scene, to))
         scene.tell("log.moves", actor, public=True, cell=cell_name(to[-1]))
     if manoeuvre.ends == DISARMED:
@@ -106,7 +106,9 @@ def _strike_on(scene: Scene, attacker: int, last: int, blow: Blow) -> None:
     standing = sorted(in_sight, key=lambda enemy: enemy.id != last)
     if standing:
         options = tuple(Option(str(enemy.id), enemy.name) for enemy in standing)
-        chosen = scene.choose(Choice("target", scene[attacker], label("target"), options))
+        chosen = scene.choose(
+            Choice("target", scene[attacker], label("target"), options, options[0])
+        )
         strike(scene, scene[attacker], scene[int(chosen.value)], blow)
 
 
@@ -135,12 +137,13 @@ def speed(rules: Rules, fighter: Fighter) -> int:
 
 
 def movement_by(
-    manoeuvre: Manoeuvre, rules: Rules, fight: Fight[Fighter], mover: Fighter
+    manoeuvre: Manoeuvre, arena: Arena[Fighter, Rules], mover: Fighter
 ) -> Movement[Fighter]:
+    rules = arena.rules
     # A sprint that was announced earlier in the turn still carries.
     begun = (each.moves for each in rules.manoeuvres.values() if mover.has(each.on_self))
     times = max(manoeuvre.moves, max(begun, default=0))
-    return Movement(fight, mover, times * speed(rules, mover))
+    return Movement(arena, mover, times * speed(rules, mover))
 
 
 def _lacks(condition: str, fighter: Fighter) -> Msg | None:
@@ -162,7 +165,7 @@ def _action(key: str, manoeuvre: Manoeuvre, /, **look: Any) -> Action:
     if manoeuvre.moves:
         way = Cells(
             "to",
-            lambda at: movement_by(manoeuvre, at.system.rules, at.fight, at.actor),
+            partial(movement_by, manoeuvre),
             greedy=not strikes,
             positional=not strikes,
             required=manoeuvre is MOVE,

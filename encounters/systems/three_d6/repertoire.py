@@ -89,7 +89,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
 
     def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Movement[Fighter]:
         manoeuvre = scene.rules.manoeuvres["sprint"] if sprint else MOVE
-        return movement_by(manoeuvre, scene.rules, scene.fight, fighter)
+        return movement_by(manoeuvre, scene, fighter)
 
     def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
         return Plan(self._actions["sprint" if sprint else "move"], fighter.id, {"to": path})

@@ -9,6 +9,7 @@ from encounters.core.mechanics.routes import board_of
 from encounters.core.mechanics.survey import Route, Survey
 from encounters.core.model.board import Cell, cell_name, parse_cell
 from encounters.core.params import Cells
+from encounters.core.play.scene import Arena
 from encounters.core.wording import Refusal, tr
 from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import Prompt
@@ -32,7 +33,8 @@ class CellPrompt(Prompt):
         self._fight, self._board = context.fight, board_of(context.fight)
         subject = context.by or context.fight.combatants.get(context.args.get("who", 0))
         self.cell = (subject and subject.position) or self._board.middle
-        self._movement = movement = param.movement(context) if param.movement else None
+        arena = Arena(context.system, context.fight)
+        self._movement = movement = param.movement(arena, context.actor) if param.movement else None
         self._done, self._keys = give, keys
         self._several, self._optional = param.greedy, not param.required
         self._stops: list[Cell] = []

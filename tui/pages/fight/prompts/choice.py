@@ -30,7 +30,7 @@ class ChoicePrompt(ListPrompt):
             return Item(name, chosen, option.key, dimmed=bool(option.blocked))
 
         self._session, self._who = session, choice.who
-        self._options, best = [option for option in choice.options if option.key], choice.best()
+        self._options, best = [option for option in choice.options if option.key], choice.best
         who = brief(choice.who)
         if choice.against:
             who = tr("fight.against", name=who, other=brief(choice.against))
