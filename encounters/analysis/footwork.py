@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
+from itertools import filterfalse
 
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit, Repertoire
@@ -65,15 +66,9 @@ class Footwork:
     def __init__(self, repertoire: Repertoire, scene: Scene, who: Combatant) -> None:
         self._repertoire, self._scene, self._who = repertoire, scene, who
         self._board, self._here = board_of(scene.fight), position_of(who)
-        self._ground = scene.ground()
-        self._movements: dict[bool, Movement] = {}
 
     def _movement(self, *, sprint: bool = False) -> Movement:
-        if sprint not in self._movements:
-            self._movements[sprint] = self._repertoire.movement(
-                self._scene, self._who, sprint=sprint
-            )
-        return self._movements[sprint]
+        return self._repertoire.movement(self._scene, self._who, sprint=sprint)
 
     def _go(self, way: Way, *, sprint: bool) -> Plan | None:
         return self._repertoire.go(self._who, way, sprint=sprint) if way else None
@@ -114,7 +109,8 @@ class Footwork:
         board, here, there = self._board, self._here, position_of(target)
         in_reach, walk = carries(board, gambit, here, there), None
         if gambit.melee:
-            if spots := _spots(self._repertoire, board, gambit, here, there, target.facing):
+            spots = _spots(self._repertoire, board, gambit, here, there, target.facing)
+            if spots and not all(map(self._scene.ground().occupants.__contains__, spots)):
                 walk = self._walk_to(self._movement(), spots)
         elif not in_reach:
             walk = self._best_walk(lambda cell: (carries(board, gambit, cell, there),))
@@ -122,7 +118,7 @@ class Footwork:
 
     def keep_away(self, gambit: Gambit, target: Cell) -> Plan | None:
         """From the enemies, and in range of the target."""
-        board, nearest = self._board, self._ground.outlook(self._who.side).nearest
+        board, nearest = self._board, self._scene.ground().outlook(self._who.side).nearest
         if nearest[self._here][0] > _TOO_NEAR:
             return None
         return self._best_walk(
@@ -140,7 +136,7 @@ class Footwork:
     def flight(self) -> Plan | None:
         """For the edge of the map, past as few blows as can be."""
         board, sprint = self._board, self._movement(sprint=True)
-        survey, nearest = sprint.survey(), self._ground.outlook(self._who.side).nearest
+        survey, nearest = sprint.survey(), self._scene.ground().outlook(self._who.side).nearest
 
         def cost(cell: Cell) -> tuple[int, ...]:
             return to_edge(board, cell), survey.blows(cell) or 0, -nearest[cell][0]
@@ -219,14 +215,15 @@ def _straight_way(movement: Movement, goal: Cell, reach: int, *, round_walls: bo
 def _way_round(movement: Movement, goal: Cell, reach: int) -> Way:
     """When the straight way is crowded: past friends to the free field nearest to the goal."""
     board, best, ways = movement.board, movement.start, {movement.start: Way()}
-    steps = _steps_to(board, goal)
+    steps, seen = _steps_to(board, goal), {best, *movement.barred()}
     newest, astray = [best], steps[best] + _ASTRAY
     for _ in range(min(_DETOUR, movement.steps)):
         # Leaving a threatened field would draw a blow, so no way goes on from one.
-        open_ends, newest = [cell for cell in newest if not movement.threats(cell)], []
+        open_ends, newest = filterfalse(movement.threats, newest), []
         for cell in open_ends:
-            for near in neighbours(board, cell):
-                if near not in ways and steps[near] <= astray and movement.lets_pass(near):
+            for near in filterfalse(seen.__contains__, neighbours(board, cell)):
+                seen.add(near)
+                if steps[near] <= astray:
                     ways[near] = (*ways[cell], near)
                     newest.append(near)
                     if steps[near] < steps[best] and near not in movement.occupants:

@@ -1,9 +1,10 @@
 """Playing a fight to its end many times over, with the program making every decision."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from math import floor
 from random import Random
 
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ from encounters.core.model.sides import victor
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.answers import Answers
 from encounters.core.play.scene import Forbidden, Scene
-from encounters.core.questions import Choice, Option, Roll, V
+from encounters.core.questions import Choice, Option, Roll, V, verdicts
 from encounters.core.system import System
 from encounters.core.wording import Refusal
 
@@ -59,6 +60,9 @@ class _Simulated(Scene):
     def roll(self, roll: Roll[V]) -> V:
         if roll.kind == "roll" and roll.needed is not None:
             self.attacks += 1
+        listed: Sequence[V] = verdicts(roll.dice, roll.judge)
+        if listed:
+            return listed[floor(self._rng.random() * len(listed))]
         return roll.judge.verdict(roll.dice.throw(self._rng))
 
     def choose(self, choice: Choice) -> Option:

@@ -80,16 +80,22 @@ class Tactician:
                 return True
         target = scene[orders.target] if orders.target else self._target(scene, who)
         gambit = self.means.gambit(scene, who, target, orders.using) if target else None
-        moved = False
+        move = None
         if who.position and scene.fight.board:
             move = self._move(scene, who, target, gambit, orders)
-            is_free = not (move or orders.target or orders.to)
-            if is_free and target and gambit and not within_reach(scene.fight, gambit, who, target):
-                other = self._way_out(scene, who, target, orders)
-                target, gambit, move = other or (target, gambit, None)
-            moved = self._do(scene, move)
+            if (
+                not move
+                and target
+                and gambit
+                and not within_reach(scene.fight, gambit, who, target)
+            ):
+                is_free = not (orders.target or orders.to)
+                other = self._way_out(scene, who, target, orders) if is_free else None
+                target, gambit, move = other or (target, None, None)
+        if move:
+            self.perform(scene, move)
             who = scene[who.id]
-            if moved and not (who.actions_left and self._system.can_act(who)):
+            if not (who.actions_left and self._system.can_act(who)):
                 return True
             if target and gambit and not within_reach(scene.fight, gambit, who, target):
                 gambit = None
@@ -100,18 +106,19 @@ class Tactician:
             self.perform(scene, _plan(gambit, who.id, target.id, *more), gambit)
             return True
         braces = not self._plain and (target or who.sheet.tactic == "guard")
-        return self._do(scene, self._repertoire.brace(who) if braces else None) or moved
+        return self._do(scene, self._repertoire.brace(who) if braces else None) or bool(move)
 
     # Whom
 
-    def _in_sight(self, scene: Scene, who: Combatant) -> list[Combatant]:
-        """The enemies that can still fight."""
-        return [scene[enemy.id] for enemy in scene.ground().outlook(who.side).enemies]
-
     def _target(self, scene: Scene, who: Combatant) -> Combatant | None:
-        last = scene.fight.combatants.get(who.engaged)
-        if last and who.sheet.tactic != "weakest" and self._keeps_at(scene, who, last):
-            return last
+        """The last one is kept while it can be struck and no other is nearer."""
+        outlook, here = scene.ground().outlook(who.side), scene.fight.board and who.position
+        nearest = outlook.nearest[here][1] if here else outlook.handles
+        if who.engaged in nearest and who.sheet.tactic != "weakest":
+            last = scene[who.engaged]
+            attacks = self.means.attacks(who, last)
+            if attacks and (not here or within_reach(scene.fight, attacks[0], who, last)):
+                return last
         return next(self._targets(scene, who), None)
 
     def _targets(self, scene: Scene, who: Combatant) -> Iterator[Combatant]:
@@ -143,27 +150,16 @@ class Tactician:
                 return (other, gambit, None) if gambit else None
         return None
 
-    def _keeps_at(self, scene: Scene, who: Combatant, last: Combatant) -> bool:
-        """A target is kept while it stands and, on a map, while nobody can be nearer."""
-        board, here, there = scene.fight.board, who.position, last.position
-        if board and here and there and ruler(board, here)[there] > 1:
-            return False
-        return (
-            not last.hidden
-            and last.opposes(who)
-            and self._system.can_act(last)
-            and bool(self.means.attacks(who, last))
-        )
-
     def _preferred(self, scene: Scene, who: Combatant) -> list[Combatant]:
         """The enemies in sight, the one that it would rather attack first."""
-        board, enemies = scene.fight.board, self._in_sight(scene, who)
+        board, everyone = scene.fight.board, scene.fight.combatants
+        enemies = [everyone[handle] for handle in scene.ground().outlook(who.side).handles]
         if len(enemies) < 2:
             return enemies
         far = ruler(board, who.position) if board and who.position else None
         life, weakest = self._system.tracks[0].key, who.sheet.tactic == "weakest"
         beset = dict.fromkeys(scene.fight.order, 0)
-        for other in scene.fight.combatants.values():
+        for other in everyone.values():
             if other.status == "active" and other.engaged in beset:
                 beset[other.engaged] += 1
 
@@ -259,13 +255,13 @@ class Tactician:
     def _face(self, scene: Scene, who: Combatant, facing: str) -> None:
         """The nearest enemy, and of those the one that it is fighting."""
         board, here = board_of(scene.fight), who.position
-        if here is None or who.status != "active" or self._system.hindrance(who, moving=True):
+        if here is None or who.status != "active":
             return
-        if not facing:
-            far, last = ruler(board, here), scene.fight.combatants.get(who.engaged)
-            danger = last.position if last and last.status == "active" and not last.hidden else None
-            if not (danger and far[danger] == 1):
-                danger = scene.ground().outlook(who.side).nearest[here][1]
+        if facing and self._system.hindrance(who, moving=True):
+            return
+        if not facing and self._system.can_act(who):
+            _, nearest = scene.ground().outlook(who.side).nearest[here]
+            danger = nearest.get(who.engaged) or next(iter(nearest.values()), None)
             facing = _towards(board, here, danger) if danger else ""
         if facing and facing != who.facing:
             scene.tell(

@@ -24,6 +24,8 @@ VERDICTS = ("success", "failure", "critical")
 
 # The kind of a roll's second try.
 REROLL = "reroll"
+# Enough for 3W6 and 2W20.
+_THROWS_LISTED = 400
 
 
 def total(terms: tuple[Term, ...]) -> int:
@@ -190,13 +192,25 @@ def branches(dice: Dice, judge: Judge[V]) -> tuple[tuple[Faces, int], ...]:
     if judge.by_sum:
         throws = {(shown,): ways for shown, ways in totals(dice).items()}
     else:
-        throws = dict.fromkeys(product(range(1, dice.sides + 1), repeat=dice.number), 1)
+        throws = dict.fromkeys(_throws(dice), 1)
     found: dict[object, tuple[Faces, int]] = {}
     for faces, ways in throws.items():
         verdict = judge.verdict(faces)
         example, before = found.get(verdict, (faces, 0))
         found[verdict] = example, before + ways
     return tuple(found.values())
+
+
+@lru_cache(maxsize=4096)
+def verdicts(dice: Dice, judge: Judge[V]) -> tuple[V, ...]:
+    """One for each way that the dice can fall, or none if those are too many to list."""
+    if dice.sides**dice.number > _THROWS_LISTED:
+        return ()
+    return tuple(map(judge.verdict, _throws(dice)))
+
+
+def _throws(dice: Dice) -> Iterator[Faces]:
+    return product(range(1, dice.sides + 1), repeat=dice.number)
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from typing import Generic
 
 from encounters.core.mechanics.survey import Survey
 from encounters.core.model.board import Board, Cell, cell_name, neighbours
+from encounters.core.model.sides import ENEMIES
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import Arena, Scene
 from encounters.core.wording import Refusal, msg
@@ -67,20 +68,23 @@ class Movement(Generic[F]):
         """Who gets a blow at the mover on this path."""
         return _NOBODY
 
-    def lets_pass(self, cell: Cell) -> bool:
-        return cell not in self.occupants or not self.mover.opposes(self.occupants[cell])
+    def barred(self) -> list[Cell]:
+        """A move may lead past friends, but not through enemies."""
+        hostile = ENEMIES[self.mover.side]
+        return [cell for cell, other in self.occupants.items() if other.side in hostile]
 
     def survey(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Survey:
         path = via or (self.start,)
         left = (self.steps if steps is None else steps) - (len(path) - 1)
-        enemies = (cell for cell, other in self.occupants.items() if self.mover.opposes(other))
-        return Survey(self.board, path, left, enemies, self.threatened(), self.strikers)
+        return Survey(self.board, path, left, self.barred(), self.threatened(), self.strikers)
 
     def follow(self, stops: Sequence[Cell], steps: int | None = None) -> tuple[Cell, ...]:
         """The way through those fields, if any. A step to a neighbour is taken as given."""
         path: tuple[Cell, ...] = (self.start,)
         for stop in stops:
-            if stop in neighbours(self.board, path[-1]) and self.lets_pass(stop):
+            if stop in neighbours(self.board, path[-1]) and (
+                stop not in self.occupants or stop not in self.barred()
+            ):
                 path = (*path, stop)
             elif route := self.survey(path, steps).route(stop):
                 path = route.path

@@ -187,11 +187,13 @@ def passes(scene: Scene[F]) -> Iterator[tuple[int, ...]]:
 
 def _next_round(scene: Scene[F], anchors: Anchors) -> None:
     fight = scene.fight
-    # Players hear of it with the first turn that they see.
-    told = fight.round if fight.told_round is None else fight.told_round
     number = fight.round + 1
-    scene.change_fight(round=number, told_round=told)
-    scene.tell("log.round", tone="round", public=False, round=number)
+    scene.change_fight(round=number)
+    if scene.keeps_workings:
+        scene.tell("log.round", tone="round", public=False, round=number)
+        if fight.told_round is None:
+            # Players hear of it with the first turn that they see.
+            scene.change_fight(told_round=fight.round)
     if due := [c.id for c in fight.combatants.values() if c.arrives and c.arrives <= number]:
         call_in(scene, due)
     if None in anchors and number > 1:

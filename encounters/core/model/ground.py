@@ -40,16 +40,16 @@ class Threats(dict[Cell, frozenset[int]]):
         return frozenset().union(*(cells for _, cells in self._spheres))
 
 
-class Nearest(dict[Cell, tuple[int, Cell | None]]):
-    """For each field, how far off the nearest enemy is, and where. 0 if none is on the map."""
+class Nearest(dict[Cell, tuple[int, dict[int, Cell]]]):
+    """For each field, how far off the nearest enemies are, and where each of those stands."""
 
     def __init__(self, board: Board, enemies: tuple[Pawn, ...]) -> None:
-        self._board, self._places = board, [enemy.cell for enemy in enemies if enemy.cell]
+        self._board, self._cells = board, {enemy.id: enemy.cell for enemy in enemies if enemy.cell}
 
-    def __missing__(self, cell: Cell) -> tuple[int, Cell | None]:
+    def __missing__(self, cell: Cell) -> tuple[int, dict[int, Cell]]:
         far = ruler(self._board, cell)
-        place = min(self._places, key=far.__getitem__, default=None)
-        self[cell] = found = far[place] if place else 0, place
+        fields = min(map(far.__getitem__, self._cells.values()), default=0)
+        self[cell] = found = fields, {h: at for h, at in self._cells.items() if far[at] == fields}
         return found
 
 
@@ -57,7 +57,7 @@ class Outlook:
     """The enemies of one side that can still fight."""
 
     def __init__(self, board: Board | None, enemies: tuple[Pawn, ...]) -> None:
-        self.enemies = enemies
+        self.handles = [enemy.id for enemy in enemies]
         if board:
             self.threats, self.nearest = Threats(board, enemies), Nearest(board, enemies)
 

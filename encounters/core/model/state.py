@@ -7,7 +7,6 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from encounters.core.model.board import Board, Cell
-from encounters.core.model.ground import Pawn
 from encounters.core.model.sheets import Sheet
 from encounters.core.model.sides import ENEMIES, Side
 
@@ -111,7 +110,7 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
     def level(self, name: str) -> int:
         return sum([condition.level for condition in self.conditions if condition.name == name])
 
-    def opposes(self, other: "Combatant | Pawn") -> bool:
+    def opposes(self, other: "Combatant") -> bool:
         return other.side in ENEMIES[self.side]
 
     def with_gear_renamed(self, renamings: Mapping[str, Mapping[str, str]]) -> Self:
