@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.params import Param
@@ -91,7 +92,8 @@ def unaffordable(fight: Fight[F], actor: Combatant, cost: int) -> Msg | None:
 
 def spend(scene: Scene[F], actor: F, cost: int) -> F:
     """Use up actions. What is done out of turn is the GM's gift and costs nothing."""
+    actor = scene[actor.id]
     if not cost or actor.id not in scene.fight.turn:
-        return scene[actor.id]
-    left = scene[actor.id].actions_left - cost
-    return scene.change(actor, actions_left=left if left > 0 else 0)
+        return actor
+    left = actor.actions_left - cost
+    return scene.book(replace(actor, actions_left=left if left > 0 else 0))

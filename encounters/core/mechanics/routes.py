@@ -6,6 +6,8 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import Generic
 
+from msgspec.structs import replace
+
 from encounters.core.mechanics.survey import Survey
 from encounters.core.model.board import Board, Cell, cell_name, neighbours
 from encounters.core.model.sides import ENEMIES
@@ -41,7 +43,8 @@ def check_free(fight: Fight[F], cell: Cell, who: Combatant) -> None:
 def turn_to(scene: Scene[F], who: F, facing: str) -> F:
     """In one's own turn, that is the facing for its end."""
     began = (who.turned_from or who.facing) if who.id in scene.fight.turn else None
-    return scene.change(who, facing=facing, turned_from=None if began == facing else began)
+    began = None if began == facing else began
+    return scene.book(replace(scene[who.id], facing=facing, turned_from=began))
 
 
 class Movement(Generic[F]):

@@ -255,8 +255,8 @@ def _begin(scene: Scene[F], who: F) -> bool:
         scene.change(who, last_round=round_, delaying=False, hurries=False)
     else:
         actions = who.sheet.actions
-        who = scene.change(who, last_round=round_, actions_left=actions, trail=(), hurries=False)
-        scene.system.turn_starts(scene, who)
+        who = replace(who, last_round=round_, actions_left=actions, trail=(), hurries=False)
+        scene.system.turn_starts(scene, scene.book(who))
     return able
 
 
@@ -269,7 +269,9 @@ def _pass_over(scene: Scene[F], who: F, anchors: Anchors) -> None:
 
 def _close_turn(scene: Scene[F], handle: int, anchors: Anchors) -> None:
     who = scene[handle]
-    scene.system.turn_ends(scene, scene.change(who, turned_from=None) if who.turned_from else who)
+    if who.turned_from:
+        who = scene.book(replace(who, turned_from=None))
+    scene.system.turn_ends(scene, who)
     if handle in anchors:
         tick(scene, handle, at_end=True)
 

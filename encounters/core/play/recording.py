@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from encounters.core.model.events import Changed, Event, Reckoned, Role, Rolled, Term, Told, Tone
 from encounters.core.model.state import Combatant, F, Fight
@@ -31,11 +31,11 @@ class RecordedScene(Scene[F, R]):
         super().apply(event)
         self.events.append(event)
 
-    def change(self, who: F, /, **values: Any) -> F:
-        new = {key: value for key, value in values.items() if getattr(self[who.id], key) != value}
-        if new:
-            super().change(who, **new)
+    def book(self, who: F) -> F:
+        fields = zip(who.__struct_fields__, astuple(self[who.id]), astuple(who), strict=True)
+        if new := {key: value for key, old, value in fields if value is not old and value != old}:
             self.events.append(Changed(new, who.id))
+            super().book(who)
         return self[who.id]
 
     def change_fight(self, **values: Any) -> None:

@@ -57,12 +57,6 @@ class Ruleset(Generic[F, R]):
     # What a condition can modify.
     modifiers: ClassVar[tuple[str, ...]]
 
-    # A fighter's fields that `pawn` does not depend on. One that is left out only costs time.
-    bookkeeping: ClassVar[frozenset[str]] = frozenset(
-        {"engaged", "spent", "last_round", "delaying", "hurries", "actions_left"}
-        | {"facing", "turned_from", "trail"}
-    )
-
     # Whether it matters which way someone looks.
     has_facing: ClassVar[bool] = False
 
@@ -158,7 +152,6 @@ class Arena(NextMoment[F], Generic[F, R]):
         self._ground: Ground | None = None
         # Whose pawn may have changed since the ground was last asked for.
         self._stirred: set[int] = set()
-        self._bookkeeping = system.bookkeeping
 
     def __getitem__(self, handle: int) -> F:
         return self._combatants[handle]
@@ -176,10 +169,16 @@ class Arena(NextMoment[F], Generic[F, R]):
         self._ground = None
 
     def change(self, who: F, /, **values: Any) -> F:
-        changed = self._combatants[who.id] = replace(self._combatants[who.id], **values)
-        if not self._bookkeeping.issuperset(values):
-            self._stirred.add(who.id)
-        return changed
+        self._stirred.add(who.id)
+        return self.book(replace(self._combatants[who.id], **values))
+
+    def book(self, who: F) -> F:
+        """The quick way to `change` what every turn counts: a fighter as it is now, plus that.
+
+        It must leave the fighter's pawn alone.
+        """
+        self._combatants[who.id] = who
+        return who
 
     def change_fight(self, **values: Any) -> None:
         self.fight = replace(self.fight, **values)

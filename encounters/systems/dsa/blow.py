@@ -116,7 +116,7 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
         stroke = _completed(scene, attacker, stroke, "at", "at_mod", "fk")
     weapon, roll = stroke.weapon, replace(stroke.roll, who=attacker, target=target)
     if weapon.name not in attacker.used:
-        scene.change(attacker, used=(*attacker.used, weapon.name))
+        scene.book(replace(scene[attacker.id], used=(*attacker.used, weapon.name)))
     outcome, confirmed = scene.roll(roll), False
     if outcome is _CRITICAL or outcome is _FUMBLE:
         again = ((roll.terms[0][0], total(roll.terms)),)

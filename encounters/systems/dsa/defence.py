@@ -116,9 +116,10 @@ def defend(
         terms = ((chosen.name, total(chosen.roll.terms)),)
         again = check("confirm", defender, label("confirm"), terms, attacker)
         defence = replace(defence, extreme=bool(scene.roll(again)) == defence.holds)
-    if chosen.value == "parry" and now.weapon.name not in defender.used:
-        scene.change(defender, used=(*defender.used, now.weapon.name))
-    scene.change(defender, defences=defender.defences + 1)
+    used = defender.used
+    if chosen.value == "parry" and now.weapon.name not in used:
+        used = (*used, now.weapon.name)
+    scene.book(replace(scene[defender.id], defences=defender.defences + 1, used=used))
     return chosen.value, defence
 
 

@@ -64,10 +64,6 @@ class Dsa(System[Fighter, Rules]):
     choice_kinds = ("defend",)
     columns = (("pa_aw", 5), ("rs", 2))
     play_keys = ("loaded", "wounds", "defences", "below_zero")
-    bookkeeping = System.bookkeeping.union(
-        ("defences", "used", "loaded", "failed_loads", "last_failed_load"),
-        ("sprinting", "struck_by", "outran", "rounds_to_live"),
-    )
     has_facing = casts_together = True
     luck = SCHIPS
     second_chances = ("roll", "defence", "damage", "load")
@@ -284,13 +280,13 @@ class Dsa(System[Fighter, Rules]):
     def round_starts(self, scene: Scene) -> None:
         for fighter in scene.fight.combatants.values():
             if fighter.defences:
-                scene.change(fighter, defences=0)
+                scene.book(replace(fighter, defences=0))
             if fighter.failed_loads:
                 shooting.forget_tries(scene, fighter)
 
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
         if fighter.sprinting or fighter.struck_by:
-            scene.change(fighter, sprinting=False, struck_by=(), outran=())
+            scene.book(replace(fighter, sprinting=False, struck_by=(), outran=()))
         if fighter.rounds_to_live:
             dying.count_down(scene, fighter)
         super().turn_starts(scene, fighter)
