@@ -42,12 +42,20 @@ class Means:
         stock = find_counter(self._system.layout, who, gambit.price[0])
         return stock is not None and stock.value >= gambit.price[1]
 
+    def _named(self, who: Combatant, name: str) -> Gambit:
+        return next(each for each in self._scales.gambits(self.kind(who)) if each.name == name)
+
     def gambit(self, scene: Scene, who: Combatant, target: Combatant, using: str) -> Gambit | None:
         if using:
-            return next(each for each in self._scales.gambits(self.kind(who)) if each.name == using)
+            return self._named(who, using)
         attacks = self.attacks(who, target)
         if len(attacks) == 1 and not attacks[0].price and (self._plain or not self.spells(who)):
             return attacks[0]
+        return self._best(scene, who, target, attacks)
+
+    def _best(
+        self, scene: Scene, who: Combatant, target: Combatant, attacks: list[Gambit]
+    ) -> Gambit | None:
         attacks = [each for each in attacks if self.affords(who, each)]
         curses = (
             g

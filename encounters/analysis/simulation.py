@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from math import floor
+from operator import sub
 from random import Random
 
 from msgspec.structs import replace
@@ -55,14 +56,14 @@ class _Simulated(Scene):
 
     def __init__(self, system: System, fight: Fight, rng: Random) -> None:
         super().__init__(system, fight, Answers((), lambda roll: roll.throw(rng)))
-        self._rng, self.attacks = rng, 0
+        self._rng, self._random, self.attacks = rng, rng.random, 0
 
     def roll(self, roll: Roll[V]) -> V:
         if roll.kind == "roll" and roll.needed is not None:
             self.attacks += 1
         listed: Sequence[V] = verdicts(roll.dice, roll.judge)
         if listed:
-            return listed[floor(self._rng.random() * len(listed))]
+            return listed[floor(self._random() * len(listed))]
         return roll.judge.verdict(roll.dice.throw(self._rng))
 
     def choose(self, choice: Choice) -> Option:
@@ -79,6 +80,8 @@ class Simulator:
             self._tactician.means.kind(who)
         # The round of the fight that is being played, to show that a long one gets on.
         self.round = 0
+        self._first_points = self._points(fight)
+        self._heroes = {c.id: self._reserves(c) for c in fight.lineup if c.side == "heroes"}
 
     def harmless(self) -> list[tuple[Combatant, Combatant]]:
         """Who cannot wound whom, with one copy standing for all."""
@@ -107,7 +110,7 @@ class Simulator:
     def _fight_out(self, scene: Scene) -> Iterator[None]:
         if scene.fight.phase != "running":
             turns.start(scene)
-        points, look_again = self._points(scene), scene.fight.round + STALEMATE_ROUNDS
+        points, look_again = self._first_points, scene.fight.round + STALEMATE_ROUNDS
         turn, passes = scene.fight.turn, turns.passes(scene)
         # Nobody has the turn once a change of turn has felled the last.
         while turn or scene.ground().contested:
@@ -118,7 +121,7 @@ class Simulator:
                 yield
             self.round = scene.fight.round
             if self.round >= look_again:
-                if points == (points := self._points(scene)) and not any(
+                if points == (points := self._points(scene.fight)) and not any(
                     c.arrives for c in scene.fight.lineup
                 ):
                     return
@@ -136,8 +139,8 @@ class Simulator:
             # Whoever strikes from hiding has given it up.
             scene.change(who, hidden=False)
 
-    def _points(self, scene: Scene) -> int:
-        return sum(map(self._life, scene.fight.combatants.values()))
+    def _points(self, fight: Fight) -> int:
+        return sum(map(self._life, fight.combatants.values()))
 
     def _life(self, who: Combatant) -> int:
         return sum([getattr(who, track.key) for track in self.system.tracks])
@@ -149,14 +152,16 @@ class Simulator:
         system.fight_ends(scene)
         tally.fights += 1
         tally.attacks += scene.attacks
-        for before in (who for who in self.fight.lineup if who.side == "heroes"):
-            after = scene[before.id]
-            tally.down[before.id] += not system.can_act(after)
-            tally.spent[before.id] += sum(n for _, n in after.spent) - sum(
-                n for _, n in before.spent
-            )
-            tally.losses[before.id] += self._life(before) - self._life(after)
-            tally.wear[before.id] += (system.quality(before) or 0) - (system.quality(after) or 0)
+        for handle, before in self._heroes.items():
+            life, quality, spent = map(sub, before, self._reserves(scene[handle]))
+            tally.down[handle] += not system.can_act(scene[handle])
+            tally.losses[handle] += life
+            tally.wear[handle] += quality
+            tally.spent[handle] += spent
+
+    def _reserves(self, who: Combatant) -> tuple[int, int, int]:
+        """What a fight can cost: life, the quality of gear, and counters."""
+        return self._life(who), self.system.quality(who) or 0, -sum(dict(who.spent).values())
 
 
 def copies(fight: Fight, model: Combatant) -> list[int]:

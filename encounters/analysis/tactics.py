@@ -102,8 +102,11 @@ class Tactician:
         if target and gambit:
             if not self._plain:
                 self._repertoire.before_attack(scene, who)
-            more = self._more_targets(scene, who, target, gambit) if gambit.targets > 1 else ()
-            self.perform(scene, _plan(gambit, who.id, target.id, *more), gambit)
+            if gambit.targets > 1:
+                plan = gambit.at(who.id, *self._several(scene, who, target)[: gambit.targets])
+            else:
+                plan = _plan(gambit, who.id, target.id)
+            self.perform(scene, plan, gambit)
             return True
         braces = not self._plain and (target or who.sheet.tactic == "guard")
         return self._do(scene, self._repertoire.brace(who) if braces else None) or bool(move)
@@ -173,11 +176,9 @@ class Tactician:
 
         return sorted(enemies, key=rank)
 
-    def _more_targets(
-        self, scene: Scene, who: Combatant, first: Combatant, gambit: Gambit
-    ) -> list[int]:
-        others = self._preferred(scene, who)
-        return [enemy.id for enemy in others if enemy.id != first.id][: gambit.targets - 1]
+    def _several(self, scene: Scene, who: Combatant, first: Combatant) -> list[int]:
+        others = (enemy.id for enemy in self._preferred(scene, who) if enemy.id != first.id)
+        return [first.id, *others]
 
     def _ward(self, scene: Scene, who: Combatant) -> Combatant | None:
         standing = {

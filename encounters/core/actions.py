@@ -52,12 +52,12 @@ class Action:
     def obstacle(self, system: Ruleset[F], fight: Fight[F], actor: F) -> Msg | None:
         if actor.arrives:
             return msg("blocked.not_arrived", name=actor.name, round=actor.arrives)
-        if actor.status != "active":
-            return msg("blocked.status", name=actor.name, status=label(actor.status))
-        hindrance = None if self.idles else system.hindrance(actor, moving=self.moves)
-        if reason := hindrance or unaffordable(fight, actor, self.cost):
-            return reason
-        return self.blocked(actor) if self.blocked else None
+        if not system.can_act(actor):
+            if actor.status != "active":
+                return msg("blocked.status", name=actor.name, status=label(actor.status))
+            if reason := None if self.idles else system.hindrance(actor, moving=self.moves):
+                return reason
+        return unaffordable(fight, actor, self.cost) or (self.blocked and self.blocked(actor))
 
 
 class Plan(Struct, frozen=True, eq=False, gc=False):
@@ -86,7 +86,7 @@ class Plan(Struct, frozen=True, eq=False, gc=False):
 
 
 def unaffordable(fight: Fight[F], actor: Combatant, cost: int) -> Msg | None:
-    short = actor.id in fight.turn and actor.actions_left < cost
+    short = actor.actions_left < cost and actor.id in fight.turn
     return msg("blocked.no_action", name=actor.name) if short else None
 
 

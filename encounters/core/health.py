@@ -97,7 +97,15 @@ def amount(scene: Scene[F], who: F, name: Text, notation: str, *, chore: bool = 
     return max(0, shown + dice.bonus)
 
 
-def undergo_conditions(scene: Scene[F], who: F) -> None:
+def upkeep(scene: Scene[F], who: F) -> None:
+    """What is due in any system when someone's turn starts."""
+    if who.conditions:
+        _undergo_conditions(scene, who)
+    if who.sheet.flees_at and not who.arrives and wants_to_flee(scene.system, scene[who.id]):
+        scene.tell("log.would_flee", who, public=False)
+
+
+def _undergo_conditions(scene: Scene[F], who: F) -> None:
     """Each round's harm and healing, past any armour. The fallen go on bleeding."""
     life, done = scene.system.tracks[0], set[tuple[str, str, str]]()
     for held in who.conditions:

@@ -13,7 +13,7 @@ from encounters.core.actions import Action
 from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect
 from encounters.core.gambits import Repertoire
-from encounters.core.health import undergo_conditions, wants_to_flee
+from encounters.core.health import upkeep
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import R, Ruleset, Scene
@@ -65,14 +65,7 @@ class System(Ruleset[F, R]):
         """Refuse house rules whose parts do not fit together."""
 
     def turn_starts(self, scene: Scene[F, Any], fighter: F) -> None:
-        if fighter.conditions:
-            undergo_conditions(scene, fighter)
-        if (
-            fighter.sheet.flees_at
-            and not fighter.arrives
-            and wants_to_flee(self, scene[fighter.id])
-        ):
-            scene.tell("log.would_flee", fighter, public=False)
+        upkeep(scene, fighter)
 
     # Checks and rest
 

@@ -225,11 +225,14 @@ def _tell_round(scene: Scene[F]) -> None:
 
 def _open_turn(scene: Scene[F], band: list[int], anchors: Anchors) -> tuple[int, ...]:
     """Who of a band gets its turn. For the others it goes by, and durations run on."""
-    # A delayed turn is taken up, and does not begin again.
-    timed = [h for h in band if h in anchors and not scene[h].delaying] if anchors else ()
+    timed: tuple[int, ...] = ()
     able: tuple[int, ...] = ()
     for handle in band:
-        if _begin(scene, scene[handle]):
+        who = scene[handle]
+        # A delayed turn is taken up, and does not begin again.
+        if handle in anchors and not who.delaying:
+            timed += (handle,)
+        if _begin(scene, who):
             able += (handle,)
     # After the hooks, so that an effect's last round still counts.
     for handle in timed:
@@ -248,7 +251,7 @@ def _begin(scene: Scene[F], who: F) -> bool:
     able = who.status == "active" and not (who.conditions and who.has(SURPRISED))
     if scene.fight.told_round is not None and not who.hidden and who.status == "active":
         _tell_round(scene)
-    if able:
+    if able and scene.keeps_workings:
         scene.tell("log.turn", who, tone="turn", public=True)
     round_ = scene.fight.round
     if who.delaying:

@@ -42,7 +42,7 @@ def attack(
     board, targets = scene.fight.board, (target,) if isinstance(target, int) else target
     attacker = take_in_hand(scene, attacker, weapon)
     held = values.in_hand(attacker, weapon)
-    blow, ranged = _plain(zone, mod, extra, held.name), held.ranged
+    blow, ranged = _plain(mod, extra, held.name), held.ranged
     sweep: tuple[int, ...] = (0,)
     if more:
         blow, sweep = _modified(scene, attacker, held, blow, dict(more["with"]))
@@ -60,29 +60,30 @@ def attack(
             return
     elif held.ammo:
         pay(scene, attacker, held.ammo, 1)
-    _swing(scene, attacker.id, targets, blow, sweep)
+    _swing(scene, attacker.id, targets, blow, zone, sweep)
 
 
 @lru_cache(maxsize=1024)
-def _plain(zone: str, mod: int, extra: int, weapon: str) -> Blow:
-    return Blow(zone, ((label("mod"), -mod),), ((label("extra"), extra),), weapon=weapon)
-
-
-@lru_cache(maxsize=1024)
-def _aimed(blow: Blow, zone: str, sweep: int) -> Blow:
-    to_hit = (*blow.to_hit, (label("sweep"), sweep)) if sweep else blow.to_hit
-    return replace(blow, zone=zone, to_hit=to_hit)
+def _plain(mod: int, extra: int, weapon: str) -> Blow:
+    return Blow(((label("mod"), -mod),), ((label("extra"), extra),), weapon=weapon)
 
 
 def _swing(
-    scene: Scene, striker: int, targets: tuple[int, ...], blow: Blow, sweep: tuple[int, ...]
+    scene: Scene,
+    striker: int,
+    targets: tuple[int, ...],
+    blow: Blow,
+    zone: str,
+    sweep: tuple[int, ...],
 ) -> None:
     """At the first target and then, once that is settled, at the others."""
-    attacker, target = scene[striker], scene[targets[0]]
-    zone = blow.zone or zone_of(scene.rules, scene.fight.board, target, attacker)
-    strike(scene, attacker, target, _aimed(blow, zone, sweep[0]))
-    if targets[1:]:
-        scene.then(_swing_on, striker, targets[1:], blow, sweep[1:])
+    attacker, target, aimed = scene[striker], scene[targets[0]], blow
+    if sweep[0]:
+        aimed = replace(blow, to_hit=(*blow.to_hit, (label("sweep"), sweep[0])))
+    side = zone or zone_of(scene.rules, scene.fight.board, target, attacker)
+    strike(scene, attacker, target, aimed, side)
+    if len(targets) > 1:
+        scene.then(_swing_on, striker, targets[1:], blow, zone, sweep[1:])
 
 
 def _swing_on(scene: Scene, striker: int, *swing: Any) -> None:

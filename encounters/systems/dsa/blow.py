@@ -27,7 +27,6 @@ _KINDS = {"passing": "passing", "counter": "counterattack"}
 
 
 class Blow(Struct, frozen=True, cache_hash=True):
-    zone: str
     to_hit: tuple[Term, ...] = ()
     damage: tuple[Term, ...] = ()
     # "attack", "passing" for a Passierschlag, or "counter".
@@ -80,6 +79,7 @@ class _Stroke(Struct, frozen=True, eq=False):
     """A blow as one fighter makes it, as far as that is settled before any die."""
 
     blow: Blow
+    zone: str
     weapon: Weapon
     roll: Roll[Outcome]
     # What the damage dice gain before the armour, and after it.
@@ -88,7 +88,7 @@ class _Stroke(Struct, frozen=True, eq=False):
 
 
 @lru_cache(maxsize=8192)
-def _stroke(now: Stance, blow: Blow) -> _Stroke:
+def _stroke(now: Stance, blow: Blow, zone: str) -> _Stroke:
     rules, form, weapon = now.rules, now.form, values.in_hand(now.form, blow.weapon)
     terms = values.attack(rules, form, weapon) + blow.to_hit
     terms = values.unseeing(rules, form, terms, halves=not weapon.ranged)
@@ -96,22 +96,21 @@ def _stroke(now: Stance, blow: Blow) -> _Stroke:
     if blow.manner:
         name = msg("log.with", what=blow.manner, means=weapon.name)
     judge = AttackRoll(total(terms), blow.kind != "passing")
-    flank = zone_damage(rules, blow.zone)
+    flank = zone_damage(rules, zone)
     early, late = (flank, ()) if rules.zones.before_armour else ((), flank)
     early = ((label("qs"), weapon.qs or 0), *early, *blow.damage, *modifiers(form, "tp"))
-    return _Stroke(
-        blow, weapon, Roll("roll", None, name, W20, judge, terms, judge.needed), early, late
-    )
+    roll = Roll("roll", None, name, W20, judge, terms, judge.needed)
+    return _Stroke(blow, zone, weapon, roll, early, late)
 
 
 def _completed(scene: Scene, attacker: Fighter, stroke: _Stroke, *keys: str) -> _Stroke:
     complete_gear(scene, attacker, "weapon", stroke.weapon, *keys)
-    return _stroke(stance(scene.rules, scene[attacker.id]), stroke.blow)
+    return _stroke(stance(scene.rules, scene[attacker.id]), stroke.blow, stroke.zone)
 
 
-def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
+def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, zone: str) -> None:
     rules = scene.rules
-    stroke = _stroke(stance(rules, attacker), blow)
+    stroke = _stroke(stance(rules, attacker), blow, zone)
     if stroke.weapon.missing:
         stroke = _completed(scene, attacker, stroke, "at", "at_mod", "fk")
     weapon, roll = stroke.weapon, replace(stroke.roll, who=attacker, target=target)
@@ -132,13 +131,16 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
         return
 
     way, defence = UNDEFENDED
-    if blow.defendable and blow.zone != "D":
+    if blow.defendable and zone != "D":
         # Halved once, even when a critical comes from zone C.
-        divisor = rules.zones.c_divisor if blow.zone == "C" else 1
+        divisor = rules.zones.c_divisor if zone == "C" else 1
         if outcome is _CRITICAL:
             divisor = max(divisor, rules.original.critical_divisor)
         way, defence = defend(scene, target, attacker, weapon, divisor, blow.feint)
-    _go_on(scene, blow, _land, attacker.id, target.id, stroke, way, defence, confirmed)
+    if scene.looks_ahead:
+        _go_on(scene, blow, _land, attacker.id, target.id, stroke, way, defence, confirmed)
+    else:
+        _land(scene, attacker.id, target.id, stroke, way, defence, confirmed)
 
 
 def _go_on(scene: Scene, blow: Blow, rule: Callable[..., None], *args: Hashable) -> None:
@@ -283,12 +285,8 @@ def pass_by(
     zone = zone or zone_of(rules, scene.fight.board, target, attacker, mid_turn=True)
     to_hit = (label("passing"), rules.moving.passing_at), (label("mod"), -mod)
     weapon = values.at_close_quarters(attacker).name
-    strike(
-        scene,
-        attacker,
-        target,
-        Blow(zone, to_hit, kind="passing", defendable=not undefended, weapon=weapon),
-    )
+    blow = Blow(to_hit, kind="passing", defendable=not undefended, weapon=weapon)
+    strike(scene, attacker, target, blow, zone)
 
 
 def out_of_reach(scene: Scene, attacker: Fighter, target: Fighter) -> Msg | None:
@@ -317,4 +315,4 @@ def counter(scene: Scene, tank_id: int, foe_id: int, was_shot: bool) -> None:
     else:
         zone = zone_of(rules, board, foe, tank, mid_turn=True)
         weapon, defendable = values.at_close_quarters(tank).name, rules.defending.counter_defendable
-        strike(scene, tank, foe, Blow(zone, kind="counter", defendable=defendable, weapon=weapon))
+        strike(scene, tank, foe, Blow(kind="counter", defendable=defendable, weapon=weapon), zone)

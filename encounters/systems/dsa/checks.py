@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -105,8 +104,7 @@ def check(
     return Roll(kind, who, name, W20, Check(needed), terms, needed, against)
 
 
-@lru_cache(maxsize=1024)
-def with_means(what: str, gear: str) -> Text:
+def with_means(what: str, gear: Text) -> Text:
     """The name of a roll that is made with, or for, a piece of gear."""
     return msg("log.with", what=label(what), means=gear)
 

@@ -104,6 +104,13 @@ def is_helpless(rules: Rules, fighter: Fighter) -> bool:
     return low and not (sheet.iron or sheet.tough or sheet.painless)
 
 
+def sturdy_above(rules: Rules) -> int:
+    """With more LeP than this, no injury alone stops anyone."""
+    if rules.original.pain_incapacitates <= len(rules.original.pain_at_percent):
+        return limits.NUMBER
+    return max(rules.original.pain_at_lep, rules.hampering.helpless_at_lep)
+
+
 def overcome_by(rules: Rules, fighter: Fighter) -> str:
     """The levelled condition that incapacitates, "conditions" if their sum does, or nothing."""
     if not fighter.conditions:

@@ -35,12 +35,16 @@ def wear(scene: Scene, owner: Fighter, kind: str, piece: Crafted, *, final: bool
     if not piece.qs:
         return
     # Weapons are rolled for all at once, with no sentence before to say whose they are.
-    owned = kind == "weapon" and msg("dsa.owned", gear=piece.name, owner=owner.name)
-    name = with_means("wear", owned or piece.name)
-    roll = Roll("wear", owner, name, W20, Wears(piece.qs), needed=piece.qs, chore=True, final=final)
-    if scene.roll(roll):
+    roll = _wear_roll(piece.name, piece.qs, owner.name if kind == "weapon" else "", final)
+    if scene.roll(replace(roll, who=owner)):
         _set_qs(scene, owner, kind, piece, piece.qs - 1, "dsa.wears")
     scene.append_workings()
+
+
+@lru_cache(maxsize=1024)
+def _wear_roll(gear: str, qs: int, owner: str, final: bool) -> Roll[bool]:
+    name = with_means("wear", msg("dsa.owned", gear=gear, owner=owner) if owner else gear)
+    return Roll("wear", None, name, W20, Wears(qs), needed=qs, chore=True, final=final)
 
 
 def _set_qs(

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import Dice
+from encounters.core.health import upkeep
 from encounters.core.mechanics.conditions import lift, with_level
 from encounters.core.mechanics.hands import DISARMED
 from encounters.core.model.fields import is_blank, read
@@ -69,6 +70,10 @@ class Dsa(System[Fighter, Rules]):
     second_chances = ("roll", "defence", "damage", "load")
     fighter = Fighter
     rules_record = Rules
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._sturdy = hampering.sturdy_above(rules)
 
     def list_actions(self) -> Iterator[Action]:
         # A manoeuvre of the GM's own takes the place of any that comes before it.
@@ -267,13 +272,6 @@ class Dsa(System[Fighter, Rules]):
             return fighter.status == "active"
         return fighter.status == "active" and stance(self.rules, fighter).able
 
-    @cached_property
-    def _sturdy(self) -> int:
-        """With more LeP than this, no injury alone stops anyone."""
-        original, helpless = self.rules.original, self.rules.hampering.helpless_at_lep
-        takes_all_marks = original.pain_incapacitates > len(original.pain_at_percent)
-        return max(original.pain_at_lep, helpless) if takes_all_marks else limits.NUMBER
-
     def threat(self, fighter: Fighter) -> int:
         return stance(self.rules, fighter).soi
 
@@ -289,21 +287,23 @@ class Dsa(System[Fighter, Rules]):
             scene.book(replace(fighter, sprinting=False, struck_by=(), outran=()))
         if fighter.rounds_to_live:
             dying.count_down(scene, fighter)
-        super().turn_starts(scene, fighter)
+        upkeep(scene, fighter)
 
     def fight_ends(self, scene: Scene) -> None:
         wear_weapons(scene)
         for fighter in scene.fight.lineup:
-            scene.change(
-                fighter,
-                defences=0,
-                used=(),
-                failed_loads=(),
-                last_failed_load=None,
-                casting=None,
-                sprinting=False,
-                struck_by=(),
-                outran=(),
+            scene.book(
+                replace(
+                    fighter,
+                    defences=0,
+                    used=(),
+                    failed_loads=(),
+                    last_failed_load=None,
+                    casting=None,
+                    sprinting=False,
+                    struck_by=(),
+                    outran=(),
+                )
             )
             dying.remind(scene, fighter)
             if fighter.conditions:

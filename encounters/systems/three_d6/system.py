@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from encounters.core.actions import Action
 from encounters.core.dice import Dice, parse_dice
+from encounters.core.health import upkeep
 from encounters.core.model.fields import is_blank
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.model.state import Condition
@@ -158,7 +159,7 @@ class ThreeD6(System[Fighter, Rules]):
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
         if fighter.has_used:
             renew(scene, fighter)
-        super().turn_starts(scene, fighter)
+        upkeep(scene, fighter)
 
     def round_starts(self, scene: Scene) -> None:
         for fighter in scene.fight.combatants.values():
