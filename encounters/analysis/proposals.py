@@ -24,7 +24,7 @@ AUTO = "auto"
 def auto(scales: Scales, scene: Scene, actor: Combatant, **orders: Any) -> None:
     if reason := unaffordable(scene.fight, actor, 1):
         scene.forbid(reason)
-    if not Tactician(scales).play(scene, actor.id, Orders(**orders)):
+    if not Tactician(scales).play(scene, actor, Orders(**orders)):
         scene.tell("log.idle", actor, public=True)
     scene.change(actor, actions_left=0)
 
@@ -99,7 +99,7 @@ class _Musing(Tactician):
 
 def intention(scales: Scales, fight: Fight, who: Combatant) -> Intention:
     scene, musing = Scene(scales.system, fight, _Luck()), _Musing(scales)
-    musing.play(scene, who.id)
+    musing.play(scene, scene[who.id])
     now, found = scene[who.id], musing.intention
     to = (now.position,) if now.position and now.position != who.position else ()
     facing = now.facing if now.facing and now.facing != who.facing else ""

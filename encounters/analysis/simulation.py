@@ -129,13 +129,13 @@ class Simulator:
             turn = next(passes)
 
     def _take_turn(self, scene: Scene, handle: int) -> None:
-        if scene[handle].actions_left:
+        who = scene[handle]
+        if who.actions_left:
             try:
-                self._tactician.play(scene, handle)
+                self._tactician.play(scene, who)
             except Forbidden:
                 scene.sequels.clear()
-        who = scene[handle]
-        if who.hidden and who.engaged:
+        if who.hidden and scene[handle].engaged:
             # Whoever strikes from hiding has given it up.
             scene.change(who, hidden=False)
 

@@ -47,17 +47,16 @@ class Tactician:
         self._system, self._repertoire, self._plain = scales.system, scales.repertoire, plain
         self.means = Means(scales, plain=plain)
 
-    def play(self, scene: Scene, handle: int, orders: Orders = NO_ORDERS) -> bool:
+    def play(self, scene: Scene, who: Combatant, orders: Orders = NO_ORDERS) -> bool:
         """The whole turn. False if there was nothing to do."""
-        busy, who = False, scene[handle]
-        tries = who.actions_left
+        busy, tries = False, who.actions_left
         while self._system.can_act(who) and self._act(scene, who, orders):
-            busy, who, tries = True, scene[handle], tries - 1
-            if tries <= 0 or not who.actions_left:
+            busy, tries = True, tries - 1
+            if tries <= 0 or not (who := scene[who.id]).actions_left:
                 break
             orders = replace(orders, to=()) if orders.to else orders
         if scene.fight.board:
-            self._face(scene, scene[handle], orders.face)
+            self._face(scene, scene[who.id], orders.face)
         return busy
 
     def perform(self, scene: Scene, plan: Plan, gambit: Gambit | None = None) -> None:
@@ -78,9 +77,7 @@ class Tactician:
                 self._do(scene, self._repertoire.first_things(scene, who)) or self._heal(scene, who)
             ):
                 return True
-        target = scene[orders.target] if orders.target else self._target(scene, who)
-        gambit = self.means.gambit(scene, who, target, orders.using) if target else None
-        move = None
+        (target, gambit), move = self._aim(scene, who, orders), None
         if who.position and scene.fight.board:
             move = self._move(scene, who, target, gambit, orders)
             if (
@@ -113,16 +110,19 @@ class Tactician:
 
     # Whom
 
-    def _target(self, scene: Scene, who: Combatant) -> Combatant | None:
-        """The last one is kept while it can be struck and no other is nearer."""
+    def _aim(
+        self, scene: Scene, who: Combatant, orders: Orders
+    ) -> tuple[Combatant | None, Gambit | None]:
+        """The last target is kept while it can be struck and no other is nearer."""
         outlook, here = scene.ground().outlook(who.side), scene.fight.board and who.position
         nearest = outlook.nearest[here][1] if here else outlook.handles
-        if who.engaged in nearest and who.sheet.tactic != "weakest":
+        if not orders.target and who.engaged in nearest and who.sheet.tactic != "weakest":
             last = scene[who.engaged]
-            attacks = self.means.attacks(who, last)
-            if attacks and (not here or within_reach(scene.fight, attacks[0], who, last)):
-                return last
-        return next(self._targets(scene, who), None)
+            gambit = self.means.gambit(scene, who, last, orders.using)
+            if gambit and (not here or within_reach(scene.fight, gambit, who, last)):
+                return last, gambit
+        target = scene[orders.target] if orders.target else next(self._targets(scene, who), None)
+        return target, self.means.gambit(scene, who, target, orders.using) if target else None
 
     def _targets(self, scene: Scene, who: Combatant) -> Iterator[Combatant]:
         """Those who can still fight and whom it can wound. Any that are hemmed in come last."""

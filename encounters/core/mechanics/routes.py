@@ -52,10 +52,10 @@ class Movement(Generic[F]):
 
     def __init__(self, arena: Arena[F], mover: F, allowance: int) -> None:
         """`allowance` is the fields in all this turn, those already walked included."""
-        fight, self.ground, self.mover = arena.fight, arena.ground(), mover
+        fight, self.mover = arena.fight, mover
         self.board = board_of(fight)
         self.start = position_of(mover)
-        self.occupants = self.ground.occupants
+        self.occupants = arena.ground().occupants
         # A move out of turn starts afresh.
         self.walked = mover.trail[:-1] if mover.id in fight.turn else ()
         self.steps = max(0, allowance - len(self.walked))

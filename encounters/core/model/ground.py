@@ -85,19 +85,24 @@ class Ground:
             return
         self._pawns[pawn.id] = pawn
         self._hides |= pawn.hidden
+        # Made anew, so that a move under way keeps the occupants that it began with.
         self.occupants = self._occupants()
         if (pawn.able, pawn.side) != (old.able, old.side):
             self.contested = self._contested()
         for side in ENEMIES[pawn.side] | ENEMIES[old.side]:
             self._known.pop(side, None)
 
-    def outlook(self, side: Side, *, unseen: bool = False) -> Outlook:
-        """As that side knows it, or with the `unseen` enemies too."""
-        if unseen and self._hides:
-            return self._look(ENEMIES[side], unseen=True)
+    def outlook(self, side: Side) -> Outlook:
+        """As far as that side can know."""
         if side not in self._known:
             self._known[side] = self._look(ENEMIES[side], unseen=False)
         return self._known[side]
+
+    def threats(self, side: Side) -> Threats:
+        """Those of hidden enemies too."""
+        return (
+            self._look(ENEMIES[side], unseen=True) if self._hides else self.outlook(side)
+        ).threats
 
     def _look(self, sides: frozenset[Side], *, unseen: bool) -> Outlook:
         enemies = [

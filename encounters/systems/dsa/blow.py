@@ -193,7 +193,8 @@ def _wound(
     tp = thrown(scene, attacker, weapon.tp, stroke.early, final=kind == "counter", target=target)
     if critical:
         tp = (*tp, (label("critical"), total(tp) * (scene.rules.original.critical_factor - 1)))
-    scene.reckon(label("tp"), tp, of=attacker)
+    if scene.keeps_workings:
+        scene.reckon(label("tp"), tp, of=attacker)
     sentence = "dsa.critical" if critical else f"dsa.{kind}_hits"
     final = kind != "passing"
     hurt(scene, sentence, attacker, target, total(tp), stroke.late, final=final, means=weapon.name)

@@ -25,7 +25,7 @@ from encounters.systems.dsa.values import Terms
 
 _KEYS = {"parry": "p", "shield": "s", "dodge": "d"}
 _NO_DEFENCE = Option("none", label("no_defence"), "n")
-_SUNK = Msg("dsa.sunk")
+_DEFENCE, _SUNK = label("defence"), Msg("dsa.sunk")
 _SCHIP = Option("schip", msg("dsa.schip_option"), "*")
 
 
@@ -99,9 +99,7 @@ def defend(
     if ways.closed:
         scene.reckon(ways.closed, of=defender)
         return UNDEFENDED
-    chosen = scene.choose(
-        Choice("defend", defender, label("defence"), ways.options, ways.best, attacker)
-    )
+    chosen = scene.choose(Choice("defend", defender, _DEFENCE, ways.options, ways.best, attacker))
     if chosen is _SCHIP:
         schip(scene, defender.id, "guard")
         return defend(scene, scene[defender.id], attacker, weapon, divisor, feint)

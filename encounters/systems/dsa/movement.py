@@ -33,7 +33,10 @@ class Advance(Movement[Fighter]):
             self.struck_by, self.outran = frozenset(mover.struck_by), frozenset(mover.outran)
         gs = stance(arena.rules, mover).gs
         super().__init__(arena, mover, gs if self.sprint else min(gs, self.rules.fields))
-        self._spheres = self.ground.outlook(mover.side, unseen=not unaware).threats
+        ground = arena.ground()
+        self._spheres = (
+            ground.outlook(mover.side).threats if unaware else ground.threats(mover.side)
+        )
 
     def threats(self, cell: Cell) -> frozenset[int]:
         return self._spheres[cell]
