@@ -11,6 +11,8 @@ from encounters.analysis.report import interval, report, verdict
 from encounters.analysis.runs import simulate
 from encounters.analysis.simulation import Simulator, Tally, with_foes
 from encounters.analysis.tactics import Tactician
+from encounters.core.dice import Dice
+from encounters.core.questions import Total, verdicts
 from encounters.core.wording import Refusal
 
 # Each blow needs 10, or 9 for B, and takes 1 to 3 points, one more on a 3.
@@ -217,3 +219,20 @@ def test_a_demo_opens_with_a_hero_who_can_attack(table, rules):
     fight = table(rules, demo_script(rules))
     assert fight.state.active.side == "heroes"
     assert fight.question("attack 'Ork 1'").kind == "roll"
+
+
+@pytest.mark.parametrize(
+    ("dice", "ways"),
+    [(Dice(1, 20), {1: 1, 20: 1}), (Dice(3, 6), {3: 1, 10: 27, 18: 1}), (Dice(2, 20), {21: 20})],
+)
+def test_the_simulator_draws_from_every_way_that_the_dice_can_fall(dice, ways):
+    listed = Counter(verdicts(dice, Total()))
+    assert listed.total() == dice.sides**dice.number
+    assert {shown: listed[shown] for shown in ways} == ways
+
+
+def test_dice_that_are_too_many_to_list_are_thrown(table):
+    # 100W6 show 350 on average, and less than 250 once in a billion throws.
+    fight = table("dsa", f"{DSA}set A at=19 tp=100W6\nset B lep_max=250 lep=250 at=1 pa=0 tp=0")
+    tally = played(simulator(fight), 100)
+    assert tally.rounds[1] > 85

@@ -197,3 +197,12 @@ def test_it_cuts_down_a_collapsed_enemy_only_if_that_one_blocks_the_way(table):
     assert fight.run("auto")["Ork"].position[0] > 4
     fight.run("undo\nwall 1,1 9,1\nwall 1,3 9,3\nauto roll=19")
     assert "Ork misses A" in fight.log()
+
+
+def test_it_keeps_its_target_until_another_is_nearer(field, rules):
+    bow = {"3w6": "ranged=yes", "dsa": "fk=14"}[rules]
+    field.run(f"set Grak {bow}\nplace Anna 9,4\nplace Bodo 9,6")
+    field.run(f"auto target=Bodo {MISSES}").turns(3)
+    assert attacked(field) == {"Bodo"}
+    field.run("undo\nplace Anna 8,4")
+    assert attacked(field) == {"Anna"}

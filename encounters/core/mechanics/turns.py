@@ -40,7 +40,7 @@ def start(scene: Scene[F]) -> None:
         return (*_rank(scene, leader), places[leader.id])
 
     order = tuple(who.id for who in sorted(scene.fight.lineup, key=rank))
-    scene.change_fight(phase="running", round=0, order=order, turn=())
+    scene.change_fight(phase="running", round=0, order=order)
     if not _someone_stands(scene.fight):
         raise Refusal("error.all_down")
     scene.tell("log.starts", public=True)

@@ -54,7 +54,7 @@ class Nearest(dict[Cell, tuple[int, dict[int, Cell]]]):
 
 
 class Outlook:
-    """The enemies of one side that can still fight."""
+    """The enemies of one side that can still fight and, on a map, where they are a danger."""
 
     def __init__(self, board: Board | None, enemies: tuple[Pawn, ...]) -> None:
         self.handles = [enemy.id for enemy in enemies]
@@ -95,16 +95,16 @@ class Ground:
     def outlook(self, side: Side) -> Outlook:
         """As far as that side can know."""
         if side not in self._known:
-            self._known[side] = self._look(ENEMIES[side], unseen=False)
+            self._known[side] = self._look(side, unseen=False)
         return self._known[side]
 
     def threats(self, side: Side) -> Threats:
         """Those of hidden enemies too."""
-        return (
-            self._look(ENEMIES[side], unseen=True) if self._hides else self.outlook(side)
-        ).threats
+        outlook = self._look(side, unseen=True) if self._hides else self.outlook(side)
+        return outlook.threats
 
-    def _look(self, sides: frozenset[Side], *, unseen: bool) -> Outlook:
+    def _look(self, side: Side, *, unseen: bool) -> Outlook:
+        sides = ENEMIES[side]
         enemies = [
             pawn
             for pawn in self._pawns.values()

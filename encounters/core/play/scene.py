@@ -173,9 +173,9 @@ class Arena(NextMoment[F], Generic[F, R]):
         return self.book(replace(self._combatants[who.id], **values))
 
     def book(self, who: F) -> F:
-        """The quick way to `change` what every turn counts: a fighter as it is now, plus that.
+        """Twice as quick as `change`, for what every turn counts, such as actions and defences.
 
-        It must leave the fighter's pawn alone.
+        `who` has to be made from the fighter as it is now, and to have the same pawn.
         """
         self._combatants[who.id] = who
         return who

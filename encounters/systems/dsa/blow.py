@@ -51,6 +51,7 @@ class Outcome(IntEnum):
     CRITICAL = 2
 
 
+# A plain name is read in a tenth of the time that a member takes.
 _FUMBLE, _MISS, _HIT, _CRITICAL = Outcome
 
 
@@ -138,6 +139,7 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, zone: s
             divisor = max(divisor, rules.original.critical_divisor)
         way, defence = defend(scene, target, attacker, weapon, divisor, blow.feint)
     if scene.looks_ahead:
+        # Only the odds gain by a pause here, as they merge the defences that end alike.
         _go_on(scene, blow, _land, attacker.id, target.id, stroke, way, defence, confirmed)
     else:
         _land(scene, attacker.id, target.id, stroke, way, defence, confirmed)

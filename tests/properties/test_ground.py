@@ -1,0 +1,42 @@
+"""The ground that a scene keeps up to date is the one that would be worked out afresh."""
+
+import pytest
+
+from bestiary.starter import demo_script
+from encounters.analysis.simulation import Simulator
+from encounters.analysis.tactics import Tactician
+from encounters.core.model.sides import SIDES
+from encounters.core.play.scene import Arena
+
+# Whatever changes a pawn: fleeing, hiding, coming late, bleeding out, and a third side.
+COMPLICATIONS = """
+set 4 flees_at=50%
+set 5 tactic=guard ward=2
+hide 8
+condition 1 poisoned harm=3 rounds=4
+add Ork count=2 ini=5 arrives=2 side=others
+map hex 9x8
+deploy
+start
+"""
+
+
+def seen(ground):
+    outlooks = [ground.outlook(side).handles for side in SIDES]
+    threats = [ground.threats(side).cells() for side in SIDES]
+    return ground.occupants, ground.contested, outlooks, threats
+
+
+@pytest.mark.parametrize("plain", [True, False])
+def test_the_ground_is_in_step_whenever_a_tactic_acts(table, rules, plain, monkeypatch):
+    fight = table(rules, demo_script(rules).replace("start", COMPLICATIONS))
+    system, perform, grounds = fight.encounter.system, Tactician.perform, []
+
+    def checked(tactician, scene, *plan):
+        grounds.append(seen(scene.ground()))
+        assert grounds[-1] == seen(Arena(system, scene.fight).ground())
+        perform(tactician, scene, *plan)
+
+    monkeypatch.setattr(Tactician, "perform", checked)
+    Simulator(system, fight.state, plain=plain).play("1", 5)
+    assert len({tuple(occupants) for occupants, *_ in grounds}) > 20
