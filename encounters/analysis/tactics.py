@@ -15,7 +15,7 @@ from encounters.analysis.means import Means
 from encounters.analysis.weighing import Scales
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit
-from encounters.core.health import wants_to_flee
+from encounters.core.health import tell_status, wants_to_flee
 from encounters.core.mechanics.routes import board_of, turn_to
 from encounters.core.model.board import Board, Cell, ruler
 from encounters.core.model.state import Combatant
@@ -247,7 +247,7 @@ class Tactician:
             self.leave(scene, who)
 
     def leave(self, scene: Scene, who: Combatant) -> None:
-        scene.tell("status.fled", scene.change(who, status="fled"), tone="fall", public=True)
+        tell_status(scene, scene.change(who, status="fled"))
 
     def _face(self, scene: Scene, who: Combatant, facing: str) -> None:
         """The nearest enemy, and of those the one that it is fighting."""

@@ -11,7 +11,7 @@ from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import parse_dice
-from encounters.core.health import settle
+from encounters.core.health import settle, tell_status
 from encounters.core.mechanics import turns
 from encounters.core.mechanics.counters import counters, set_counter
 from encounters.core.mechanics.hands import is_bare, take_in_hand
@@ -194,9 +194,7 @@ def _set_own(scene: Scene, who: Combatant, key: str, typed: str) -> None:
     elif key == "side":
         scene.tell(f"log.sides_{value}", changed, public=begun)
     elif key == "status":
-        scene.tell(
-            f"status.{value}", changed, tone="heal" if value == "active" else "fall", public=True
-        )
+        tell_status(scene, changed)
         scene.system.changed(scene, changed)
     elif key == "hidden":
         scene.change(who, arrives=0)

@@ -45,13 +45,7 @@ class Dice(NamedTuple):
         return Dice(self.number, self.sides)
 
     def throw(self, rng: Random) -> Faces:
-        random, sides = rng.random, self.sides
-        if self.number == 1:
-            return (floor(random() * sides) + 1,)
-        faces: Faces = ()
-        for _ in range(self.number):
-            faces += (floor(random() * sides) + 1,)
-        return faces
+        return tuple([floor(rng.random() * self.sides) + 1 for _ in range(self.number)])
 
 
 W6 = Dice(1, 6)

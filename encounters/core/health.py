@@ -136,8 +136,12 @@ def settle(scene: Scene[F], who: F) -> F:
     status = empty[0] if empty else "active"
     if status != who.status and who.status in _FOLLOWS_TRACKS:
         who = scene.change(who, status=status)
-        scene.tell(
-            f"status.{status}", who, tone="heal" if status == "active" else "fall", public=True
-        )
+        tell_status(scene, who)
     scene.system.changed(scene, who)
     return scene[who.id]
+
+
+def tell_status(scene: Scene[F], who: F) -> None:
+    rises = who.status == "active"
+    key = "log.comes_to" if rises and not scene.system.can_act(who) else f"status.{who.status}"
+    scene.tell(key, who, tone="heal" if rises else "fall", public=True)

@@ -99,6 +99,20 @@ def test_four_levels_incapacitate(fight):
     assert fight.encounter.system.standing(fight.state) == {"heroes"}
 
 
+@pytest.mark.parametrize(
+    ("points", "told"), [(5, "comes to, but cannot act"), (6, "is back on their feet")]
+)
+def test_whoever_is_healed_to_5_lep_or_less_is_not_said_to_stand(fight, points, told):
+    assert f"Rauk {told}." in fight.run(f"damage Rauk 100\nheal Rauk {points}").log()
+
+
+@pytest.mark.parametrize(
+    ("lep", "needed"), [(76, 13), (75, 12), (51, 12), (50, 11), (26, 11), (25, 10), (6, 10)]
+)
+def test_an_attack_feels_each_level_of_schmerz_from_its_very_mark(fight, lep, needed):
+    assert fight.run(f"damage Gero {100 - lep}").needed("attack Rauk") == needed
+
+
 @pytest.mark.parametrize(("damage", "wounds"), [(6, 0), (7, 1), (12, 1), (13, 2), (18, 2), (19, 3)])
 def test_wounds_in_dsa_41_with_ko_12(fight, damage, wounds):
     fight.house_rules(OLD).run(f"set Gero tp={damage}\nset Rauk ko=12 gs=8 lep_max=25")
