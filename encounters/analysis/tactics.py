@@ -80,8 +80,7 @@ class Tactician:
         (target, gambit), move = self._aim(scene, who, orders), None
         if who.position and scene.fight.board:
             move = self._move(scene, who, target, gambit, orders)
-            strikes = target and gambit and (move or within_reach(scene.fight, gambit, who, target))
-            if target and gambit and not strikes:
+            if target and gambit and not (move or within_reach(scene.fight, gambit, who, target)):
                 is_free = not (orders.target or orders.to)
                 other = self._way_out(scene, who, target, orders) if is_free else None
                 target, gambit, move = other or (target, None, None)

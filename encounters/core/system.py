@@ -13,7 +13,6 @@ from encounters.core.actions import Action
 from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect
 from encounters.core.gambits import Repertoire
-from encounters.core.health import upkeep
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import R, Ruleset, Scene
@@ -63,9 +62,6 @@ class System(Ruleset[F, R]):
 
     def check_rules(self) -> None:
         """Refuse house rules whose parts do not fit together."""
-
-    def turn_starts(self, scene: Scene[F, Any], fighter: F) -> None:
-        upkeep(scene, fighter)
 
     # Checks and rest
 

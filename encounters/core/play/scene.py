@@ -110,7 +110,7 @@ class Ruleset(Generic[F, R]):
         """Reset what counts per round."""
 
     def turn_starts(self, scene: Scene[F, Any], fighter: F) -> None:
-        """Runs once a round for everyone, the fallen too. It may do harm."""
+        """Runs once a round for everyone, the fallen too. It calls `upkeep`, and may do harm."""
 
     def turn_ends(self, scene: Scene[F, Any], fighter: F) -> None:
         """The same for the end of a turn, or of one that went by."""

@@ -88,9 +88,9 @@ def defend(
     feint: Terms = (),
 ) -> tuple[str, Defence]:
     """Let the defender choose and roll. Returns the way chosen, and how it went."""
-    now = stance(scene.rules, defender)
-    if not now.able or defender.status != "active":
+    if not scene.system.can_act(defender):
         return UNDEFENDED
+    now = stance(scene.rules, defender)
     if now.has_gaps and not _defenceless(now, defender.defences, weapon):
         defender = _complete(scene, defender, weapon)
         now = stance(scene.rules, defender)
