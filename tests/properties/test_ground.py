@@ -21,10 +21,12 @@ start
 """
 
 
-def seen(ground):
-    outlooks = [ground.outlook(side).handles for side in SIDES]
-    threats = [ground.threats(side).cells() for side in SIDES]
-    return ground.occupants, ground.contested, outlooks, threats
+def seen(arena):
+    ground = arena.ground()
+    outlooks = [
+        (each.handles, each.threats.cells) for each in map(ground.outlooks.__getitem__, SIDES)
+    ]
+    return ground.taken, dict(ground.able), ground.contested, outlooks, arena.anchors()
 
 
 @pytest.mark.parametrize("plain", [True, False])
@@ -33,10 +35,10 @@ def test_the_ground_is_in_step_whenever_a_tactic_acts(table, rules, plain, monke
     system, perform, grounds = fight.encounter.system, Tactician.perform, []
 
     def checked(tactician, scene, *plan):
-        grounds.append(seen(scene.ground()))
-        assert grounds[-1] == seen(Arena(system, scene.fight).ground())
+        grounds.append(seen(scene))
+        assert grounds[-1] == seen(Arena(system, scene.fight))
         perform(tactician, scene, *plan)
 
     monkeypatch.setattr(Tactician, "perform", checked)
     Simulator(system, fight.state, plain=plain).play("1", 5)
-    assert len({tuple(occupants) for occupants, *_ in grounds}) > 20
+    assert len({taken for taken, *_ in grounds}) > 20

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Generic
 
@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from encounters.core.mechanics.survey import Survey
 from encounters.core.model.board import Board, Cell, cell_name, neighbours
-from encounters.core.model.sides import ENEMIES
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import Arena, Scene
 from encounters.core.wording import Refusal, msg
@@ -55,26 +54,24 @@ class Movement(Generic[F]):
         fight, self.mover = arena.fight, mover
         self.board = board_of(fight)
         self.start = position_of(mover)
-        self.occupants = arena.ground().occupants
+        self.ground = arena.ground()
         # A move out of turn starts afresh.
         self.walked = mover.trail[:-1] if mover.id in fight.turn else ()
-        self.steps = max(0, allowance - len(self.walked))
+        self.steps = max(0, allowance - len(self.walked)) if self.walked else allowance
 
     def threats(self, cell: Cell) -> frozenset[int]:
         """The enemies whose reach covers a field."""
         return _NOBODY
 
-    def threatened(self) -> Collection[Cell]:
-        return ()
+    def threatened(self) -> frozenset[Cell]:
+        return frozenset()
 
     def strikers(self, path: Sequence[Cell]) -> frozenset[int]:
         """Who gets a blow at the mover on this path."""
         return _NOBODY
 
     def barred(self) -> list[Cell]:
-        """A move may lead past friends, but not through enemies."""
-        hostile = ENEMIES[self.mover.side]
-        return [cell for cell, other in self.occupants.items() if other.side in hostile]
+        return self.ground.barred(self.mover.side)
 
     def survey(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Survey:
         path = via or (self.start,)
@@ -86,7 +83,7 @@ class Movement(Generic[F]):
         path: tuple[Cell, ...] = (self.start,)
         for stop in stops:
             if stop in neighbours(self.board, path[-1]) and (
-                stop not in self.occupants or stop not in self.barred()
+                stop not in self.ground.taken or stop not in self.barred()
             ):
                 path = (*path, stop)
             elif route := self.survey(path, steps).route(stop):
@@ -97,7 +94,7 @@ class Movement(Generic[F]):
 
     def plan(self, scene: Scene[F], stops: Sequence[Cell]) -> tuple[Cell, ...]:
         goal = stops[-1]
-        if goal in self.occupants or goal in self.board.walls:
+        if goal in self.ground.taken or goal in self.board.walls:
             check_free(scene.fight, goal, self.mover)
         if len(stops) == 1 and goal == self.start:
             raise Refusal("error.there", name=self.mover.name, cell=cell_name(goal))

@@ -18,7 +18,6 @@ from encounters.core.questions import Roll, Total
 from encounters.core.wording import Refusal, label, msg
 
 SURPRISED = "surprised"
-# Whose turns the conditions' clocks hang on. None is the change of round.
 Anchors = set[int | None]
 
 
@@ -109,17 +108,6 @@ def _someone_stands(fight: Fight[F]) -> bool:
     return False
 
 
-def _end_turn(scene: Scene[F]) -> Anchors:
-    """The anchors are looked for once for each change of turn, as that may go past hundreds."""
-    anchors: Anchors = set()
-    for who in scene.fight.combatants.values():
-        if who.conditions:
-            anchors.update([held.anchor for held in who.conditions if held.clock])
-    for handle in scene.fight.turn:
-        _close_turn(scene, handle, anchors)
-    return anchors
-
-
 def running(scene: Scene[F]) -> Fight[F]:
     if scene.fight.phase != "running":
         raise Refusal(f"error.{scene.fight.phase}")
@@ -167,22 +155,30 @@ def passes(scene: Scene[F]) -> Iterator[tuple[int, ...]]:
 
     Anyone may fall on the way, so nothing read before a hook is trusted.
     """
-    anchors = _end_turn(scene)
+    anchors = scene.anchors()
+    for handle in scene.fight.turn:
+        _close_turn(scene, handle, anchors)
     while True:
-        queue = waiting(scene.fight)
-        for who in queue:
-            if who.group and scene[who.id].last_round == scene.fight.round:
-                continue
-            band = [mate.id for mate in queue if mate.group == who.group] if who.group else [who.id]
+        for band in _bands(waiting(scene.fight)):
             if turn := _open_turn(scene, band, anchors):
                 scene.change_fight(turn=turn)
                 yield turn
-                anchors = _end_turn(scene)
+                anchors = scene.anchors()
+                for handle in turn:
+                    _close_turn(scene, handle, anchors)
         if not _someone_stands(scene.fight):
             break
         _next_round(scene, anchors)
     scene.change_fight(turn=())
     yield ()
+
+
+def _bands(queue: list[F]) -> Iterable[list[int]]:
+    """A group has its turn together, at the place of its first member."""
+    bands: dict[str | int, list[int]] = {}
+    for who in queue:
+        bands.setdefault(who.group or who.id, []).append(who.id)
+    return bands.values()
 
 
 def _next_round(scene: Scene[F], anchors: Anchors) -> None:

@@ -4,12 +4,14 @@ Most of what happens in a fight leaves that alone, so what follows from it is wo
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
 from encounters.core.model.board import Board, Cell, ruler, sphere
 from encounters.core.model.sides import ENEMIES, Side, contested
+
+_towards = lru_cache(maxsize=32_768)(Board.towards)
 
 
 class Pawn(Struct, frozen=True, gc=False, cache_hash=True):
@@ -29,85 +31,90 @@ class Pawn(Struct, frozen=True, gc=False, cache_hash=True):
 class Threats(dict[Cell, frozenset[int]]):
     """For each field, the enemies whose reach covers it."""
 
-    def __init__(self, board: Board, enemies: tuple[Pawn, ...]) -> None:
+    def __init__(self, board: Board, enemies: list[Pawn]) -> None:
         self._spheres = [(e.id, sphere(board, e.cell, e.reach)) for e in enemies if e.cell]
 
     def __missing__(self, cell: Cell) -> frozenset[int]:
         self[cell] = found = frozenset([enemy for enemy, cells in self._spheres if cell in cells])
         return found
 
+    @cached_property
     def cells(self) -> frozenset[Cell]:
-        return frozenset().union(*(cells for _, cells in self._spheres))
+        return frozenset().union(*[cells for _, cells in self._spheres])
 
 
-class Nearest(dict[Cell, tuple[int, dict[int, Cell]]]):
-    """For each field, how far off the nearest enemies are, and where each of those stands."""
+class Nearest(dict[Cell, tuple[int, dict[int, str]]]):
+    """For each field, how far off the nearest enemies are, and the way to face each of them."""
 
-    def __init__(self, board: Board, enemies: tuple[Pawn, ...]) -> None:
+    def __init__(self, board: Board, enemies: list[Pawn]) -> None:
         self._board, self._cells = board, {enemy.id: enemy.cell for enemy in enemies if enemy.cell}
 
-    def __missing__(self, cell: Cell) -> tuple[int, dict[int, Cell]]:
-        far = ruler(self._board, cell)
-        fields = min(map(far.__getitem__, self._cells.values()), default=0)
-        self[cell] = found = fields, {h: at for h, at in self._cells.items() if far[at] == fields}
-        return found
+    def gap(self, cell: Cell) -> int:
+        cells = self._cells.values()
+        return min(map(ruler(self._board, cell).__getitem__, cells)) if cells else 0
+
+    def __missing__(self, cell: Cell) -> tuple[int, dict[int, str]]:
+        board, far, gap = self._board, ruler(self._board, cell), self.gap(cell)
+        ways = {h: _towards(board, cell, at) for h, at in self._cells.items() if far[at] == gap}
+        self[cell] = gap, ways
+        return gap, ways
 
 
 class Outlook:
     """The enemies of one side that can still fight and, on a map, where they are a danger."""
 
-    def __init__(self, board: Board | None, enemies: tuple[Pawn, ...]) -> None:
-        self.handles = [enemy.id for enemy in enemies]
+    def __init__(self, board: Board | None, *enemies: Pawn) -> None:
+        seen = [enemy for enemy in enemies if not enemy.hidden]
+        self.handles = [enemy.id for enemy in seen]
         if board:
-            self.threats, self.nearest = Threats(board, enemies), Nearest(board, enemies)
+            self.nearest = Nearest(board, seen)
+            self.threats = self.known_threats = Threats(board, seen)
+            if len(seen) < len(enemies):
+                self.threats = Threats(board, list(enemies))
 
 
-_outlook = lru_cache(maxsize=512)(Outlook)
+# The same positions come up again and again.
+_outlook = lru_cache(maxsize=1024)(Outlook)
+
+
+class Outlooks(dict[Side, Outlook]):
+    def __init__(self, board: Board | None, pawns: dict[int, Pawn]) -> None:
+        self._board, self._pawns = board, pawns.values()
+
+    def __missing__(self, side: Side) -> Outlook:
+        hostile = ENEMIES[side]
+        enemies = [p for p in self._pawns if p.able and p.side in hostile and p.arrived]
+        self[side] = found = _outlook(self._board, *enemies)
+        return found
 
 
 class Ground:
     def __init__(self, board: Board | None, pawns: Iterable[Pawn]) -> None:
-        self.board, self._pawns = board, {pawn.id: pawn for pawn in pawns}
-        self.occupants, self.contested = self._occupants(), self._contested()
-        self._known: dict[Side, Outlook] = {}
-        # Whether anyone is hidden, or has been.
-        self._hides = any(pawn.hidden for pawn in self._pawns.values())
-
-    def _occupants(self) -> dict[Cell, Pawn]:
-        return {pawn.cell: pawn for pawn in self._pawns.values() if pawn.cell}
-
-    def _contested(self) -> bool:
-        return contested({pawn.side for pawn in self._pawns.values() if pawn.able})
+        self._pawns = {pawn.id: pawn for pawn in pawns}
+        self._cells = {pawn.id: pawn.cell for pawn in self._pawns.values()}
+        self.taken = frozenset(self._cells.values())
+        # The side of each who can act.
+        self.able = {pawn.id: pawn.side for pawn in self._pawns.values() if pawn.able}
+        self.contested = contested(self.able.values())
+        self.outlooks = Outlooks(board, self._pawns)
 
     def update(self, pawn: Pawn) -> None:
         old = self._pawns[pawn.id]
         if pawn == old:
             return
         self._pawns[pawn.id] = pawn
-        self._hides |= pawn.hidden
-        # Made anew, so that a move under way keeps the occupants that it began with.
-        self.occupants = self._occupants()
+        if pawn.cell != old.cell:
+            self._cells[pawn.id] = pawn.cell
+            self.taken = frozenset(self._cells.values())
         if (pawn.able, pawn.side) != (old.able, old.side):
-            self.contested = self._contested()
+            self.able.pop(pawn.id, None)
+            if pawn.able:
+                self.able[pawn.id] = pawn.side
+            self.contested = contested(self.able.values())
         for side in ENEMIES[pawn.side] | ENEMIES[old.side]:
-            self._known.pop(side, None)
+            self.outlooks.pop(side, None)
 
-    def outlook(self, side: Side) -> Outlook:
-        """As far as that side can know."""
-        if side not in self._known:
-            self._known[side] = self._look(side, unseen=False)
-        return self._known[side]
-
-    def threats(self, side: Side) -> Threats:
-        """Those of hidden enemies too."""
-        outlook = self._look(side, unseen=True) if self._hides else self.outlook(side)
-        return outlook.threats
-
-    def _look(self, side: Side, *, unseen: bool) -> Outlook:
-        sides = ENEMIES[side]
-        enemies = [
-            pawn
-            for pawn in self._pawns.values()
-            if pawn.side in sides and pawn.able and pawn.arrived and (unseen or not pawn.hidden)
-        ]
-        return _outlook(self.board, tuple(enemies))
+    def barred(self, side: Side) -> list[Cell]:
+        """A move may lead past friends, but not through enemies."""
+        hostile = ENEMIES[side]
+        return [pawn.cell for pawn in self._pawns.values() if pawn.side in hostile and pawn.cell]

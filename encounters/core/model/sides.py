@@ -21,7 +21,9 @@ ENEMIES = {side: frozenset(other for other in SIDES if hostile(side, other)) for
 
 def contested(sides: Collection[Side]) -> bool:
     """Whether any of these sides has an enemy among them."""
-    return len(set(map(camp, sides))) > 1
+    for side in sides:
+        return not ENEMIES[side].isdisjoint(sides)
+    return False
 
 
 def victor(standing: Collection[Side]) -> Side | None:

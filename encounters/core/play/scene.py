@@ -150,8 +150,7 @@ class Arena(NextMoment[F], Generic[F, R]):
         self.system = system
         self.rules = system.rules
         self._ground: Ground | None = None
-        # Whose pawn may have changed since the ground was last asked for.
-        self._stirred: set[int] = set()
+        self._anchors: set[int | None] | None = None
 
     def __getitem__(self, handle: int) -> F:
         return self._combatants[handle]
@@ -159,23 +158,31 @@ class Arena(NextMoment[F], Generic[F, R]):
     def ground(self) -> Ground:
         if self._ground is None:
             self._ground = Ground(self.fight.board, map(self.system.pawn, self.fight.lineup))
-            self._stirred.clear()
-        while self._stirred:
-            self._ground.update(self.system.pawn(self._combatants[self._stirred.pop()]))
         return self._ground
+
+    def anchors(self) -> set[int | None]:
+        """Whose turns the conditions' clocks hang on. None is the change of round."""
+        if self._anchors is None:
+            everyone = self._combatants.values()
+            self._anchors = {c.anchor for who in everyone for c in who.conditions if c.clock}
+        return self._anchors
 
     def apply(self, event: Event) -> None:
         super().apply(event)
-        self._ground = None
+        self._ground = self._anchors = None
 
     def change(self, who: F, /, **values: Any) -> F:
-        self._stirred.add(who.id)
-        return self.book(replace(self._combatants[who.id], **values))
+        who = self.book(replace(self._combatants[who.id], **values))
+        if self._ground:
+            self._ground.update(self.system.pawn(who))
+        if "conditions" in values:
+            self._anchors = None
+        return who
 
     def book(self, who: F) -> F:
-        """Twice as quick as `change`, for what every turn counts, such as actions and defences.
+        """Far quicker than `change`, for what every turn counts, such as actions and defences.
 
-        `who` has to be made from the fighter as it is now, and to have the same pawn.
+        `who` has to be made from the fighter as it is now, with the same pawn and conditions.
         """
         self._combatants[who.id] = who
         return who

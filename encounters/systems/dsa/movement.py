@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from encounters.core.actions import Action
-from encounters.core.mechanics.routes import Movement
+from encounters.core.mechanics.routes import Movement, position_of
 from encounters.core.model.board import Cell, cell_name
 from encounters.core.params import Cells
 from encounters.core.play.scene import Arena
@@ -22,27 +24,27 @@ _NOBODY: frozenset[int] = frozenset()
 class Advance(Movement[Fighter]):
     """A move, or a sprint, among enemies."""
 
+    # Who has had a blow at the mover in this turn, and which of them for the sprint.
+    struck_by = outran = _NOBODY
+
     def __init__(
         self, arena: Arena[Fighter, Rules], mover: Fighter, *, sprint: bool, unaware: bool = False
     ) -> None:
         """A mover who is `unaware` reckons without the enemies that are hidden."""
-        self.rules, self.sprint = arena.rules.moving, sprint
-        self.struck_by = self.outran = _NOBODY
         if (mover.sprinting or mover.struck_by) and mover.id in arena.fight.turn:
-            self.sprint = sprint or mover.sprinting
+            sprint = sprint or mover.sprinting
             self.struck_by, self.outran = frozenset(mover.struck_by), frozenset(mover.outran)
-        gs = stance(arena.rules, mover).gs
-        super().__init__(arena, mover, gs if self.sprint else min(gs, self.rules.fields))
-        ground = arena.ground()
-        self._spheres = (
-            ground.outlook(mover.side).threats if unaware else ground.threats(mover.side)
-        )
+        self.rules, self.sprint = arena.rules.moving, sprint
+        gs, walk = stance(arena.rules, mover).gs, self.rules.fields
+        super().__init__(arena, mover, gs if sprint or gs < walk else walk)
+        outlook = self.ground.outlooks[mover.side]
+        self._spheres = outlook.known_threats if unaware else outlook.threats
 
     def threats(self, cell: Cell) -> frozenset[int]:
         return self._spheres[cell]
 
     def threatened(self) -> frozenset[Cell]:
-        return self._spheres.cells()
+        return self._spheres.cells
 
     def strikers(self, path: Sequence[Cell]) -> frozenset[int]:
         if self.sprint:
@@ -78,37 +80,41 @@ def go(scene: Scene, mover: Fighter, to: tuple[Cell, ...] = (), *, sprint: bool)
             return
     advance = Advance(scene, mover, sprint=sprint)
     path = advance.plan(scene, to) if to else (advance.start,)
-    if to:
+    if to and scene.keeps_workings:
         key = "dsa.sprints" if advance.sprint else "log.moves"
         scene.tell(key, mover, public=True, cell=cell_name(path[-1]))
     _run_the_gauntlet(scene, advance, path)
 
 
 def _run_the_gauntlet(scene: Scene, advance: Advance, path: tuple[Cell, ...]) -> None:
-    strikers, blows = advance.strikers(path), defaultdict(list)
-    for enemy in scene.fight.order if strikers else ():
+    mover, strikers = advance.mover, advance.strikers(path)
+    if strikers or advance.sprint or mover.sprinting or mover.struck_by:
+        struck_by = tuple(sorted(advance.struck_by | strikers))
+        outran = tuple(sorted(advance.outran | strikers)) if advance.sprint else ()
+        scene.book(
+            replace(scene[mover.id], sprinting=advance.sprint, struck_by=struck_by, outran=outran)
+        )
+    if not strikers or _gets_past(scene, advance, path, strikers):
+        advance.arrive(scene, path)
+
+
+def _gets_past(
+    scene: Scene, advance: Advance, path: Sequence[Cell], strikers: frozenset[int]
+) -> bool:
+    """Each blow falls on its field of the way, and may stop the mover there."""
+    mover, blows = advance.mover.id, defaultdict(list)
+    for enemy in scene.fight.order:
         if enemy in strikers:
             blows[advance.moment(enemy, path)].append(enemy)
-    mover = advance.mover
-    if strikers or advance.sprint or mover.sprinting or mover.struck_by:
-        scene.change(
-            mover,
-            sprinting=advance.sprint,
-            struck_by=tuple(sorted(advance.struck_by | strikers)),
-            outran=tuple(sorted(advance.outran | strikers)) if advance.sprint else (),
-        )
     for moment in sorted(blows):
-        here = advance.arrive(scene, path, moment).position
-        assert here is not None
+        here = position_of(advance.arrive(scene, path, moment))
         for enemy in blows[moment]:
             if scene.system.can_act(scene[enemy]):
-                pass_by(scene, scene[enemy], scene[mover.id], undefended=advance.sprint)
-            if scene[mover.id].status != "active" or scene.system.hindrance(
-                scene[mover.id], moving=True
-            ):
-                scene.tell("dsa.stopped", scene[mover.id], public=True, cell=cell_name(here))
-                return
-    advance.arrive(scene, path)
+                pass_by(scene, scene[enemy], scene[mover], undefended=advance.sprint)
+            if scene[mover].status != "active" or scene.system.hindrance(scene[mover], moving=True):
+                scene.tell("dsa.stopped", scene[mover], public=True, cell=cell_name(here))
+                return False
+    return True
 
 
 def _way(*, sprint: bool) -> Cells:

@@ -50,9 +50,8 @@ def _manages_to_load(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
         failures -= 1
     if scene.roll(replace(_loading(stance(scene.rules, archer), weapon, failures), who=archer)):
         return True
-    scene.change(
-        archer, failed_loads=(weapon.name,) * (failures + 1), last_failed_load="this_round"
-    )
+    failed = (weapon.name,) * (failures + 1)
+    scene.book(replace(scene[archer.id], failed_loads=failed, last_failed_load="this_round"))
     scene.tell("dsa.not_loaded", archer, tone="miss", public=True)
     return False
 
@@ -60,9 +59,9 @@ def _manages_to_load(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
 def forget_tries(scene: Scene, archer: Fighter) -> None:
     """At the change of round: the bonus lasts only while each round has a try."""
     if archer.last_failed_load == "last_round":
-        scene.change(archer, failed_loads=(), last_failed_load=None)
+        scene.book(replace(scene[archer.id], failed_loads=(), last_failed_load=None))
     else:
-        scene.change(archer, last_failed_load="last_round")
+        scene.book(replace(scene[archer.id], last_failed_load="last_round"))
 
 
 def ready_to_shoot(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
@@ -82,7 +81,9 @@ def set_loaded(scene: Scene, archer: Fighter, name: str, *, loaded: bool) -> Non
     if loaded or archer.loaded or archer.failed_loads:
         others = tuple(other for other in archer.loaded if other != name)
         failed = tuple(other for other in archer.failed_loads if other != name)
-        scene.change(archer, loaded=(*others, name) if loaded else others, failed_loads=failed)
+        scene.book(
+            replace(archer, loaded=(*others, name) if loaded else others, failed_loads=failed)
+        )
 
 
 def load(scene: Scene, archer: Fighter, weapon: str = "") -> None:
@@ -106,20 +107,19 @@ def load(scene: Scene, archer: Fighter, weapon: str = "") -> None:
 
 def at_range(scene: Scene, blow: Blow, weapon: Weapon, named: str, fields: int | None) -> Blow:
     """With what the range adds to the attack and to the damage."""
-    rules, bands = scene.rules, _BANDS[scene.rules.edition]
-    band = bands.index(named) if named else _USUAL_BAND
-    if fields is not None and weapon.ranges:
-        schritt = fields * rules.shooting.schritt_per_field
-        if schritt > weapon.ranges[-1]:
-            scene.forbid(msg("dsa.out_of_range", weapon=weapon.name, schritt=weapon.ranges[-1]))
-        if not named:
-            band = min(sum([schritt > end for end in weapon.ranges[:-1]]), len(bands) - 1)
-    return _in_band(rules, blow, band)
+    schritt = (fields or 0) * scene.rules.shooting.schritt_per_field
+    if weapon.ranges and schritt > weapon.ranges[-1]:
+        scene.forbid(msg("dsa.out_of_range", weapon=weapon.name, schritt=weapon.ranges[-1]))
+    return _in_band(scene.rules, blow, named, () if fields is None else weapon.ranges, schritt)
 
 
 @lru_cache(maxsize=1024)
-def _in_band(rules: Rules, blow: Blow, band: int) -> Blow:
-    name, shooting = label(_BANDS[rules.edition][band]), rules.shooting
+def _in_band(rules: Rules, blow: Blow, named: str, ranges: tuple[int, ...], schritt: int) -> Blow:
+    bands, shooting = _BANDS[rules.edition], rules.shooting
+    band = bands.index(named) if named else _USUAL_BAND
+    if ranges and not named:
+        band = min(sum(schritt > end for end in ranges[:-1]), len(bands) - 1)
+    name = label(bands[band])
     if rules.edition == "4.1":
         return replace(blow, to_hit=((name, shooting.attack_dsa41[band]), *blow.to_hit))
     return replace(

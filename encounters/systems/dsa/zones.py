@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from encounters.core.model.board import Board, Cell
+from encounters.core.model.board import Board, Cell, ruler, sphere
 from encounters.core.model.events import Term
 from encounters.core.model.state import Combatant
 from encounters.core.params import Pick
@@ -48,7 +48,7 @@ def zone_damage(rules: Rules, zone: str) -> tuple[Term, ...]:
 def distance(board: Board | None, one: Combatant, other: Combatant) -> int | None:
     """In fields, if both are on a map."""
     if board and one.position and other.position:
-        return board.distance(one.position, other.position)
+        return ruler(board, one.position)[other.position]
     return None
 
 
@@ -57,7 +57,7 @@ def beyond_reach(
 ) -> Msg | None:
     """Why a melee blow cannot get there, if both are on a map."""
     here, there = attacker.position, target.position
-    if not (board and here and there) or board.reaches(here, there, reach):
+    if not (board and here and there) or there in sphere(board, here, reach):
         return None
     if (fields := board.distance(here, there)) > reach:
         return msg("dsa.out_of_reach", name=target.name, fields=fields, reach=reach)
