@@ -1,6 +1,7 @@
 """The way towards a goal that is more than one move off: straight, or round a crowd."""
 
 from functools import lru_cache
+from itertools import filterfalse
 
 from encounters.core.mechanics.routes import Movement
 from encounters.core.model.board import Board, Cell, Ruler, neighbours, ruler
@@ -15,13 +16,15 @@ Way = tuple[Cell, ...]
 
 def way_towards(movement: Movement, goal: Cell, reach: int) -> Way:
     """Until it is in reach or under a threat."""
-    far = ruler(movement.board, goal)
+    board, start, far = movement.board, movement.start, ruler(movement.board, goal)
     # With a wall between them, being near enough is not enough.
-    reach = 1 if far[movement.start] <= reach else reach
+    reach = 1 if far[start] <= reach else reach
     way = straight_way(movement, goal, reach, round_walls=True)
     is_cut_short = not way or far[way[-1]] > reach
     if is_cut_short and len(way) < min(movement.steps, _DETOUR):
-        return _way_round(movement, goal, reach)
+        steps, barred = min(movement.steps, _DETOUR), tuple(movement.barred())
+        ways = _ways_round(board, start, goal, reach, steps, barred, movement.threatened())
+        return ways.get(next(filterfalse(movement.ground.taken.__contains__, ways), start), ())
     return way
 
 
@@ -41,45 +44,30 @@ def straight_way(movement: Movement, goal: Cell, reach: int, *, round_walls: boo
     return way
 
 
-def _way_round(movement: Movement, goal: Cell, reach: int) -> Way:
-    """Past friends to the free field nearest to the goal."""
-    board, best = movement.board, movement.start
-    steps, detours = steps_to(board, goal), _detours(board, goal, best)
-    threatened, closed = movement.threatened(), {best, *movement.barred()}
-    # For each step, the fields from which it is made.
-    rings, ring, length = list[set[Cell]](), {best}, 0
-    while ring and len(rings) < min(_DETOUR, movement.steps) and steps[best] > reach:
-        rings.append(ring)
-        ring = set().union(*map(detours.__getitem__, ring)) - closed
-        closed |= ring
-        for cell in ring - movement.ground.taken:
-            if steps[cell] < steps[best]:
-                best, length = cell, len(rings)
+@lru_cache(maxsize=2048)
+def _ways_round(
+    board: Board,
+    start: Cell,
+    goal: Cell,
+    reach: int,
+    most: int,
+    barred: tuple[Cell, ...],
+    threatened: frozenset[Cell],
+) -> dict[Cell, Way]:
+    """To each field that is nearer to the goal, the best first. Friends may stand on any."""
+    steps, ways, seen = steps_to(board, goal), {start: Way()}, {start, *barred}
+    newest, astray = [start], steps[start] + _ASTRAY
+    for _ in range(most):
         # Leaving a threatened field would draw a blow, so no way goes on from one.
-        ring -= threatened
-    way = (best,) if length else Way()
-    for ring in reversed(rings[1:length]):
-        way = (min(ring.intersection(neighbours(board, way[0]))), *way)
-    return way
-
-
-class _Detours(dict[Cell, frozenset[Cell]]):
-    """For each field, the neighbours that do not lead too far astray."""
-
-    def __init__(self, board: Board, goal: Cell, farthest: int) -> None:
-        self._board, self._steps, self._farthest = board, steps_to(board, goal), farthest
-
-    def __missing__(self, cell: Cell) -> frozenset[Cell]:
-        near = neighbours(self._board, cell)
-        self[cell] = found = frozenset([c for c in near if self._steps[c] <= self._farthest])
-        return found
-
-
-_within = lru_cache(maxsize=512)(_Detours)
-
-
-def _detours(board: Board, goal: Cell, start: Cell) -> _Detours:
-    return _within(board, goal, steps_to(board, goal)[start] + _ASTRAY)
+        open_ends, newest = filterfalse(threatened.__contains__, newest), []
+        for cell in open_ends:
+            for near in filterfalse(seen.__contains__, neighbours(board, cell)):
+                seen.add(near)
+                if steps[near] <= astray:
+                    ways[near] = (*ways[cell], near)
+                    newest.append(near)
+    gains = [cell for cell in ways if steps[cell] < steps[start]]
+    return {cell: ways[cell] for cell in sorted(gains, key=lambda cell: max(reach, steps[cell]))}
 
 
 @lru_cache(maxsize=32_768)
