@@ -9,8 +9,8 @@ from encounters.analysis.ways import Way, nearer, steps_to, straight_way, way_to
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit, Repertoire
 from encounters.core.mechanics.routes import Movement, position_of
-from encounters.core.model.board import Board, Cell, neighbours, ruler, sphere
-from encounters.core.model.ground import Ground, Outlook
+from encounters.core.model.board import Board, Cell, gap, neighbours, ruler, sphere
+from encounters.core.model.ground import Ground
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 
@@ -35,13 +35,11 @@ def within_reach(fight: Fight, gambit: Gambit, who: Combatant, target: Combatant
     return not (board and here and there) or carries(board, gambit, here, there)
 
 
-def lacks_room(
-    board: Board, ground: Ground, who: Combatant, target: Combatant, gambit: Gambit
-) -> bool:
+def lacks_room(ground: Ground, who: Combatant, target: Combatant, gambit: Gambit) -> bool:
     """Whether others stand on every field from which that attack could be made."""
-    if not (gambit.melee and who.position and target.position):
+    if not (gambit.melee and ground.board and who.position and target.position):
         return False
-    spots = _stands(board, target.position, gambit.reach or 1)
+    spots = _stands(ground.board, target.position, gambit.reach or 1)
     return who.position not in spots and spots <= ground.taken
 
 
@@ -106,12 +104,13 @@ class Footwork(Struct, frozen=True, gc=False):
 
     def keep_away(self, gambit: Gambit, target: Cell) -> Plan | None:
         """From the enemies, and in range of the target."""
-        outlook = self.ground.outlooks[self.who.side]
-        if outlook.nearest[self.here][0] > _TOO_NEAR:
+        nearest = self.ground.outlooks[self.who.side].nearest
+        if nearest[self.here][0] > _TOO_NEAR:
             return None
         walk = self._movement()
         steps = self._free_steps(walk)
-        return self._walk_to(walk, _retreats(self.board, outlook, gambit, self.here, target, steps))
+        spots = _retreats(self.board, nearest.cells, gambit, self.here, target, steps)
+        return self._walk_to(walk, spots)
 
     def beside(self, ward: Cell) -> Plan | None:
         far = self.board.distance(self.here, ward)
@@ -127,7 +126,7 @@ class Footwork(Struct, frozen=True, gc=False):
         survey, nearest = sprint.survey(), self.ground.outlooks[self.who.side].nearest
 
         def cost(cell: Cell) -> tuple[int, ...]:
-            return to_edge(board, cell), survey.blows(cell) or 0, -nearest.gap(cell)
+            return to_edge(board, cell), survey.blows(cell) or 0, -nearest[cell][0]
 
         free = [cell for cell in survey if cell not in self.ground.taken]
         least = min((to_edge(board, cell) for cell in free), default=0)
@@ -184,10 +183,12 @@ def _spots(
 
 @lru_cache(maxsize=4096)
 def _retreats(
-    board: Board, outlook: Outlook, gambit: Gambit, here: Cell, target: Cell, steps: int
+    board: Board, enemies: frozenset[Cell], gambit: Gambit, here: Cell, target: Cell, steps: int
 ) -> list[Cell]:
-    gap = outlook.nearest.gap
-    return _better(board, here, steps, lambda c: (carries(board, gambit, c, target), gap(c)))
+    def worth(cell: Cell) -> tuple[int, ...]:
+        return carries(board, gambit, cell, target), gap(board, cell, enemies)
+
+    return _better(board, here, steps, worth)
 
 
 def _better(

@@ -15,6 +15,8 @@ class Means:
         self._kinds: dict[int, Combatant] = {}
         self._ranked: dict[tuple[int, int], list[Gambit]] = {}
         self._spells: dict[int, list[Gambit]] = {}
+        # For the pairs between whom there is never anything to choose.
+        self._only: dict[tuple[int, int], Gambit] = {}
 
     def kind(self, who: Combatant) -> Combatant:
         if who.id not in self._kinds:
@@ -48,9 +50,11 @@ class Means:
     def gambit(self, scene: Scene, who: Combatant, target: Combatant, using: str) -> Gambit | None:
         if using:
             return self._named(who, using)
+        if only := self._only.get((who.id, target.id)):
+            return only
         attacks = self.attacks(who, target)
-        if len(attacks) == 1 and not attacks[0].price and (self._plain or not self.spells(who)):
-            return attacks[0]
+        if len(attacks) == 1 and not (attacks[0].price or self.spells(who)):
+            self._only[who.id, target.id] = attacks[0]
         return self._best(scene, who, target, attacks)
 
     def _best(

@@ -111,12 +111,13 @@ class Simulator:
         if scene.fight.phase != "running":
             turns.start(scene)
         points, look_again = self._first_points, scene.fight.round + STALEMATE_ROUNDS
-        turn, passes = scene.fight.turn, turns.passes(scene)
+        turn, passes, ground = scene.fight.turn, turns.passes(scene), scene.ground()
         # Nobody has the turn once a change of turn has felled the last.
-        while turn or scene.ground().contested:
+        while turn or ground.contested:
             for handle in turn:
-                self._take_turn(scene, handle)
-                if not scene.ground().contested:
+                if handle in ground.able:
+                    self._take_turn(scene, handle)
+                if not ground.contested:
                     return
                 yield
             self.round = scene.fight.round

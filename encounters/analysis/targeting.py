@@ -17,11 +17,14 @@ def aim(
 ) -> tuple[Combatant | None, Gambit | None]:
     """Mostly one of the nearest will do, and the others need not be looked at."""
     outlook, board, here = ground.outlooks[who.side], scene.fight.board, who.position
-    nearest = outlook.nearest[here][1] if board and here else outlook.handles
-    if (who.engaged in nearest or (nearest and board and here)) and who.sheet.tactic != "weakest":
-        first = scene[who.engaged] if who.engaged in nearest else _first(scene.fight, who, nearest)
+    gap, nearest = outlook.nearest[here] if board and here else (0, outlook.handles)
+    if (gap or who.engaged in nearest) and who.sheet.tactic != "weakest":
+        if who.engaged in nearest:
+            first = scene[who.engaged]
+        else:
+            first = _among_equals(scene.fight, who, nearest)[0]
         gambit = means.gambit(scene, who, first, using)
-        if gambit and not (board and lacks_room(board, ground, who, first, gambit)):
+        if gambit and not (gap > 1 and gambit.melee and lacks_room(ground, who, first, gambit)):
             return first, gambit
     target = next(targets(means, scene, who), None)
     return target, means.gambit(scene, who, target, using) if target else None
@@ -38,7 +41,7 @@ def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
         attacks = means.attacks(who, enemy)
         if means.spells(who):
             yield enemy
-        elif attacks and board and all(lacks_room(board, ground, who, enemy, g) for g in attacks):
+        elif attacks and all(lacks_room(ground, who, enemy, gambit) for gambit in attacks):
             hemmed_in.append(enemy)
         elif attacks:
             yield enemy
@@ -49,23 +52,19 @@ def preferred(scene: Scene, who: Combatant) -> list[Combatant]:
     """The enemies in sight, the one that it would rather attack first."""
     fight, handles = scene.fight, scene.ground().outlooks[who.side].handles
     far = ruler(fight.board, who.position) if fight.board and who.position else None
-    life, weakest = scene.system.tracks[0].key, who.sheet.tactic == "weakest"
+    life = scene.system.tracks[0].key
 
-    def rank(enemy: Combatant) -> int | tuple[int, ...]:
-        fields = far[enemy.position] if far is not None and enemy.position else 0
-        # Nobody turns their back on one enemy to run after another.
-        return (fields > 1, getattr(enemy, life), fields) if weakest else fields
+    def fields(enemy: Combatant) -> int:
+        return far[enemy.position] if far is not None and enemy.position else 0
 
-    return sorted(
-        map(scene.__getitem__, handles) if weakest else _of_equals(fight, who, handles), key=rank
-    )
-
-
-def _first(fight: Fight, who: Combatant, equals: Collection[int]) -> Combatant:
-    return _of_equals(fight, who, equals)[0]
+    if who.sheet.tactic != "weakest":
+        return sorted(_among_equals(fight, who, handles), key=fields)
+    # Nobody turns their back on one enemy to run after another.
+    enemies = map(scene.__getitem__, handles)
+    return sorted(enemies, key=lambda each: (fields(each) > 1, getattr(each, life), fields(each)))
 
 
-def _of_equals(fight: Fight, who: Combatant, handles: Collection[int]) -> list[Combatant]:
+def _among_equals(fight: Fight, who: Combatant, handles: Collection[int]) -> list[Combatant]:
     """Whoever attacks it comes first, and then whoever has the fewest against them."""
     enemies = list(map(fight.combatants.__getitem__, handles))
     if len(enemies) > 1:

@@ -82,7 +82,8 @@ class Plan(Struct, frozen=True, eq=False, gc=False):
 
     def perform(self, scene: Scene[F]) -> None:
         self.begin(scene)
-        scene.finish()
+        if scene.sequels:
+            scene.finish()
 
 
 def unaffordable(fight: Fight[F], actor: Combatant, cost: int) -> Msg | None:

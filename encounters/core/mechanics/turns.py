@@ -159,7 +159,9 @@ def passes(scene: Scene[F]) -> Iterator[tuple[int, ...]]:
     for handle in scene.fight.turn:
         _close_turn(scene, handle, anchors)
     while True:
-        for band in _bands(waiting(scene.fight)):
+        queue = waiting(scene.fight)
+        for who in queue:
+            band = _group_of(scene, who, queue) if who.group else (who.id,)
             if turn := _open_turn(scene, band, anchors):
                 scene.change_fight(turn=turn)
                 yield turn
@@ -173,12 +175,10 @@ def passes(scene: Scene[F]) -> Iterator[tuple[int, ...]]:
     yield ()
 
 
-def _bands(queue: list[F]) -> Iterable[list[int]]:
+def _group_of(scene: Scene[F], who: F, queue: list[F]) -> Sequence[int]:
     """A group has its turn together, at the place of its first member."""
-    bands: dict[str | int, list[int]] = {}
-    for who in queue:
-        bands.setdefault(who.group or who.id, []).append(who.id)
-    return bands.values()
+    has_had_it = scene[who.id].last_round == scene.fight.round
+    return [] if has_had_it else [mate.id for mate in queue if mate.group == who.group]
 
 
 def _next_round(scene: Scene[F], anchors: Anchors) -> None:
@@ -219,7 +219,7 @@ def _tell_round(scene: Scene[F]) -> None:
     scene.tell("log.round", tone="round", public=True, echo=True, round=scene.fight.round)
 
 
-def _open_turn(scene: Scene[F], band: list[int], anchors: Anchors) -> tuple[int, ...]:
+def _open_turn(scene: Scene[F], band: Sequence[int], anchors: Anchors) -> tuple[int, ...]:
     """Who of a band gets its turn. For the others it goes by, and durations run on."""
     timed: tuple[int, ...] = ()
     able: tuple[int, ...] = ()

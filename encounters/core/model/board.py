@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal
 
@@ -87,6 +88,11 @@ class Ruler(dict[Cell, int]):
 
 
 ruler = lru_cache(maxsize=256)(Ruler)
+
+
+def gap(board: Board, cell: Cell, others: Collection[Cell]) -> int:
+    """How far off the nearest of the others is, or 0 if there are none."""
+    return min(map(ruler(board, cell).__getitem__, others)) if others else 0
 
 
 @lru_cache(maxsize=16_384)

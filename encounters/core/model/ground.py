@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
-from encounters.core.model.board import Board, Cell, ruler, sphere
+from encounters.core.model.board import Board, Cell, gap, ruler, sphere
 from encounters.core.model.sides import ENEMIES, Side, contested
 
 _towards = lru_cache(maxsize=32_768)(Board.towards)
@@ -47,17 +47,15 @@ class Nearest(dict[Cell, tuple[int, dict[int, str]]]):
     """For each field, how far off the nearest enemies are, and the way to face each of them."""
 
     def __init__(self, board: Board, enemies: list[Pawn]) -> None:
-        self._board, self._cells = board, {enemy.id: enemy.cell for enemy in enemies if enemy.cell}
-
-    def gap(self, cell: Cell) -> int:
-        cells = self._cells.values()
-        return min(map(ruler(self._board, cell).__getitem__, cells)) if cells else 0
+        self._board, self._places = board, {e.id: e.cell for e in enemies if e.cell}
+        self.cells = frozenset(self._places.values())
 
     def __missing__(self, cell: Cell) -> tuple[int, dict[int, str]]:
-        board, far, gap = self._board, ruler(self._board, cell), self.gap(cell)
-        ways = {h: _towards(board, cell, at) for h, at in self._cells.items() if far[at] == gap}
-        self[cell] = gap, ways
-        return gap, ways
+        board, far = self._board, ruler(self._board, cell)
+        fields = gap(board, cell, self.cells)
+        ways = {h: _towards(board, cell, at) for h, at in self._places.items() if far[at] == fields}
+        self[cell] = fields, ways
+        return fields, ways
 
 
 class Outlook:
@@ -90,7 +88,7 @@ class Outlooks(dict[Side, Outlook]):
 
 class Ground:
     def __init__(self, board: Board | None, pawns: Iterable[Pawn]) -> None:
-        self._pawns = {pawn.id: pawn for pawn in pawns}
+        self.board, self._pawns = board, {pawn.id: pawn for pawn in pawns}
         self._cells = {pawn.id: pawn.cell for pawn in self._pawns.values()}
         self.taken = frozenset(self._cells.values())
         # The side of each who can act.
@@ -111,7 +109,9 @@ class Ground:
             if pawn.able:
                 self.able[pawn.id] = pawn.side
             self.contested = contested(self.able.values())
-        for side in ENEMIES[pawn.side] | ENEMIES[old.side]:
+            for side in ENEMIES[old.side]:
+                self.outlooks.pop(side, None)
+        for side in ENEMIES[pawn.side]:
             self.outlooks.pop(side, None)
 
     def barred(self, side: Side) -> list[Cell]:

@@ -49,10 +49,10 @@ def attack(
     if len(targets) > len(sweep):
         raise Refusal("dsa.target_count", most=len(sweep))
     for handle in targets:
-        check_target(scene, attacker, scene[handle])
+        check_target(scene, attacker, aimed := scene[handle])
         if board and not ranged:
             reach = values.reach(scene.rules, held)
-            if reason := beyond_reach(board, attacker, scene[handle], reach):
+            if reason := beyond_reach(board, attacker, aimed, reach):
                 scene.forbid(reason)
     if ranged:
         blow = at_range(scene, blow, held, range, distance(board, attacker, scene[targets[0]]))
