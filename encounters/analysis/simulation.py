@@ -111,7 +111,7 @@ class Simulator:
         if scene.fight.phase != "running":
             turns.start(scene)
         points, look_again = self._first_points, scene.fight.round + STALEMATE_ROUNDS
-        turn, passes, ground = scene.fight.turn, turns.passes(scene), scene.ground()
+        turn, passes, ground = scene.fight.turn, turns.passes(scene, brisk=True), scene.ground()
         # Nobody has the turn once a change of turn has felled the last.
         while turn or ground.contested:
             for handle in turn:

@@ -150,25 +150,31 @@ def _advance(scene: Scene[F]) -> None:
     next(passes(scene))
 
 
-def passes(scene: Scene[F]) -> Iterator[tuple[int, ...]]:
+def passes(scene: Scene[F], *, brisk: bool = False) -> Iterator[tuple[int, ...]]:
     """Each step ends the turn and opens the next, until nobody stands. The order must stay.
 
-    Anyone may fall on the way, so nothing read before a hook is trusted.
+    Anyone may fall on the way, so nothing read before a hook is trusted. `brisk` is for those
+    who only want the outcome: it leaves out the turns of the dormant, and ends when nobody can act.
     """
-    anchors = scene.anchors()
+    anchors, awake = scene.anchors(), scene.ground().able if brisk else scene.fight.combatants
     for handle in scene.fight.turn:
         _close_turn(scene, handle, anchors)
     while True:
         queue = waiting(scene.fight)
         for who in queue:
-            band = _group_of(scene, who, queue) if who.group else (who.id,)
+            if who.group:
+                band = _group_of(scene, who, queue)
+            elif who.id in awake or who.id in anchors or not scene.system.is_dormant(scene[who.id]):
+                band = (who.id,)
+            else:
+                continue
             if turn := _open_turn(scene, band, anchors):
                 scene.change_fight(turn=turn)
                 yield turn
                 anchors = scene.anchors()
                 for handle in turn:
                     _close_turn(scene, handle, anchors)
-        if not _someone_stands(scene.fight):
+        if not (awake if brisk else _someone_stands(scene.fight)):
             break
         _next_round(scene, anchors)
     scene.change_fight(turn=())

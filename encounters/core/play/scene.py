@@ -115,6 +115,10 @@ class Ruleset(Generic[F, R]):
     def turn_ends(self, scene: Scene[F, Any], fighter: F) -> None:
         """The same for the end of a turn, or of one that went by."""
 
+    def is_dormant(self, fighter: F) -> bool:
+        """Whether those two do nothing that bears on the outcome, for someone who cannot act."""
+        return False
+
     def fight_ends(self, scene: Scene[F, Any]) -> None:
         """Settle what is due when the fight is over."""
 

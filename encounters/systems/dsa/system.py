@@ -289,6 +289,10 @@ class Dsa(System[Fighter, Rules]):
             dying.count_down(scene, fighter)
         upkeep(scene, fighter)
 
+    def is_dormant(self, fighter: Fighter) -> bool:
+        # A dying hero's count only reminds the GM.
+        return not fighter.conditions
+
     def fight_ends(self, scene: Scene) -> None:
         wear_weapons(scene)
         for fighter in scene.fight.lineup:

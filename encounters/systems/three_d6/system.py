@@ -161,6 +161,9 @@ class ThreeD6(System[Fighter, Rules]):
             renew(scene, fighter)
         upkeep(scene, fighter)
 
+    def is_dormant(self, fighter: Fighter) -> bool:
+        return not (fighter.conditions or fighter.has_used)
+
     def round_starts(self, scene: Scene) -> None:
         for fighter in scene.fight.combatants.values():
             if fighter.has_split:
