@@ -15,6 +15,7 @@ class Means:
         self._kinds: dict[int, Combatant] = {}
         self._ranked: dict[tuple[int, int], list[Gambit]] = {}
         self._spells: dict[int, list[Gambit]] = {}
+        self._shoots: dict[int, bool] = {}
         # For the pairs between whom there is never anything to choose.
         self._only: dict[tuple[int, int], Gambit] = {}
 
@@ -78,8 +79,10 @@ class Means:
 
     def shoots(self, who: Combatant) -> bool:
         """With no tactic on the sheet, that goes by the weapon in hand."""
-        tactic = who.sheet.tactic
-        return tactic == "ranged" if tactic else not self._scales.gambits(self.kind(who))[0].melee
+        if who.id not in self._shoots:
+            tactic, held = who.sheet.tactic, self._scales.gambits(self.kind(who))[0]
+            self._shoots[who.id] = tactic == "ranged" if tactic else not held.melee
+        return self._shoots[who.id]
 
     def _is_far(self, scene: Scene, who: Combatant, target: Combatant, gambit: Gambit) -> bool:
         board, here, there = scene.fight.board, who.position, target.position

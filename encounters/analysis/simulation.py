@@ -147,15 +147,15 @@ class Simulator:
         return sum([getattr(who, track.key) for track in self.system.tracks])
 
     def _count(self, scene: _Simulated, tally: Tally) -> None:
-        system, fight = self.system, scene.fight
-        tally.results[victor(system.standing(fight)) or "draw"] += 1
-        tally.rounds[fight.round] += 1
-        system.fight_ends(scene)
+        able = scene.ground().able
+        tally.results[victor(able.values()) or "draw"] += 1
+        tally.rounds[scene.fight.round] += 1
+        self.system.fight_ends(scene)
         tally.fights += 1
         tally.attacks += scene.attacks
         for handle, before in self._heroes.items():
             life, quality, spent = map(sub, before, self._reserves(scene[handle]))
-            tally.down[handle] += not system.can_act(scene[handle])
+            tally.down[handle] += handle not in able
             tally.losses[handle] += life
             tally.wear[handle] += quality
             tally.spent[handle] += spent

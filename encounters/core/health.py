@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from encounters.core.dice import parse_dice
 from encounters.core.model.state import F, Track
 from encounters.core.play.scene import Ruleset, Scene
@@ -26,7 +28,7 @@ def harm(
     before = scene[victim.id]
     had = getattr(before, track.key)
     left = had - points if had > points else 0
-    victim = move(scene, before, track, left)
+    victim = _move(scene, before, track, left)
     if points > had and track is scene.system.tracks[0]:
         scene.system.overflows(scene, victim, points - had)
     figure = _points(points, track.key)
@@ -68,7 +70,7 @@ def restore(scene: Scene[F], who: F, track: Track, points: int) -> int:
     paid = scene.system.pays_off(scene, scene[who.id], points)
     had, most = track.of(scene[who.id])
     gained = min(points - paid, most - had)
-    move(scene, scene[who.id], track, had + gained)
+    _move(scene, scene[who.id], track, had + gained)
     return paid + gained
 
 
@@ -122,10 +124,15 @@ def _undergo_conditions(scene: Scene[F], who: F) -> None:
             heal(scene, who, neediest(scene, who), points, "log.mends", condition=cause)
 
 
-def move(scene: Scene[F], who: F, track: Track, value: int) -> F:
+def _move(scene: Scene[F], who: F, track: Track, value: int) -> F:
+    """`who` is the fighter as it is now."""
     if scene.keeps_workings:
         had = getattr(who, track.key)
         scene.reckon(msg("log.change", what=label(track.key), before=had, after=value), of=who)
+    moved, can_act = replace(who, **{track.key: value}), scene.system.can_act
+    # Points bear on the ground only by who can act.
+    if can_act(moved) and can_act(who):
+        return scene.book(moved)
     return scene.change(who, **{track.key: value})
 
 

@@ -21,7 +21,9 @@ _USES = (*_FOR_THE_ROUND, "first")
 
 
 def has_schip(fighter: Fighter) -> bool:
-    stock = find_counter(LAYOUT, fighter, SCHIPS) if fighter.sheet.schips else None
+    if not (fighter.sheet.schips and fighter.spent):
+        return bool(fighter.sheet.schips)
+    stock = find_counter(LAYOUT, fighter, SCHIPS)
     return bool(stock and stock.value)
 
 
