@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from encounters.analysis.footwork import Footwork, carries, to_edge, within_reach
 from encounters.analysis.means import Means
-from encounters.analysis.targeting import aim, preferred, targets, ward_of
+from encounters.analysis.targeting import aim, several, targets, ward_of
 from encounters.analysis.weighing import Scales
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit
@@ -76,12 +76,7 @@ class Tactician:
                 self._do(scene, self._repertoire.first_things(scene, who)) or self._heal(scene, who)
             ):
                 return True
-        target: Combatant | None
-        if orders.target:
-            target = scene[orders.target]
-            gambit = self.means.gambit(scene, who, target, orders.using)
-        else:
-            target, gambit = aim(self.means, scene, ground, who, orders.using)
+        target, gambit = aim(self.means, scene, ground, who, orders.target, orders.using)
         board, move = scene.fight.board, None
         if board and who.position:
             footwork = Footwork(self._repertoire, scene, ground, who, board, who.position)
@@ -101,8 +96,7 @@ class Tactician:
             if not self._plain:
                 self._repertoire.before_attack(scene, who)
             if gambit.targets > 1:
-                others = [enemy.id for enemy in preferred(scene, who) if enemy.id != target.id]
-                plan = gambit.at(who.id, target.id, *others[: gambit.targets - 1])
+                plan = gambit.at(who.id, *several(scene, who, target)[: gambit.targets])
             else:
                 plan = _plan(gambit, who.id, target.id)
             self.perform(scene, plan, gambit)
@@ -115,7 +109,7 @@ class Tactician:
     ) -> tuple[Combatant, Gambit, Plan | None] | None:
         """Another target, for one who can neither strike at the first nor get any nearer."""
         scene, who = footwork.scene, footwork.who
-        others = (other for other in targets(self.means, scene, who) if other is not first)
+        others = (other for other in targets(self.means, scene, who) if other.id != first.id)
         for other in islice(others, _TRIED - 1):
             if gambit := self.means.gambit(scene, who, other, orders.using):
                 move, stuck = self._move(footwork, other, gambit, orders)

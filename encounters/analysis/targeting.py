@@ -13,16 +13,16 @@ from encounters.core.spelling import find, fitting
 
 
 def aim(
-    means: Means, scene: Scene, ground: Ground, who: Combatant, using: str
+    means: Means, scene: Scene, ground: Ground, who: Combatant, named: int | None, using: str
 ) -> tuple[Combatant | None, Gambit | None]:
     """Mostly one of the nearest will do, and the others need not be looked at."""
+    if named:
+        return scene[named], means.gambit(scene, who, scene[named], using)
     outlook, board, here = ground.outlooks[who.side], scene.fight.board, who.position
     gap, nearest = outlook.nearest[here] if board and here else (0, outlook.handles)
-    if (gap or who.engaged in nearest) and who.sheet.tactic != "weakest":
-        if who.engaged in nearest:
-            first = scene[who.engaged]
-        else:
-            first = _among_equals(scene.fight, who, nearest)[0]
+    keeps = who.engaged in nearest
+    if (keeps or (gap and not using)) and who.sheet.tactic != "weakest":
+        first = scene[who.engaged] if keeps else _among_equals(scene.fight, who, nearest)[0]
         gambit = means.gambit(scene, who, first, using)
         if gambit and not (gap > 1 and gambit.melee and lacks_room(ground, who, first, gambit)):
             return first, gambit
@@ -32,9 +32,8 @@ def aim(
 
 def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
     """Those who can still fight and whom it can wound. Any that are hemmed in come last."""
-    board, ground = scene.fight.board, scene.ground()
-    enemies, hemmed_in = preferred(scene, who), []
-    if who.sheet.tactic == "guard" and not (board and who.position):
+    ground, enemies, hemmed_in = scene.ground(), _preferred(scene, who), []
+    if who.sheet.tactic == "guard" and not (ground.board and who.position):
         ward = ward_of(scene.fight, who)
         enemies = [enemy for enemy in enemies if enemy.engaged in (who.id, ward and ward.id)]
     for enemy in enemies:
@@ -48,7 +47,12 @@ def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
     yield from hemmed_in
 
 
-def preferred(scene: Scene, who: Combatant) -> list[Combatant]:
+def several(scene: Scene, who: Combatant, first: Combatant) -> list[int]:
+    """For an attack that takes more targets than one."""
+    return [first.id, *(enemy.id for enemy in _preferred(scene, who) if enemy.id != first.id)]
+
+
+def _preferred(scene: Scene, who: Combatant) -> list[Combatant]:
     """The enemies in sight, the one that it would rather attack first."""
     fight, handles = scene.fight, scene.ground().outlooks[who.side].handles
     far = ruler(fight.board, who.position) if fight.board and who.position else None

@@ -21,11 +21,13 @@ def way_towards(movement: Movement, goal: Cell, reach: int) -> Way:
     reach = 1 if far[start] <= reach else reach
     way = straight_way(movement, goal, reach, round_walls=True)
     is_cut_short = not way or far[way[-1]] > reach
-    if is_cut_short and len(way) < min(movement.steps, _DETOUR):
-        steps, barred = min(movement.steps, _DETOUR), tuple(movement.barred())
-        ways = _ways_round(board, start, goal, reach, steps, barred, movement.threatened())
-        return ways.get(next(filterfalse(movement.ground.taken.__contains__, ways), start), ())
-    return way
+    if not is_cut_short or len(way) >= (steps := min(movement.steps, _DETOUR)):
+        return way
+    barred, threatened = tuple(movement.barred()), movement.threatened()
+    for way in _ways_round(board, start, goal, reach, steps, barred, threatened):
+        if way[-1] not in movement.ground.taken:
+            return way
+    return ()
 
 
 def straight_way(movement: Movement, goal: Cell, reach: int, *, round_walls: bool) -> Way:
@@ -53,8 +55,8 @@ def _ways_round(
     most: int,
     barred: tuple[Cell, ...],
     threatened: frozenset[Cell],
-) -> dict[Cell, Way]:
-    """To each field that is nearer to the goal, the best first. Friends may stand on any."""
+) -> list[Way]:
+    """To each field nearer to the goal, the best first, wherever the mover's friends stand."""
     steps, ways, seen = steps_to(board, goal), {start: Way()}, {start, *barred}
     newest, astray = [start], steps[start] + _ASTRAY
     for _ in range(most):
@@ -66,8 +68,8 @@ def _ways_round(
                 if steps[near] <= astray:
                     ways[near] = (*ways[cell], near)
                     newest.append(near)
-    gains = [cell for cell in ways if steps[cell] < steps[start]]
-    return {cell: ways[cell] for cell in sorted(gains, key=lambda cell: max(reach, steps[cell]))}
+    gains = [ways[cell] for cell in ways if steps[cell] < steps[start]]
+    return sorted(gains, key=lambda way: max(reach, steps[way[-1]]))
 
 
 @lru_cache(maxsize=32_768)

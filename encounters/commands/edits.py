@@ -12,7 +12,7 @@ from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import parse_dice
 from encounters.core.health import settle, tell_status
-from encounters.core.mechanics import turns
+from encounters.core.mechanics import initiative, turns
 from encounters.core.mechanics.counters import counters, set_counter
 from encounters.core.mechanics.hands import is_bare, take_in_hand
 from encounters.core.mechanics.sightings import sight
@@ -185,7 +185,7 @@ def _set_own(scene: Scene, who: Combatant, key: str, typed: str) -> None:
         return
     if key == "hidden" and who.arrives and scene.fight.phase == "running":
         turns.call_in(scene, [who.id])
-        turns.arrive(scene, [who.id])
+        initiative.arrive(scene, [who.id])
         return
     changed = scene.change(who, **{key: value})
     if key == "name":
@@ -252,8 +252,8 @@ def set_values(
             tell_armour(sources.system, scene, scene[handle])
         tell_doubts(sources.system, scene, scene[handle], doubts)
     if moved and scene.fight.phase == "running":
-        turns.roll_initiative(scene, moved)
-        turns.slot_in(scene, moved)
+        initiative.roll_initiative(scene, moved)
+        initiative.slot_in(scene, moved)
 
 
 def wield(scene: Scene, actor: Combatant, weapon: str) -> None:

@@ -8,7 +8,7 @@ from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import parse_dice
-from encounters.core.mechanics import turns
+from encounters.core.mechanics import initiative, turns
 from encounters.core.mechanics.conditions import impose
 from encounters.core.model.state import Condition
 from encounters.core.params import Context, Flag, Param, Pick, Someone, Words, one_of
@@ -32,7 +32,7 @@ def order(
     mark = before or after
     if mark is None or (before and after):
         raise Refusal("error.either", one="before", other="after")
-    turns.reorder(scene, who, mark, behind=not before)
+    initiative.reorder(scene, who, mark, behind=not before)
     key = "log.goes_before" if before else "log.goes_after"
     scene.tell(key, scene[who[0]], scene[mark], public=False)
 

@@ -11,7 +11,7 @@ from encounters.commands.sources import Creature, Sources
 from encounters.commands.updates import updated
 from encounters.core import limits
 from encounters.core.actions import Action
-from encounters.core.mechanics import turns
+from encounters.core.mechanics import initiative, turns
 from encounters.core.mechanics.conditions import unanchor
 from encounters.core.mechanics.routes import free_near
 from encounters.core.mechanics.sightings import numbered, sight, stem_of, tell_of
@@ -151,7 +151,7 @@ def _announce(sources: Sources, scene: Scene, handles: list[int]) -> None:
     else:
         scene.tell("log.joins", joiners[0], public=scene.fight.phase != "preparing")
     if scene.fight.phase == "running":
-        turns.arrive(scene, handles)
+        initiative.arrive(scene, handles)
 
 
 def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:

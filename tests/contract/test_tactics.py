@@ -206,3 +206,18 @@ def test_it_keeps_its_target_until_another_is_nearer(field, rules):
     assert attacked(field) == {"Bodo"}
     field.run("undo\nplace Anna 8,4")
     assert attacked(field) == {"Anna"}
+
+
+def test_of_equals_it_takes_whoever_attacks_it_and_then_the_least_beset(field):
+    field.run("place Anna 6,4\nplace Bodo 6,6\nduplicate Grak\nplace 4 7,3")
+    field.run("attack Anna by=4 {miss}")
+    assert attacked(field) == {"Bodo"}
+    field.run("undo\nattack Grak by=Anna {miss}")
+    assert attacked(field) == {"Anna"}
+
+
+def test_the_way_round_a_crowd_ends_on_a_free_field_wherever_the_friends_stand(field):
+    field.run("place Grak 3,5\nwall 1,4 12,4\nwall 1,6 12,6\nplace Anna 8,5")
+    field.run("duplicate Grak count=2\nplace 5 7,5\nplace 4 4,5")
+    assert field.run(f"auto {MISSES}")["Grak"].position == (6, 5)
+    assert field.run(f"undo\nplace 5 6,5\nauto {MISSES}")["Grak"].position == (7, 5)

@@ -42,3 +42,20 @@ def test_the_ground_is_in_step_whenever_a_tactic_acts(table, rules, plain, monke
     monkeypatch.setattr(Tactician, "perform", checked)
     Simulator(system, fight.state, plain=plain).play("1", 5)
     assert len({taken for taken, *_ in grounds}) > 20
+
+
+@pytest.mark.parametrize("plain", [True, False])
+def test_leaving_out_the_turns_of_the_dormant_changes_no_fight(table, rules, plain, monkeypatch):
+    fight = table(rules, demo_script(rules).replace("start", COMPLICATIONS))
+    system, dormant = fight.encounter.system, []
+    is_dormant = system.is_dormant
+
+    def noted(fighter):
+        dormant.append(is_dormant(fighter))
+        return dormant[-1]
+
+    monkeypatch.setattr(system, "is_dormant", noted)
+    brisk = Simulator(system, fight.state, plain=plain).play("1", 20)
+    monkeypatch.setattr(system, "is_dormant", lambda _: False)
+    assert Simulator(system, fight.state, plain=plain).play("1", 20) == brisk
+    assert set(dormant) == {True, False}

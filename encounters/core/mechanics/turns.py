@@ -1,21 +1,21 @@
-"""Initiative, turns and rounds.
+"""Turns and rounds.
 
 The turn belongs to a combatant, never to a place in the list. Each one remembers the last round
 it had, so however the order changes, nobody acts twice in a round and nobody is left out.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from encounters.core.mechanics.conditions import lift, tick
+from encounters.core.mechanics.initiative import by_initiative, reorder, roll_initiative
 from encounters.core.mechanics.routes import free_near
 from encounters.core.mechanics.sightings import sight, tell_of
 from encounters.core.model.sides import victor
 from encounters.core.model.state import Condition, F, Fight
 from encounters.core.play.scene import Scene
-from encounters.core.questions import Roll, Total
-from encounters.core.wording import Refusal, label, msg
+from encounters.core.wording import Refusal
 
 SURPRISED = "surprised"
 Anchors = set[int | None]
@@ -30,15 +30,7 @@ def start(scene: Scene[F]) -> None:
     roll_initiative(scene, fight.order)
     for who in scene.fight.lineup:
         scene.change(who, last_round=0, delaying=False)
-    # The sort is stable, so equals keep their joining order, or the one the GM gave them.
-    leaders = {who.group: who for who in reversed(scene.fight.lineup) if who.group}
-    places = {handle: place for place, handle in enumerate(fight.order)}
-
-    def rank(who: F) -> tuple[int, int, int]:
-        leader = leaders.get(who.group, who)
-        return (*_rank(scene, leader), places[leader.id])
-
-    order = tuple(who.id for who in sorted(scene.fight.lineup, key=rank))
+    order = by_initiative(scene)
     scene.change_fight(phase="running", round=0, order=order)
     if not _someone_stands(scene.fight):
         raise Refusal("error.all_down")
@@ -47,52 +39,6 @@ def start(scene: Scene[F]) -> None:
     cast = sorted(scene.fight.lineup, key=lambda who: who.id)
     tell_of(scene, "log.cast", cast, public=True, echo=True)
     _advance(scene)
-
-
-def roll_initiative(scene: Scene[F], handles: Iterable[int]) -> None:
-    """Settle the initiative of those who have none. A group shares one."""
-    shared = {c.group: c.initiative for c in scene.fight.lineup if c.initiative is not None}
-    for who in [scene[handle] for handle in handles if scene[handle].initiative is None]:
-        value = shared.get(who.group) if who.group else None
-        if value is None:
-            dice = scene.system.initiative(who)
-            value = dice.bonus
-            if dice.number:
-                value += scene.roll(Roll("roll", who, label("ini"), dice, Total()))
-                scene.tell(
-                    "log.initiative", who, figure=msg("log.number", number=value), public=False
-                )
-        shared[who.group] = value
-        scene.change(who, initiative=value)
-
-
-def _rank(scene: Scene[F], who: F) -> tuple[int, int]:
-    return -(who.initiative or 0), -scene.system.initiative(who).bonus
-
-
-def slot_in(scene: Scene[F], handles: Iterable[int]) -> None:
-    """Move combatants to where their initiative, or their group, puts them."""
-    moving = dict.fromkeys(handles)
-    lineup = [who for who in scene.fight.lineup if who.id not in moving]
-    ranks = [_rank(scene, who) for who in lineup]
-    for who in map(scene.__getitem__, moving):
-        rank = _rank(scene, who)
-        mates = [n for n, other in enumerate(lineup) if who.group and other.group == who.group]
-        slower = (n for n, other in enumerate(ranks) if other > rank)
-        place = mates[-1] + 1 if mates else next(slower, len(lineup))
-        lineup.insert(place, who)
-        ranks.insert(place, rank)
-    scene.change_fight(order=tuple(who.id for who in lineup))
-
-
-def arrive(scene: Scene[F], handles: list[int]) -> None:
-    """Latecomers whose place in this round has gone by wait for the next."""
-    roll_initiative(scene, handles)
-    slot_in(scene, handles)
-    fight = scene.fight
-    if fight.turn:
-        for handle in set(handles) & set(fight.order[: fight.order.index(fight.turn[-1])]):
-            scene.change(scene[handle], last_round=fight.round)
 
 
 def next_turn(scene: Scene[F]) -> None:
@@ -295,14 +241,6 @@ def delay(scene: Scene[F], after: int | None = None) -> None:
             "log.delays", scene.change(scene[handle], last_round=0, delaying=True), public=True
         )
     _advance(scene)
-
-
-def reorder(scene: Scene[F], moving: tuple[int, ...], mark: int, *, behind: bool) -> None:
-    if mark in moving:
-        raise Refusal("error.same")
-    order = [handle for handle in scene.fight.order if handle not in moving]
-    place = order.index(mark) + behind
-    scene.change_fight(order=(*order[:place], *moving, *order[place:]))
 
 
 def outlasts_fight(condition: Condition) -> bool:

@@ -21,9 +21,8 @@ ENEMIES = {side: frozenset(other for other in SIDES if hostile(side, other)) for
 
 def contested(sides: Collection[Side]) -> bool:
     """Whether any of these sides has an enemy among them."""
-    for side in sides:
-        return not ENEMIES[side].isdisjoint(sides)
-    return False
+    first = next(iter(sides), None)
+    return first is not None and not ENEMIES[first].isdisjoint(sides)
 
 
 def victor(standing: Collection[Side]) -> Side | None:
