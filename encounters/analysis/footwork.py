@@ -5,10 +5,11 @@ from functools import lru_cache, partial
 
 from msgspec import Struct
 
-from encounters.analysis.ways import Way, nearer, steps_to, straight_way, way_towards
+from encounters.analysis.ways import Way, nearer, straight_way, way_towards
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit, Repertoire
 from encounters.core.mechanics.routes import Movement, position_of
+from encounters.core.model.bits import steps_to
 from encounters.core.model.board import Board, Cell, gap, neighbours, ruler, sphere
 from encounters.core.model.ground import Ground
 from encounters.core.model.state import Combatant, Fight
@@ -16,6 +17,8 @@ from encounters.core.play.scene import Scene
 
 # How near an enemy may come before someone who shoots backs off.
 _TOO_NEAR = 2
+# How far from its ward a guard may stand to fight.
+_LEASH = 2
 
 
 @lru_cache(maxsize=32_768)
@@ -111,6 +114,18 @@ class Footwork(Struct, frozen=True, gc=False):
         steps = self._free_steps(walk)
         spots = _retreats(self.board, nearest.cells, gambit, self.here, target, steps)
         return self._walk_to(walk, spots)
+
+    def keeps_by(self, ward: Cell | None) -> bool:
+        return ward is None or self.board.distance(self.here, ward) <= _LEASH
+
+    def step_up(self, gambit: Gambit, there: Cell, ward: Cell | None) -> Plan | None:
+        """A guard's walk into reach: beside its ward if it can be, and no longer than need be."""
+        board, far = self.board, ruler(self.board, ward or self.here)
+        spots = [
+            c for c in _stands(board, there, gambit.reach or 1) if not ward or far[c] <= _LEASH
+        ]
+        spots.sort(key=lambda cell: (far[cell], board.distance(self.here, cell), cell))
+        return self._walk_to(self._movement(), spots)
 
     def beside(self, ward: Cell) -> Plan | None:
         far = self.board.distance(self.here, ward)

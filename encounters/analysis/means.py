@@ -78,10 +78,12 @@ class Means:
         return next(iter(attacks), None)
 
     def shoots(self, who: Combatant) -> bool:
-        """With no tactic on the sheet, that goes by the weapon in hand."""
+        """For a guard, and with no tactic on the sheet, that goes by the weapon in hand."""
         if who.id not in self._shoots:
             tactic, held = who.sheet.tactic, self._scales.gambits(self.kind(who))[0]
-            self._shoots[who.id] = tactic == "ranged" if tactic else not held.melee
+            self._shoots[who.id] = (
+                not held.melee if tactic in (None, "guard") else tactic == "ranged"
+            )
         return self._shoots[who.id]
 
     def _is_far(self, scene: Scene, who: Combatant, target: Combatant, gambit: Gambit) -> bool:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from encounters.analysis.odds import Odds, odds
 from encounters.analysis.tactics import NO_ORDERS, Orders, Tactician
+from encounters.analysis.targeting import wards_named
 from encounters.analysis.weighing import Scales
 from encounters.core.actions import Action, Plan, unaffordable
 from encounters.core.gambits import Gambit
@@ -16,7 +17,7 @@ from encounters.core.params import Cells, Context, Pick, Someone
 from encounters.core.play.answers import missing
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Answer, Blank, Choice, Option, Roll, V
-from encounters.core.wording import Text, label, msg
+from encounters.core.wording import Msg, Text, label, msg
 
 AUTO = "auto"
 
@@ -24,9 +25,17 @@ AUTO = "auto"
 def auto(scales: Scales, scene: Scene, actor: Combatant, **orders: Any) -> None:
     if reason := unaffordable(scene.fight, actor, 1):
         scene.forbid(reason)
+    if doubt := _doubt(scene.fight, actor):
+        scene.tell("log.note_on", actor, tone="note", public=False, text=doubt)
     if not Tactician(scales).play(scene, actor, Orders(**orders)):
         scene.tell("log.idle", actor, public=True)
     scene.change(actor, actions_left=0)
+
+
+def _doubt(fight: Fight, who: Combatant) -> Msg | None:
+    """A ward may join later, so a name that fits nobody cannot be refused when it is typed."""
+    lacks_ward = who.sheet.tactic == "guard" and who.sheet.ward and not wards_named(fight, who)
+    return msg("log.no_ward", name=who.sheet.ward) if lacks_ward else None
 
 
 def auto_action(scales: Scales) -> Action:
@@ -49,11 +58,18 @@ def auto_action(scales: Scales) -> Action:
 class Intention(Struct, frozen=True):
     """A turn up to its first attack."""
 
-    orders: Orders
-    sprints: bool
+    orders: Orders = NO_ORDERS
+    sprints: bool = False
+    flees: bool = False
+    # Who gets a blow at it on the way.
+    strikers: tuple[Combatant, ...] = ()
     # What it does with its action, if that is no attack.
-    deed: Text
-    odds: Odds | None
+    deed: Text = ""
+    # Against the first target.
+    odds: Odds | None = None
+    further_targets: tuple[Combatant, ...] = ()
+    further_actions: int = 0
+    doubt: Msg | None = None
 
 
 class _Luck:
@@ -74,27 +90,38 @@ class _Musing(Tactician):
 
     def __init__(self, scales: Scales) -> None:
         super().__init__(scales)
-        self.intention = Intention(NO_ORDERS, False, "", None)
+        self.intention = Intention()
 
     def perform(self, scene: Scene, plan: Plan, gambit: Gambit | None = None) -> None:
         assert plan.actor is not None
+        who = scene[plan.actor]
         if "to" in plan.args:
-            self.intention = replace(self.intention, sprints=bool(plan.action.cost))
+            movement = self._repertoire.movement(scene, who, sprint=bool(plan.action.cost))
+            strikers = sorted(movement.strikers(movement.follow(plan.args["to"])))
+            self._note(sprints=bool(plan.action.cost), strikers=tuple(scene[h] for h in strikers))
             plan.perform(scene)
             return
         if gambit:
             found = odds(self._system, scene.fight, plan, force=True)
-            self.intention = replace(
-                self.intention, orders=Orders(found.target.id, gambit.name), odds=found
-            )
-            scene.change(scene[plan.actor], engaged=found.target.id)
+            further = plan.args["target"][1:] if gambit.targets else ()
+            self._note(orders=Orders(found.target.id, gambit.name), odds=found)
+            self._note(further_targets=tuple(scene[handle] for handle in further))
+            scene.change(who, engaged=found.target.id)
         else:
-            self.intention = replace(self.intention, deed=plan.action.title)
-        scene.change(scene[plan.actor], actions_left=0)
+            self._note(deed=plan.action.title)
+        self._note(further_actions=max(0, who.actions_left - max(1, plan.action.cost)))
+        scene.change(who, actions_left=0)
+
+    def flee(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
+        self._note(flees=super().flee(scene, who, orders))
+        return self.intention.flees
 
     def leave(self, scene: Scene, who: Combatant) -> None:
-        self.intention = replace(self.intention, deed=msg("log.runs_off"))
+        self._note(deed=msg("log.runs_off"))
         scene.change(who, actions_left=0)
+
+    def _note(self, **found: Any) -> None:
+        self.intention = replace(self.intention, **found)
 
 
 def intention(scales: Scales, fight: Fight, who: Combatant) -> Intention:
@@ -103,4 +130,5 @@ def intention(scales: Scales, fight: Fight, who: Combatant) -> Intention:
     now, found = scene[who.id], musing.intention
     to = (now.position,) if now.position and now.position != who.position else ()
     facing = now.facing if now.facing and now.facing != who.facing else ""
-    return replace(found, orders=replace(found.orders, to=to, face=facing))
+    orders = replace(found.orders, to=to, face=facing)
+    return replace(found, orders=orders, doubt=_doubt(fight, who))

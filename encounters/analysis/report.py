@@ -60,6 +60,11 @@ def interval(successes: int, trials: int) -> tuple[float, float]:
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
+def in_percent(share: float) -> int:
+    """A half goes to the even number, so that a share and the rest add up to 100."""
+    return round(round(100 * share, 6))
+
+
 def _measures(simulator: Simulator, tally: Tally) -> dict[str, float]:
     system, fights = simulator.system, tally.fights
     heroes = [who for who in simulator.fight.lineup if who.side == "heroes" and system.can_act(who)]
@@ -93,7 +98,7 @@ def verdict(simulator: Simulator, tally: Tally) -> tuple[str, Msg]:
     able = (who for who in simulator.fight.lineup if simulator.system.can_act(who))
     frailest = max(able, key=lambda who: tally.down[who.id])
     return GRADES[grades[cause]], msg(
-        f"verdict.{cause}", share=round(100 * measures[cause]), name=frailest.name
+        f"verdict.{cause}", share=in_percent(measures[cause]), name=frailest.name
     )
 
 

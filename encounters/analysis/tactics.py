@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from encounters.analysis.footwork import Footwork, carries, to_edge, within_reach
 from encounters.analysis.means import Means
-from encounters.analysis.targeting import aim, several, targets, ward_of
+from encounters.analysis.targeting import aim, provokes, several, targets, ward_of
 from encounters.analysis.weighing import Scales
 from encounters.core.actions import Plan
 from encounters.core.gambits import Gambit
@@ -69,8 +69,11 @@ class Tactician:
     def _act(self, scene: Scene, ground: Ground, who: Combatant, orders: Orders) -> bool:
         """One action, with the move that it needs."""
         if not (orders.target or orders.using):
-            if who.sheet.flees_at and wants_to_flee(self._system, who):
-                self._flee(scene, who)
+            if (
+                who.sheet.flees_at
+                and wants_to_flee(self._system, who)
+                and self.flee(scene, who, orders)
+            ):
                 return True
             if not self._plain and (
                 self._do(scene, self._repertoire.first_things(scene, who)) or self._heal(scene, who)
@@ -155,8 +158,7 @@ class Tactician:
         if orders.to:
             move = footwork.to(orders.to[-1])
         elif who.sheet.tactic == "guard" and not orders.target:
-            ward = ward_of(footwork.scene.fight, who)
-            move = footwork.beside(ward.position) if ward and ward.position else None
+            move = _guard(footwork, target, gambit, in_reach=in_reach)
         elif target and gambit and there:
             if gambit.melee:
                 move = footwork.close_in(gambit, there, target.facing)
@@ -168,14 +170,19 @@ class Tactician:
                 move = footwork.towards(there, gambit.reach or 1)
         return move, not (move or in_reach)
 
-    def _flee(self, scene: Scene, who: Combatant) -> None:
+    def flee(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
+        """False for one who is held or cornered, and so has to fight on."""
+        if not self._repertoire.is_mobile(who):
+            return False
         board = scene.fight.board
-        if board and who.position and to_edge(board, who.position):
+        if board and who.position and (orders.to or to_edge(board, who.position)):
             footwork = Footwork(self._repertoire, scene, scene.ground(), who, board, who.position)
-            self._do(scene, footwork.flight())
+            if not self._do(scene, footwork.to(orders.to[-1]) if orders.to else footwork.flight()):
+                return False
             who = scene[who.id]
         if who.status == "active" and not (board and who.position and to_edge(board, who.position)):
             self.leave(scene, who)
+        return True
 
     def leave(self, scene: Scene, who: Combatant) -> None:
         tell_status(scene, scene.change(who, status="fled"))
@@ -192,3 +199,17 @@ class Tactician:
             scene.tell(
                 "log.faces", turn_to(scene, who, facing), public=True, direction=label(facing)
             )
+
+
+def _guard(
+    footwork: Footwork, target: Combatant | None, gambit: Gambit | None, *, in_reach: bool
+) -> Plan | None:
+    """It stays by its ward or post, but steps up to whoever attacks either of them."""
+    ward, move = ward_of(footwork.scene.fight, footwork.who), None
+    post = ward.position if ward else None
+    if target and target.position and gambit:
+        if in_reach and footwork.keeps_by(post):
+            return None
+        if gambit.melee and provokes(target, footwork.who, ward):
+            move = footwork.step_up(gambit, target.position, post)
+    return move or (footwork.beside(post) if post else None)

@@ -33,9 +33,9 @@ def aim(
 def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
     """Those who can still fight and whom it can wound. Any that are hemmed in come last."""
     ground, enemies, hemmed_in = scene.ground(), _preferred(scene, who), []
-    if who.sheet.tactic == "guard" and not (ground.board and who.position):
+    if who.sheet.tactic == "guard" and not ((ground.board and who.position) or means.shoots(who)):
         ward = ward_of(scene.fight, who)
-        enemies = [enemy for enemy in enemies if enemy.engaged in (who.id, ward and ward.id)]
+        enemies = [enemy for enemy in enemies if provokes(enemy, who, ward)]
     for enemy in enemies:
         attacks = means.attacks(who, enemy)
         if means.spells(who):
@@ -80,8 +80,21 @@ def _among_equals(fight: Fight, who: Combatant, handles: Collection[int]) -> lis
     return enemies
 
 
+def provokes(enemy: Combatant, guard: Combatant, ward: Combatant | None) -> bool:
+    return enemy.engaged in (guard.id, ward and ward.id)
+
+
 def ward_of(fight: Fight, guard: Combatant) -> Combatant | None:
-    standing = {c.name: c for c in fight.lineup if c.status == "active" and not c.opposes(guard)}
-    ward = guard.sheet.ward
-    names = [find(ward, standing) or "", *fitting(ward, standing)] if ward else []
-    return next((standing[name] for name in names if name), None)
+    return next((ward for ward in wards_named(fight, guard) if ward.status == "active"), None)
+
+
+def wards_named(fight: Fight, guard: Combatant) -> list[Combatant]:
+    """The friends whom the name on the guard's sheet fits, those who still stand before others."""
+    typed, found = guard.sheet.ward, list[Combatant]()
+    friends = (
+        [c for c in fight.lineup if c.id != guard.id and not c.opposes(guard)] if typed else []
+    )
+    for stands in (True, False):
+        named = {c.name: c for c in friends if (c.status == "active") == stands}
+        found += [named[name] for name in (find(typed, named), *fitting(typed, named)) if name]
+    return found

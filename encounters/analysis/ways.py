@@ -4,10 +4,9 @@ from functools import lru_cache
 from itertools import filterfalse
 
 from encounters.core.mechanics.routes import Movement
-from encounters.core.model.board import Board, Cell, Ruler, neighbours, ruler
+from encounters.core.model.bits import steps_to
+from encounters.core.model.board import Board, Cell, neighbours, ruler
 
-# Walls are walked around within this many steps of the goal. Farther off, the way is straight.
-_HORIZON = 40
 # A way round a crowd is looked for this many steps far, and may lead that much farther off first.
 _DETOUR, _ASTRAY = 8, 1
 
@@ -74,25 +73,6 @@ def _ways_round(
 
 @lru_cache(maxsize=32_768)
 def nearer(board: Board, here: Cell, goal: Cell, round_walls: bool) -> list[Cell]:
-    """Reckoning with the walls takes a search of the map around the goal."""
+    """Reckoning with the walls takes a search of the whole map."""
     steps = (steps_to if round_walls else ruler)(board, goal)
     return [cell for cell in neighbours(board, here) if steps[cell] < steps[here]]
-
-
-class _Steps(Ruler):
-    """Round the walls as far as the horizon, and straight on from there."""
-
-    def __missing__(self, cell: Cell) -> int:
-        return _HORIZON + self.board.distance(self.origin, cell)
-
-
-@lru_cache(maxsize=128)
-def steps_to(board: Board, goal: Cell) -> Ruler:
-    if not board.walls:
-        return ruler(board, goal)
-    steps, frontier = _Steps(board, goal), {goal}
-    steps[goal] = 0
-    for step in range(1, _HORIZON):
-        frontier = {near for cell in frontier for near in neighbours(board, cell)} - steps.keys()
-        steps.update(dict.fromkeys(frontier, step))
-    return steps

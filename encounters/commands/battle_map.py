@@ -128,7 +128,7 @@ def actions() -> Iterator[Action]:
     yield action("map", lay_map, "m", shape, size)
     at = Cells("cell", positional=True, required=True)
     yield action("place", place, "p", ONE, at, Pick("face", _directions))
-    yield action("deploy", deploy, "d", Several("who", positional=True))
+    yield action("deploy", deploy, "d", Several("who", positional=True, with_latecomers=True))
     corners = Cells("corners", greedy=True, positional=True, required=True)
     yield action("wall", wall, "w", corners, Flag("clear", key="c"))
     direction = Pick("direction", _directions, positional=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from encounters.commands.edits import SEVERAL
+from encounters.commands.edits import PRESENT, SEVERAL
 from encounters.core import health, limits
 from encounters.core.actions import Action
 from encounters.core.dice import Dice, parse_dice
@@ -158,11 +158,11 @@ def actions(system: System) -> Iterator[Action]:
     tracks = (
         Flag(track.key, key=track.key[0] if n else "") for n, track in enumerate(system.tracks)
     )
-    amount = (SEVERAL, Number("points", positional=True, required=True, dice=True), *tracks)
+    amount = (PRESENT, Number("points", positional=True, required=True, dice=True), *tracks)
     yield Action("damage", damage, amount, "combatant", "d", "d", acts=False)
     yield Action("heal", heal, amount, "combatant", "h", "h", acts=False)
     params = (
-        SEVERAL,
+        PRESENT,
         Words(
             "name",
             most=200,
@@ -180,7 +180,7 @@ def actions(system: System) -> Iterator[Action]:
     levels = Number("level", least=1, most=limits.LEVELS, asked=_has_levels)
     yield Action("lift", lift, (SEVERAL, held, levels), "combatant", "l", "-", acts=False)
     resting: list[Param] = [
-        Several("who", positional=True),
+        Several("who", positional=True, with_latecomers=True),
         Number("points", asked=_by_day, dice=True),
     ]
     if system.night_dice():

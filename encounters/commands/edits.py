@@ -30,7 +30,9 @@ from encounters.core.targets import carried
 from encounters.core.wording import Msg, Refusal, Text, label, msg
 
 ONE = Someone("who", positional=True, required=True)
-SEVERAL = Several("who", positional=True, required=True)
+SEVERAL = Several("who", positional=True, required=True, with_latecomers=True)
+# For what happens to someone in the fight.
+PRESENT = Several("who", positional=True, required=True)
 
 # The combatant's own values, as against those on its sheet.
 _OWN_KEYS = ("name", "side", "status", "hidden", "dice", "group", "note", "arrives")

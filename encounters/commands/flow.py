@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from encounters.commands.edits import SEVERAL
+from encounters.commands.edits import PRESENT, SEVERAL
 from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action
@@ -99,7 +99,7 @@ def actions(sources: Sources) -> Iterator[Action]:
     yield action("delay", turns.delay, "d", Someone("after", positional=True, asked=True))
     yield action("order", order, "o", SEVERAL, Someone("before", asked=True), Someone("after"))
     yield action("swap", swap, "w", SEVERAL, Someone("other", asked=_one_named))
-    yield action("surprise", surprise, "u", SEVERAL)
+    yield action("surprise", surprise, "u", PRESENT)
     dice = Words("dice", greedy=True, positional=True, required=True)
     yield action("roll", free_roll, "f", dice, Flag("public"))
     yield action("note", note, "t", text, Someone("on"))

@@ -58,6 +58,10 @@ class Repertoire(Generic[F]):
         """The best use of an action that no attack needs."""
 
     @abstractmethod
+    def is_mobile(self, fighter: F) -> bool:
+        """Whether it could get anywhere, on a map or without one."""
+
+    @abstractmethod
     def movement(self, scene: Scene[F, Any], fighter: F, *, sprint: bool) -> Movement[F]:
         """As far as the mover knows."""
 

@@ -18,7 +18,10 @@ from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import Arena, R, Ruleset, Scene
 from encounters.core.questions import Option, Roll, Total
 from encounters.core.spelling import find, fitting, fold, pick, unknown
-from encounters.core.wording import Refusal, label, say
+from encounters.core.wording import Refusal, Text, label, say
+
+# A refusal lists no more options than these.
+_OPTIONS_LISTED = 12
 
 
 class Context(Struct, Generic[F, R], frozen=True):
@@ -138,7 +141,18 @@ class Pick(Param):
         values = {option.value: option.value for option in options}
         for option in options:
             values.setdefault(option.alias or option.value, option.value)
-        return _option(typed, values, self.name)
+        try:
+            return _option(typed, values, self.name)
+        except Refusal as refusal:
+            if not 0 < len(options) <= _OPTIONS_LISTED:
+                raise
+            allowed = tuple(map(_typable, options))
+            raise Refusal("error.among", why=refusal.reason, words=allowed) from None
+
+
+def _typable(option: Option) -> Text:
+    """A word of the program's own can be typed in either language, and is shown in the GM's."""
+    return option.name if option.name == label(option.value) else option.value
 
 
 def _option(typed: str, values: Mapping[str, str], what: str) -> str:
@@ -196,6 +210,8 @@ class Several(Someone):
     repeats: bool = False
     # How many the menu lets the GM mark.
     most: int = limits.COMBATANTS
+    # Whether a side or a group also stands for those of it who have yet to arrive.
+    with_latecomers: bool = False
 
     def read(self, words: Sequence[str], context: Context) -> tuple[int, ...]:
         fight = context.fight
@@ -206,7 +222,9 @@ class Several(Someone):
             # A name of several words needs no quotes: the longest that fits is meant.
             lengths = range(min(len(words), 6), 1, -1)
             length = next((n for n in lengths if fold(" ".join(words[:n])) in names), 1)
-            handles += _find_several(fight, " ".join(words[:length]))
+            meant = _find_several(fight, " ".join(words[:length]))
+            there = [h for h in meant if self.with_latecomers or not fight.combatants[h].arrives]
+            handles += there or meant
             words = words[length:]
         return tuple(handles if self.repeats else dict.fromkeys(handles))
 

@@ -11,7 +11,7 @@ from encounters.core.wording import Refusal, entry, label
 
 # Between two letters it is part of a word, as in Al'Anfa, and opens no quotation.
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
-_FOLDS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"} | dict.fromkeys(" -_."))
+_FOLDS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "×": "x"} | dict.fromkeys(" -_."))
 _CONTROLS = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]"
     r"|[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"

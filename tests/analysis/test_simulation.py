@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from bestiary.starter import demo_script
-from encounters.analysis.report import interval, report, verdict
+from encounters.analysis.report import in_percent, interval, report, verdict
 from encounters.analysis.runs import simulate
 from encounters.analysis.simulation import Simulator, Tally, with_foes
 from encounters.analysis.tactics import Tactician
@@ -207,6 +207,10 @@ def test_the_verdict_weighs_the_fallen_and_what_is_spent(table, sums, word, why)
 
 def test_the_interval_is_wilsons():
     assert interval(75, 100) == pytest.approx((0.657, 0.825), abs=0.001)
+
+
+def test_a_share_and_the_rest_add_up_to_a_hundred():
+    assert {in_percent(n / 1000) + in_percent(1 - n / 1000) for n in range(1001)} == {100}
 
 
 def test_a_demo_is_brisk_and_the_heroes_win_three_in_four(table, rules):

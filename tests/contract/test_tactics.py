@@ -126,6 +126,8 @@ def test_in_dsa_it_steps_to_the_rear_and_draws_no_needless_blow(table):
         ("set Grak tactic=sly", "guard, nearest"),
         ("set Grak side=x", "allies, foes"),
         ("set Grak arrives=1", "from 2"),
+        ("add Olm side=xyz {sheet}", "heroes, allies, foes, others"),
+        ("side Grak foo", "heroes, allies, foes, others"),
     ],
 )
 def test_what_is_unknown_is_refused_with_what_is_allowed(fight, line, allowed):
@@ -221,3 +223,40 @@ def test_the_way_round_a_crowd_ends_on_a_free_field_wherever_the_friends_stand(f
     field.run("duplicate Grak count=2\nplace 5 7,5\nplace 4 4,5")
     assert field.run(f"auto {MISSES}")["Grak"].position == (6, 5)
     assert field.run(f"undo\nplace 5 6,5\nauto {MISSES}")["Grak"].position == (7, 5)
+
+
+def test_it_finds_the_gap_in_a_wall_of_any_length(fight):
+    fight.run("map square 20x60\nwall 10,1 10,58\nplace Grak 9,1\nplace Anna 11,1\nplace Bodo 20,1")
+    column, row = fight.run("auto")["Grak"].position
+    assert column < 10 and row > 1
+
+
+def test_one_who_cannot_move_does_not_flee_but_fights_on(fight, rules):
+    held = {"3w6": "held movement=-99", "dsa": "pinned"}[rules]
+    fight.run(f"set Grak flees_at=12\ncondition Grak {held}")
+    assert attacked(fight) == {"Anna"}
+    assert fight["Grak"].status == "active"
+
+
+def test_the_gm_can_say_where_one_who_flees_runs_to(field):
+    assert field.run("set Grak flees_at=12\nauto to=3,5")["Grak"].position == (3, 5)
+
+
+def test_a_side_stands_for_its_reinforcements_only_where_nothing_befalls_them(fight):
+    fight.run("add Olm arrives=3 ini=1 {sheet}\nsurprise foes\ndamage foes 2\nset foes note=green")
+    assert (fight.life("Grak"), fight.conditions("Grak")) == (10, ["surprised"])
+    assert (fight.life("Olm"), fight.conditions("Olm"), fight["Olm"].note) == (12, [], "green")
+    assert fight.run("surprise Olm").conditions("Olm") == ["surprised"]
+
+
+def test_reinforcements_with_no_field_come_in_at_their_sides_edge(field):
+    field.run("add Olm arrives=2 ini=1 {sheet}\nadd Ida side=allies arrives=2 ini=1 {sheet}")
+    field.turns(3)
+    assert (field["Olm"].position, field["Olm"].facing) == ((12, 5), "w")
+    assert (field["Ida"].position, field["Ida"].facing) == ((1, 5), "e")
+
+
+def test_a_plain_x_will_do_for_the_times_sign(table):
+    fight = table("3w6", "add Ork ini=20\nadd A side=heroes ini=1 lp=50 anw=9\nstart")
+    name = fight["Ork"].sheet.weapons[0].name
+    assert fight.run(f"auto using='{name} x2' roll=18,18").log().count("misses") == 2

@@ -115,7 +115,8 @@ class TextPrompt(Prompt):
         question = f" {self._question} " if self._question else " "
         line = ((question, ""), *self.editor.line(width - size(question)))
         typed = self.editor.text[: self.editor.text.rfind(" ") + 1]
-        offers = "  ".join(text.removeprefix(typed).strip() for text in self.suggestions()[:20])
+        new = (text for text in self.suggestions()[:20] if text.strip() != self.editor.text)
+        offers = "  ".join(text.removeprefix(typed).strip() for text in new)
         return [fit((*line, (f"  {offers}", "faint")), width)]
 
 

@@ -84,6 +84,7 @@ class SimulationPage(Page):
         self._system, self._fight, self._apply = system, fight, apply
         self._more, self._plain = 0, False
         self._work = self._as_is = self._start(fight)
+        # The verdict that a search is looking for, or has looked for.
         self._wanted = ""
         self._drawn: tuple[Report | None, str, str] | None = None
         foes = [c for c in fight.lineup if camp(c.side) != "heroes" and system.can_act(c)]
@@ -113,12 +114,12 @@ class SimulationPage(Page):
     def _varied(self, more: int) -> Fight:
         return with_foes(self._system, self._fight, self._models[0], more)
 
-    def _vary(self, more: int) -> None:
+    def _vary(self, more: int, wanted: str = "") -> None:
         there = len(copies(self._fight, self._models[0]))
         more = max(-there, min(more, limits.COMBATANTS - len(self._fight.order)))
         work = self._start(self._varied(more))
         self._work.stop.set()
-        self._work, self._more, self._wanted = work, more, ""
+        self._work, self._more, self._wanted = work, more, wanted
         if not more:
             self._as_is = work
 
@@ -173,7 +174,7 @@ class SimulationPage(Page):
     def poll(self) -> bool:
         work = self._work
         if work.found is not None:
-            self._vary(work.found)
+            self._vary(work.found, self._wanted)
         return (self._work.report, self._work.progress, self._work.failure) != self._drawn
 
     @property
@@ -198,5 +199,8 @@ class SimulationPage(Page):
         if self._more:
             share = results.percent(before.wins["heroes"]) if before else "…"
             about = tr("sim.varied", change=f"{self._more:+}", name=self._model_name, share=share)
+        if found and done == _FIGHTS and self._wanted not in ("", found.verdict):
+            verdict = tr(f"sim.{self._wanted}")
+            about = f"{tr('sim.not_found', name=self._model_name, verdict=verdict)} {about}"
         frame = {"main": patch(0, 0, width, height - PANEL_HEIGHT, lines)}
         return self.with_panel(frame, width, height, lines=wrap(about, width))

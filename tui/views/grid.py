@@ -58,7 +58,7 @@ def harm_look(now: int, most: int) -> str:
     return "good" if 3 * now > 2 * most else "warn" if 3 * now > most else "bad"
 
 
-def state(system: System, fight: Fight, who: Combatant) -> list[str]:
+def state(system: System, fight: Fight, who: Combatant, *, terse: bool = False) -> list[str]:
     words = [label(who.status)] if who.status != "active" else []
     if who.hidden:
         words.append(msg("grid.arrives", round=who.arrives) if who.arrives else label("hidden"))
@@ -73,7 +73,7 @@ def state(system: System, fight: Fight, who: Combatant) -> list[str]:
         if fight.board and not who.position:
             words.append(msg("grid.off_map"))
     if who.alias and who.alias != who.name:
-        words.append(msg("grid.alias", name=who.alias))
+        words.append(msg("grid.alias_short" if terse else "grid.alias", name=who.alias))
     return [*map(say, words), *([NOTED] if who.note else [])]
 
 
@@ -105,7 +105,9 @@ class Grid:
             max(2, len(str(max((getattr(who, f"{track.key}_max") for who in everyone), default=0))))
             for track in system.tracks
         ]
-        self._states = {who.id: state(system, fight, who) for who in everyone}
+        self._states = {
+            who.id: state(system, fight, who, terse=not self._roomy) for who in everyone
+        }
         # The state matters most, so the other columns give way to it, from the right.
         self._ini, self._columns = self._roomy, list(system.columns if self._roomy else ())
         needed = max((size(", ".join(words)) for words in self._states.values()), default=0)

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from encounters.analysis.report import HeroFate, Report
+from encounters.analysis.report import HeroFate, Report, in_percent
 from encounters.core.wording import label, title, tr
 from tui.kit.text import Line, bar, beside, left, plain, wrap
 from tui.views.results import decimal, figures, open_bar, percent
@@ -20,19 +20,20 @@ def simulation(report: Report, width: int) -> list[Line]:
         *wrap(report.why, width),
         (),
     ]  # fmt: skip
+    finely = any(_is_blurred(*ends) for ends in report.intervals.values())
     for side, share in report.wins.items():
-        low, high = _ends(*report.intervals[side])
+        low, high = (_finely if finely else _coarsely)(*report.intervals[side])
         name, spread = left(f" {tr(f'sim.{side}')}", 16), tr("sim.interval", low=low, high=high)
         lines.append(
             (
                 (name, ""),
                 (bar(share, 20), side),
-                (f" {percent(share):>4}  ", "strong"),
+                (f" {_share(share):>4}  ", "strong"),
                 (spread, "faint"),
             )
         )
     if draws := report.draws:
-        lines.append(plain(f" {left(tr('sim.draws'), 15)}{bar(draws, 20)} {percent(draws):>4}"))
+        lines.append(plain(f" {left(tr('sim.draws'), 15)}{bar(draws, 20)} {_share(draws):>4}"))
     lines += [(), *beside(_heroes(report.heroes), 49, _histogram(report.rounds, width - 50))]
     if pairs := report.cannot_wound:
         who = "; ".join(f"{one} → {other}" for one, other in pairs)
@@ -40,10 +41,22 @@ def simulation(report: Report, width: int) -> list[Line]:
     return lines
 
 
-def _ends(low: float, high: float) -> tuple[str, str]:
-    """With a decimal where whole percentages would not tell them apart."""
-    if percent(low) != percent(high) and not {percent(low)[0], percent(high)[0]} & set("<>"):
-        return percent(low), percent(high)
+def _share(share: float) -> str:
+    """As the verdict's sentence has it."""
+    whole = in_percent(share)
+    return percent(share) if whole in (0, 100) else f"{whole}%"
+
+
+def _is_blurred(low: float, high: float) -> bool:
+    """Whether whole percentages would not tell the two apart."""
+    return percent(low) == percent(high) or any(percent(end)[0] in "<>" for end in (low, high))
+
+
+def _coarsely(low: float, high: float) -> tuple[str, str]:
+    return percent(low), percent(high)
+
+
+def _finely(low: float, high: float) -> tuple[str, str]:
     return (
         f"{decimal(math.floor(1000 * low) / 10)}%",
         f"{decimal(math.ceil(round(1000 * high, 6)) / 10)}%",
@@ -56,7 +69,7 @@ def _heroes(heroes: Sequence[HeroFate]) -> list[Line]:
     lines = [plain(f" {left(title(label('heroes')), 15)}{figures(names)}", "faint")]
     for hero in heroes:
         cells = [
-            percent(hero.down),
+            _share(hero.down),
             decimal(hero.loses),
             *([] if hero.wear is None else [decimal(hero.wear)]),
         ]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from encounters.core.mechanics.survey import Survey
 from encounters.core.model.board import Board, Cell, cell_name, neighbours
+from encounters.core.model.sides import Side, camp
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import Arena, Scene
 from encounters.core.wording import Refusal, msg
@@ -117,3 +118,10 @@ def free_near(fight: Fight[F], cell: Cell) -> Cell | None:
     board, taken = board_of(fight), fight.occupants()
     rings = chain([cell], (near for radius in range(1, 9) for near in board.around(cell, radius)))
     return next((near for near in rings if near not in taken and near not in board.walls), None)
+
+
+def entrance(board: Board, side: Side) -> tuple[Cell, str]:
+    """Where a side's reinforcements come in, and their facing: from the edge behind it."""
+    column, row = board.middle
+    edges = {"heroes": (1, row), "foes": (board.width, row), "others": (column, 1)}
+    return edges[camp(side)], board.towards(edges[camp(side)], board.middle)

@@ -1,15 +1,15 @@
 """Which fields a move can reach, and by which way.
 
-A set of fields is one large integer with a bit for each, so a step in every direction from all of
-them is a few shifts. Only fields under a threat are looked at one by one.
+Fields are taken a whole front at a time. Only those under a threat are looked at one by one.
 """
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from msgspec import Struct
 
+from encounters.core.model.bits import bits_of
 from encounters.core.model.board import Board, Cell, neighbours
 
 # How many differently dangerous ways to one field are kept. Only a crowd makes more.
@@ -21,37 +21,6 @@ class Route(Struct, frozen=True):
     # Every field of the way, the starting one first.
     path: tuple[Cell, ...]
     strikers: Strikers
-
-
-class _Bits:
-    """A board's fields as bits, with an empty column between the rows."""
-
-    def __init__(self, board: Board) -> None:
-        self._row, self._hexes = board.width + 1, board.shape == "hex"
-        rows = [((1 << board.width) - 1) << self.index((1, r)) for r in range(1, board.height + 1)]
-        self._odd = sum(rows[::2])
-        self.open = sum(rows) & ~self.of(board.walls)
-
-    def index(self, cell: Cell) -> int:
-        return cell[1] * self._row + cell[0]
-
-    def of(self, cells: Iterable[Cell]) -> int:
-        return sum(1 << self.index(cell) for cell in cells)
-
-    def cells(self, bits: int) -> Iterator[Cell]:
-        while bits:
-            index = bits.bit_length() - 1
-            bits ^= 1 << index
-            yield index % self._row, index // self._row
-
-    def around(self, bits: int) -> int:
-        beside = bits << 1 | bits >> 1
-        odd = bits & self._odd
-        across = bits | (odd >> 1 | (bits ^ odd) << 1 if self._hexes else beside)
-        return beside | across << self._row | across >> self._row
-
-
-_bits = lru_cache(maxsize=8)(_Bits)
 
 
 class _Front(Struct, eq=False):
@@ -76,7 +45,7 @@ class Survey:
     ) -> None:
         """`steps` go on from the end of `via`."""
         self._board, self._via, self._strikers = board, via, strikers
-        self._grid = grid = _bits(board)
+        self._grid = grid = bits_of(board)
         self._open, self._hot = grid.open & ~grid.of(barred), grid.of(threatened)
         fronts = [_Front(grid.of(via[-1:]), strikers(via), via, [])]
         self._fronts = list(fronts)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from encounters.core.mechanics.conditions import lift, tick
 from encounters.core.mechanics.initiative import by_initiative, reorder, roll_initiative
-from encounters.core.mechanics.routes import free_near
+from encounters.core.mechanics.routes import entrance, free_near
 from encounters.core.mechanics.sightings import sight, tell_of
 from encounters.core.model.sides import victor
 from encounters.core.model.state import Condition, F, Fight
@@ -152,7 +152,10 @@ def _next_round(scene: Scene[F], anchors: Anchors) -> None:
 def call_in(scene: Scene[F], handles: Sequence[int]) -> None:
     """Reinforcements come. One whose field is taken by now stands as near to it as can be."""
     for handle in handles:
-        who = scene[handle]
+        who, board = scene[handle], scene.fight.board
+        if board and not who.position:
+            cell, facing = entrance(board, who.side)
+            who = scene.change(who, position=cell, facing=facing)
         position = who.position and free_near(scene.fight, who.position)
         scene.change(who, arrives=0, hidden=False, position=position)
     sight(scene, handles)

@@ -22,6 +22,7 @@ from encounters.systems.dsa.movement import MOVE, SPRINT, Advance
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LAYOUT, Fighter, Scene, Weapon
 from encounters.systems.dsa.shooting import LOAD
+from encounters.systems.dsa.stance import stance
 from encounters.systems.dsa.zones import ZONES, zone_at
 
 
@@ -104,6 +105,9 @@ class DsaRepertoire(Repertoire[Fighter]):
             if values.shield_of(fighter) and not fighter.has(TANK)
             else None
         )
+
+    def is_mobile(self, fighter: Fighter) -> bool:
+        return stance(self._rules, fighter).gs > 0
 
     def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Advance:
         return Advance(scene, fighter, sprint=sprint, unaware=True)

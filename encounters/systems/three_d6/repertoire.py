@@ -11,7 +11,7 @@ from encounters.core.mechanics.routes import Movement
 from encounters.core.model.board import Cell
 from encounters.core.play.scene import Ruleset
 from encounters.systems.three_d6.magic import CAST
-from encounters.systems.three_d6.manoeuvres import MOVE, movement_by
+from encounters.systems.three_d6.manoeuvres import MOVE, movement_by, speed
 from encounters.systems.three_d6.pools import POOLS, SPLIT, shares
 from encounters.systems.three_d6.rules import Rules
 from encounters.systems.three_d6.sheet import LAYOUT, Fighter, Scene, Spell
@@ -86,6 +86,9 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
 
     def brace(self, fighter: Fighter) -> Plan | None:
         return None if fighter.has("blocking") else Plan(self._actions["block"], fighter.id, {})
+
+    def is_mobile(self, fighter: Fighter) -> bool:
+        return speed(self._system.rules, fighter) > 0
 
     def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Movement[Fighter]:
         manoeuvre = scene.rules.manoeuvres["sprint"] if sprint else MOVE

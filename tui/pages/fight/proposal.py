@@ -9,7 +9,7 @@ from encounters.commands.language import as_word
 from encounters.core.model.board import cell_name
 from encounters.core.model.state import Combatant
 from encounters.core.wording import label, say, tr
-from tui.kit.text import Line, fit
+from tui.kit.text import Line, fit, size
 from tui.pages.fight import keymap
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
@@ -27,21 +27,30 @@ def proposal_line(session: Session, width: int) -> Line | None:
     if who is None or not session.system.undecided(session.fight):
         return None
     found = session.forecast.intention(who)
-    text = _in_words(found) if found else "…"
+    text = _in_words(found, by_name=True) if found else "…"
+    if found and size(text) > width - 3:
+        text = _in_words(found, by_name=False)
     return fit(((f" {keymap.KEYS['auto']} ", "key"), (text, "strong")), width)
 
 
-def _in_words(found: Intention) -> str:
+def _in_words(found: Intention, *, by_name: bool) -> str:
+    """Further targets are named, or only counted."""
     _, using, to, face = astuple(found.orders)
-    parts = (
-        [tr("fight.runs_to" if found.sprints else "fight.goes_to", cell=cell_name(to[0]))]
-        if to
-        else []
-    )
+    parts = [say(found.doubt)] if found.doubt else []
+    if to:
+        gait = "runs_to" if found.sprints else "goes_to"
+        gait = "flees_to" if found.flees and not found.deed else gait
+        parts.append(tr(f"fight.{gait}", cell=cell_name(to[0])))
+    if found.strikers:
+        parts.append(tr("fight.strikers", names=tuple(map(brief, found.strikers))))
     if found.odds:
-        parts.append(f"{using} → {brief(found.odds.target)} {in_brief(found.odds)}")
+        further = "".join(f", {brief(each)}" for each in found.further_targets)
+        further = f" +{len(found.further_targets)}" if further and not by_name else further
+        parts.append(f"{using} → {brief(found.odds.target)} {in_brief(found.odds)}{further}")
     if found.deed:
         parts.append(say(found.deed))
+    if found.further_actions:
+        parts.append(tr("fight.acts_again", count=found.further_actions + 1))
     if face:
         parts.append(tr("fight.turns_to", direction=label(face)))
     return " · ".join(parts) or tr("fight.waits")

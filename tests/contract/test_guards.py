@@ -1,0 +1,54 @@
+"""The tactic `guard`. Grak is one, and has the turn when a test begins."""
+
+import pytest
+
+from tests.contract.test_tactics import MISSES, attacked
+
+
+@pytest.fixture
+def fight(ready):
+    return ready.run("set Grak ini=20 tactic=guard\nadd Olm ini=1 {sheet}\nstart")
+
+
+@pytest.fixture
+def field(fight):
+    return fight.run(
+        "map square 12x9\nplace Grak 5,5\nplace Anna 7,5\nplace Bodo 12,9\nplace Olm 1,1"
+    )
+
+
+def test_it_steps_up_only_to_someone_who_attacks_it(field):
+    assert attacked(field) == set()
+    field.run("undo\nattack Grak by=Anna {miss} force")
+    assert attacked(field) == {"Anna"}
+    assert field["Grak"].position[0] == 6
+
+
+def test_it_defends_its_ward_from_a_field_beside_both(field):
+    field.run("set Grak ward=Olm\nplace Olm 9,4\nplace Grak 9,3\nplace Anna 10,5")
+    field.run("attack Olm by=Anna {miss}")
+    assert attacked(field) == {"Anna"}
+    assert field["Grak"].position == (10, 4)
+
+
+def test_it_is_not_lured_away_from_its_ward(field):
+    field.run("set Grak ward=Olm\nplace Olm 4,5\nplace Anna 8,5\nattack Grak by=Anna {miss} force")
+    assert attacked(field) == set()
+    assert field["Grak"].position == (5, 5)
+
+
+def test_without_a_map_it_shoots_at_anyone_but_waits_with_a_blade(fight, rules):
+    assert attacked(fight) == set()
+    fight.run("undo\nset Grak " + {"3w6": "ranged=yes", "dsa": "fk=14"}[rules])
+    assert attacked(fight) == {"Anna"}
+
+
+@pytest.mark.parametrize("ward", ["Olme", "Grak"])
+def test_the_gm_alone_hears_of_a_ward_who_is_not_there(fight, ward):
+    fight.run(f"set Grak ward={ward}\nauto {MISSES}")
+    assert f"ward “{ward}” is not in the fight" in fight.log()
+    assert "ward" not in fight.log(players=True)
+
+
+def test_a_fallen_ward_is_no_mistake(fight):
+    assert "not in the fight" not in fight.run("set Grak ward=Olm\ndamage Olm 12\nauto").log()
