@@ -48,11 +48,11 @@ class _Steps(Ruler):
         front, steps = grid.of([origin]), 0
         self._cut_off = grid.open & ~front
         while front := grid.around(front) & self._cut_off:
-            self._cut_off ^= front
             steps += 1
-            for digit in range(steps.bit_length()):
-                if steps >> digit & 1:
-                    self._digits[digit] |= front
+            # All that have not been reached count on together, and mostly few digits change.
+            for digit in range((steps ^ (steps - 1)).bit_length()):
+                self._digits[digit] ^= self._cut_off
+            self._cut_off ^= front
 
     def __missing__(self, cell: Cell) -> int:
         board, bit = self.board, self._grid.of([cell])
