@@ -38,4 +38,4 @@ async def test_a_search_says_when_no_number_gives_the_verdict(home, monkeypatch)
     monkeypatch.setattr("tui.pages.simulation._SEARCH_FIGHTS", 20)
     async with at_duel(home, "3w6", "set Grak lp_max=300 zaeh_max=300") as gm:
         await gm.type("xs2")
-        assert await gm.sees("No number of Grak makes it easy.")
+        assert await gm.sees("Found no number of Grak that makes it easy.")
