@@ -46,7 +46,7 @@ def lacks_room(ground: Ground, who: Combatant, target: Combatant, gambit: Gambit
     return who.position not in spots and spots <= ground.taken
 
 
-class Footwork(Struct, frozen=True, gc=False):
+class Footwork(Struct, gc=False):
     """One combatant's next move. Each method gives the plan for it, or None to stay."""
 
     repertoire: Repertoire
@@ -55,20 +55,26 @@ class Footwork(Struct, frozen=True, gc=False):
     who: Combatant
     board: Board
     here: Cell
+    _walking: Movement | None = None
 
-    def _movement(self, *, sprint: bool = False) -> Movement:
-        return self.repertoire.movement(self.scene, self.who, sprint=sprint)
+    def _walk(self) -> Movement:
+        if self._walking is None:
+            self._walking = self.repertoire.movement(self.scene, self.who, sprint=False)
+        return self._walking
+
+    def _sprint(self) -> Movement:
+        return self.repertoire.movement(self.scene, self.who, sprint=True)
 
     def _go(self, way: Way, *, sprint: bool) -> Plan | None:
         return self.repertoire.go(self.who, way, sprint=sprint) if way else None
 
     def to(self, cell: Cell) -> Plan | None:
-        walks = self._movement().follow([cell])
+        walks = self._walk().follow([cell])
         return None if cell == self.here else self._go((cell,), sprint=not walks)
 
-    def _walk_to(self, walk: Movement, wishes: Iterable[Cell]) -> Plan | None:
+    def _walk_to(self, wishes: Iterable[Cell]) -> Plan | None:
         """To the first of these fields that is free, and that a walk reaches without a blow."""
-        here, far, survey = self.here, ruler(self.board, self.here), None
+        walk, here, far, survey = self._walk(), self.here, ruler(self.board, self.here), None
         for cell in wishes:
             if far[cell] > walk.steps or cell in self.ground.taken:
                 continue
@@ -83,8 +89,9 @@ class Footwork(Struct, frozen=True, gc=False):
                 return self._go(way, sprint=False)
         return None
 
-    def _free_steps(self, walk: Movement) -> int:
+    def _free_steps(self) -> int:
         """No more than these can be walked from here without a blow."""
+        walk = self._walk()
         steps = walk.steps
         while steps > 1 and walk.strikers((self.here,) * (steps + 1)):
             steps -= 1
@@ -92,15 +99,12 @@ class Footwork(Struct, frozen=True, gc=False):
 
     def _best_walk(self, worth: Callable[[Cell], tuple[int, ...]]) -> Plan | None:
         """To the best field that draws no blow, if that is better than this one."""
-        walk = self._movement()
-        return self._walk_to(walk, _better(self.board, self.here, self._free_steps(walk), worth))
+        return self._walk_to(_better(self.board, self.here, self._free_steps(), worth))
 
     def close_in(self, gambit: Gambit, there: Cell, facing: str | None) -> Plan | None:
         """A walk into reach and, where it can, to the flank or the rear."""
         spots = _spots(self.repertoire, self.board, gambit, self.here, there, facing)
-        return (
-            None if self.ground.taken.issuperset(spots) else self._walk_to(self._movement(), spots)
-        )
+        return None if self.ground.taken.issuperset(spots) else self._walk_to(spots)
 
     def into_range(self, gambit: Gambit, target: Cell) -> Plan | None:
         return self._best_walk(lambda cell: (carries(self.board, gambit, cell, target),))
@@ -110,10 +114,8 @@ class Footwork(Struct, frozen=True, gc=False):
         nearest = self.ground.outlooks[self.who.side].nearest
         if nearest[self.here][0] > _TOO_NEAR:
             return None
-        walk = self._movement()
-        steps = self._free_steps(walk)
-        spots = _retreats(self.board, nearest.cells, gambit, self.here, target, steps)
-        return self._walk_to(walk, spots)
+        steps = self._free_steps()
+        return self._walk_to(_retreats(self.board, nearest.cells, gambit, self.here, target, steps))
 
     def keeps_by(self, ward: Cell | None) -> bool:
         return ward is None or self.board.distance(self.here, ward) <= _LEASH
@@ -125,19 +127,19 @@ class Footwork(Struct, frozen=True, gc=False):
             c for c in _stands(board, there, gambit.reach or 1) if not ward or far[c] <= _LEASH
         ]
         spots.sort(key=lambda cell: (far[cell], board.distance(self.here, cell), cell))
-        return self._walk_to(self._movement(), spots)
+        return self._walk_to(spots)
 
     def beside(self, ward: Cell) -> Plan | None:
         far = self.board.distance(self.here, ward)
         if far <= 1:
             return None
-        if far - 1 > self._movement().steps:
+        if far - 1 > self._walk().steps:
             return self.towards(ward, 1)
         return self._best_walk(lambda cell: (-self.board.distance(cell, ward),))
 
     def flight(self) -> Plan | None:
         """For the edge of the map, past as few blows as can be."""
-        board, sprint = self.board, self._movement(sprint=True)
+        board, sprint = self.board, self._sprint()
         survey, nearest = sprint.survey(), self.ground.outlooks[self.who.side].nearest
 
         def cost(cell: Cell) -> tuple[int, ...]:
@@ -151,13 +153,13 @@ class Footwork(Struct, frozen=True, gc=False):
 
     def towards(self, goal: Cell, reach: int) -> Plan | None:
         """A sprint, unless that would draw a blow. Then a walk that draws none."""
-        sprint = self._movement(sprint=True)
+        sprint = self._sprint()
         if sprint.threats(self.here) or (self.who.trail and sprint.strikers((self.here,))):
             steps = steps_to(self.board, goal)
             return self._best_walk(lambda cell: (-steps[cell],))
         if not (way := way_towards(sprint, goal, reach)):
             return None
-        walk = self._movement()
+        walk = self._walk()
         # A sprint takes the action, which may be good for something else.
         walks = len(way) <= walk.steps and not walk.strikers((self.here, *way))
         return self._go(way, sprint=not walks)

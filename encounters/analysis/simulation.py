@@ -16,6 +16,7 @@ from encounters.commands.roster import copies_of
 from encounters.core.mechanics import turns
 from encounters.core.mechanics.routes import free_near
 from encounters.core.model.events import Changed, Joined, NextMoment
+from encounters.core.model.ground import Ground, Pawn
 from encounters.core.model.sides import victor
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.answers import Answers
@@ -54,8 +55,11 @@ class Tally:
 class _Simulated(Scene):
     """The program answers everything, so it goes straight from the dice to the verdict."""
 
-    def __init__(self, system: System, fight: Fight, rng: Random) -> None:
+    is_heard = False
+
+    def __init__(self, system: System, fight: Fight, pawns: list[Pawn], rng: Random) -> None:
         super().__init__(system, fight, Answers((), lambda roll: roll.throw(rng)))
+        self._ground = Ground(fight.board, pawns)
         self._rng, self._random, self.attacks = rng, rng.random, 0
 
     def roll(self, roll: Roll[V]) -> V:
@@ -80,6 +84,10 @@ class Simulator:
             self._tactician.means.kind(who)
         # The round of the fight that is being played, to show that a long one gets on.
         self.round = 0
+        # What each of the fights would otherwise work out anew.
+        armed = {handle: _armed(system, who) for handle, who in fight.combatants.items()}
+        self._opening = replace(fight, combatants=armed)
+        self._pawns = list(map(system.pawn, self._opening.lineup))
         self._first_points = self._points(fight)
         self._heroes = {c.id: self._reserves(c) for c in fight.lineup if c.side == "heroes"}
 
@@ -103,7 +111,7 @@ class Simulator:
         """Pauses after each combatant's turn, so that a fight of any size can be stopped."""
         rng = Random(seed)
         for _ in range(fights):
-            scene = _Simulated(self.system, self.fight, rng)
+            scene = _Simulated(self.system, self._opening, self._pawns, rng)
             yield from self._fight_out(scene)
             self._count(scene, tally)
 
@@ -163,6 +171,12 @@ class Simulator:
     def _reserves(self, who: Combatant) -> tuple[int, int, int]:
         """What a fight can cost: life, the quality of gear, and counters."""
         return self._life(who), self.system.quality(who) or 0, -sum(dict(who.spent).values())
+
+
+def _armed(system: System, who: Combatant) -> Combatant:
+    """With the weapon in hand named, as its first attack would leave it."""
+    weapon = None if who.wielded else system.layout.slot("weapon").main(who.sheet)
+    return replace(who, wielded=weapon.name) if weapon else who
 
 
 def copies(fight: Fight, model: Combatant) -> list[int]:

@@ -196,9 +196,9 @@ class Tactician:
             _, nearest = ground.outlooks[who.side].nearest[here]
             facing = nearest.get(who.engaged) or next(iter(nearest.values()), "")
         if facing and facing != who.facing:
-            scene.tell(
-                "log.faces", turn_to(scene, who, facing), public=True, direction=label(facing)
-            )
+            who = turn_to(scene, who, facing)
+            if scene.is_heard:
+                scene.tell("log.faces", who, public=True, direction=label(facing))
 
 
 def _guard(

@@ -1,6 +1,5 @@
 """Losing and regaining points on a track, and falling and rising with them."""
 
-from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -31,8 +30,9 @@ def harm(
     victim = _move(scene, before, track, left)
     if points > had and track is scene.system.tracks[0]:
         scene.system.overflows(scene, victim, points - had)
-    figure = _points(points, track.key)
-    scene.tell(key, actor, victim, tone="hit", figure=figure, harm=had - left, public=True, **args)
+    if scene.is_heard:
+        figure, lost = _points(points, track.key), had - left
+        scene.tell(key, actor, victim, tone="hit", figure=figure, harm=lost, public=True, **args)
     # Harm only ever takes out: whom the GM declared down it does not bring back.
     victim = victim if left else settle(scene, victim)
     if victim.status == "active":
@@ -60,7 +60,6 @@ def heal(
     settle(scene, who)
 
 
-@lru_cache(maxsize=256)
 def _points(points: int, track: str) -> Msg:
     return msg("log.points", points=points, track=label(track))
 

@@ -35,7 +35,7 @@ def total(terms: tuple[Term, ...]) -> int:
     return points
 
 
-class Judge(Struct, Generic[V], frozen=True, gc=False):
+class Judge(Struct, Generic[V], frozen=True, gc=False, cache_hash=True):
     """Turns faces into the verdict that a rule acts on.
 
     Rules never see the faces, so exact odds branch once per verdict and not once per throw.

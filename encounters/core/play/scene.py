@@ -204,6 +204,8 @@ class Scene(Arena[F, R]):
     looks_ahead = False
     # Whether anyone reads what is reckoned. If not, a rule may spare itself the wording.
     keeps_workings = False
+    # The same for what is told, to which the odds listen too.
+    is_heard = True
 
     def __init__(
         self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False

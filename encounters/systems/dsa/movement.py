@@ -80,7 +80,7 @@ def go(scene: Scene, mover: Fighter, to: tuple[Cell, ...] = (), *, sprint: bool)
             return
     advance = Advance(scene, mover, sprint=sprint)
     path = advance.plan(scene, to) if to else (advance.start,)
-    if to and scene.keeps_workings:
+    if to and scene.is_heard:
         key = "dsa.sprints" if advance.sprint else "log.moves"
         scene.tell(key, mover, public=True, cell=cell_name(path[-1]))
     _run_the_gauntlet(scene, advance, path)
