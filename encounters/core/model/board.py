@@ -76,6 +76,12 @@ class Board(Struct, frozen=True, cache_hash=True):
         return min(self.directions, key=lambda facing: self.angle(origin, facing, other))
 
 
+@lru_cache(maxsize=8)
+def interned(board: Board) -> Board:
+    """Much is remembered by board, and only the very same one is not compared wall by wall."""
+    return board
+
+
 class Ruler(dict[Cell, int]):
     """How far each field is from one of them. Each distance is worked out only once."""
 

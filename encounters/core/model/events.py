@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
-from encounters.core.model.board import Cell
+from encounters.core.model.board import Cell, interned
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.wording import Msg, Text
 
@@ -119,7 +119,8 @@ class NextMoment(Generic[F]):
 
     def __init__(self, fight: Fight[F]) -> None:
         self._combatants = dict(fight.combatants)
-        self.fight = replace(fight, combatants=self._combatants)
+        board = fight.board and interned(fight.board)
+        self.fight = replace(fight, combatants=self._combatants, board=board)
 
     def apply(self, event: Event) -> None:
         fight = self.fight
