@@ -24,6 +24,7 @@ from encounters.systems.dsa.values import Terms
 from encounters.systems.dsa.zones import beyond_reach, distance, zone_damage, zone_of
 
 _KINDS = {"passing": "passing", "counter": "counterattack"}
+_DAMAGE, _SUM = label("damage"), Total()
 
 
 class Blow(Struct, frozen=True, cache_hash=True):
@@ -212,15 +213,14 @@ def thrown(
     target: Fighter | None = None,
 ) -> Terms:
     """Roll damage such as 1W6+2."""
-    pool, name = parse_pool(notation), label("damage")
-    dice = pool[-1]
+    *others, dice = parse_pool(notation)
     if not dice.number:
         return (label("tp"), dice.bonus), *added
     earlier: Terms = ()
-    for each in pool[:-1]:
-        earlier += (("", scene.roll(Roll("damage", who, name, each, Total(), target=target))),)
+    for each in others:
+        earlier += (("", scene.roll(Roll("damage", who, _DAMAGE, each, _SUM, target=target))),)
     added = (*earlier, ("", dice.bonus), *added)
-    roll = Roll("damage", who, name, dice, Total(), added, target=target, final=final, adds_up=True)
+    roll = Roll("damage", who, _DAMAGE, dice, _SUM, added, target=target, final=final, adds_up=True)
     return ("", scene.roll(roll)), *added
 
 
