@@ -17,7 +17,7 @@ from encounters.core.play.scene import Scene
 
 # How near an enemy may come before someone who shoots backs off.
 _TOO_NEAR = 2
-# How far from its ward a guard may stand to fight.
+# How far from its ward a guard goes to fight or, with none, how near an attacker has to be.
 _LEASH = 2
 
 
@@ -117,8 +117,8 @@ class Footwork(Struct, gc=False):
         steps = self._free_steps()
         return self._walk_to(_retreats(self.board, nearest.cells, gambit, self.here, target, steps))
 
-    def keeps_by(self, ward: Cell | None) -> bool:
-        return ward is None or self.board.distance(self.here, ward) <= _LEASH
+    def keeps_by(self, cell: Cell | None) -> bool:
+        return cell is None or self.board.distance(self.here, cell) <= _LEASH
 
     def step_up(self, gambit: Gambit, there: Cell, ward: Cell | None) -> Plan | None:
         """A guard's walk into reach: beside its ward if it can be, and no longer than need be."""
@@ -145,7 +145,8 @@ class Footwork(Struct, gc=False):
         def cost(cell: Cell) -> tuple[int, ...]:
             return to_edge(board, cell), survey.blows(cell) or 0, -nearest[cell][0]
 
-        free = [cell for cell in survey if cell not in self.ground.taken]
+        now = to_edge(board, self.here)
+        free = [c for c in survey if c not in self.ground.taken and to_edge(board, c) < now]
         least = min((to_edge(board, cell) for cell in free), default=0)
         goal = min((cell for cell in free if to_edge(board, cell) == least), key=cost, default=None)
         route = survey.route(goal) if goal else None

@@ -208,8 +208,10 @@ def _guard(
     ward, move = ward_of(footwork.scene.fight, footwork.who), None
     post = ward.position if ward else None
     if target and target.position and gambit:
-        if in_reach and footwork.keeps_by(post):
+        provoked = provokes(target, footwork.who, ward)
+        if in_reach and (provoked or footwork.keeps_by(post)):
             return None
-        if gambit.melee and provokes(target, footwork.who, ward):
+        # With no ward to hold it, it would follow one who once struck at it across the map.
+        if provoked and gambit.melee and (post or footwork.keeps_by(target.position)):
             move = footwork.step_up(gambit, target.position, post)
     return move or (footwork.beside(post) if post else None)

@@ -1,11 +1,12 @@
 """Whom a tactic attacks, and with what. It knows only of the enemies in sight."""
 
 from collections.abc import Collection, Iterator
+from itertools import filterfalse
 
 from encounters.analysis.footwork import lacks_room
 from encounters.analysis.means import Means
 from encounters.core.gambits import Gambit
-from encounters.core.model.board import ruler
+from encounters.core.model.board import neighbours, ruler
 from encounters.core.model.ground import Ground
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
@@ -21,7 +22,8 @@ def aim(
     outlook, board, here = ground.outlooks[who.side], scene.fight.board, who.position
     gap, nearest = outlook.nearest[here] if board and here else (0, outlook.handles)
     keeps = who.engaged in nearest
-    if (keeps or (gap and not using)) and who.sheet.tactic != "weakest":
+    looks_further = who.sheet.tactic == "weakest" or (gap > 1 and who.sheet.tactic == "guard")
+    if (keeps or (gap and not using)) and not looks_further:
         first = scene[who.engaged] if keeps else _among_equals(scene.fight, who, nearest)[0]
         gambit = means.gambit(scene, who, first, using)
         if gambit and not (gap > 1 and gambit.melee and lacks_room(ground, who, first, gambit)):
@@ -33,9 +35,8 @@ def aim(
 def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
     """Those who can still fight and whom it can wound. Any that are hemmed in come last."""
     ground, enemies, hemmed_in = scene.ground(), _preferred(scene, who), []
-    if who.sheet.tactic == "guard" and not ((ground.board and who.position) or means.shoots(who)):
-        ward = ward_of(scene.fight, who)
-        enemies = [enemy for enemy in enemies if provokes(enemy, who, ward)]
+    if who.sheet.tactic == "guard":
+        enemies = _of_a_guard(scene.fight, who, enemies, shoots=means.shoots(who))
     for enemy in enemies:
         attacks = means.attacks(who, enemy)
         if means.spells(who):
@@ -45,6 +46,20 @@ def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
         elif attacks:
             yield enemy
     yield from hemmed_in
+
+
+def _of_a_guard(
+    fight: Fight, guard: Combatant, enemies: list[Combatant], *, shoots: bool
+) -> list[Combatant]:
+    """First whoever is upon it or its ward. Off the map, the others are beyond its blade."""
+    ward, board, here = ward_of(fight, guard), fight.board, guard.position
+    beside = neighbours(board, here) if board and here else ()
+
+    def is_urgent(enemy: Combatant) -> bool:
+        return enemy.position in beside or provokes(enemy, guard, ward)
+
+    others = filterfalse(is_urgent, enemies) if (board and here) or shoots else ()
+    return [*filter(is_urgent, enemies), *others]
 
 
 def several(scene: Scene, who: Combatant, first: Combatant) -> list[int]:

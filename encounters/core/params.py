@@ -152,7 +152,8 @@ class Pick(Param):
 
 def _typable(option: Option) -> Text:
     """A word of the program's own can be typed in either language, and is shown in the GM's."""
-    return option.name if option.name == label(option.value) else option.value
+    is_word = option.name == label(option.value) and " " not in say(option.name)
+    return option.name if is_word else option.value
 
 
 def _option(typed: str, values: Mapping[str, str], what: str) -> str:
@@ -222,9 +223,8 @@ class Several(Someone):
             # A name of several words needs no quotes: the longest that fits is meant.
             lengths = range(min(len(words), 6), 1, -1)
             length = next((n for n in lengths if fold(" ".join(words[:n])) in names), 1)
-            meant = _find_several(fight, " ".join(words[:length]))
-            there = [h for h in meant if self.with_latecomers or not fight.combatants[h].arrives]
-            handles += there or meant
+            typed = " ".join(words[:length])
+            handles += _find_several(fight, typed, with_latecomers=self.with_latecomers)
             words = words[length:]
         return tuple(handles if self.repeats else dict.fromkeys(handles))
 
@@ -275,10 +275,12 @@ def find_combatant(fight: Fight[F], typed: str) -> F:
     return found[0]
 
 
-def _find_several(fight: Fight, typed: str) -> list[int]:
+def _find_several(fight: Fight, typed: str, *, with_latecomers: bool) -> list[int]:
     if not any(fold(c.name) == fold(typed) for c in fight.lineup):
         side = find(typed, SIDES)
-        band = [c.id for c in fight.lineup if c.side == side or fold(c.group) == fold(typed) != ""]
+        band = [c for c in fight.lineup if c.side == side or fold(c.group) == fold(typed) != ""]
+        if handles := [c.id for c in band if with_latecomers or not c.arrives]:
+            return handles
         if band:
-            return band
+            raise Refusal("error.none_arrived", typed=typed)
     return [find_combatant(fight, typed).id]

@@ -52,3 +52,21 @@ def test_the_gm_alone_hears_of_a_ward_who_is_not_there(fight, ward):
 
 def test_a_fallen_ward_is_no_mistake(fight):
     assert "not in the fight" not in fight.run("set Grak ward=Olm\ndamage Olm 12\nauto").log()
+
+
+def test_a_bystander_does_not_keep_it_from_its_wards_attacker(field):
+    field.run("set Grak ward=Olm\nplace Olm 3,5\nplace Anna 3,4\nplace Bodo 7,5")
+    # With Olm against her, Anna is the second choice of two who are equally near.
+    field.run("attack Olm by=Anna {miss}\nattack Anna by=Olm {miss}")
+    assert attacked(field) == {"Anna"}
+
+
+def test_it_does_not_follow_an_attacker_who_has_drawn_back(field):
+    field.run("attack Grak by=Anna {miss} force\nplace Anna 8,5")
+    assert attacked(field) == set()
+    assert field["Grak"].position == (5, 5)
+
+
+def test_far_from_its_ward_it_strikes_back_before_it_follows(field):
+    field.run("set Grak ward=Olm\nplace Anna 6,5\nattack Grak by=Anna {miss}")
+    assert attacked(field) == {"Anna"}

@@ -260,3 +260,21 @@ def test_a_plain_x_will_do_for_the_times_sign(table):
     fight = table("3w6", "add Ork ini=20\nadd A side=heroes ini=1 lp=50 anw=9\nstart")
     name = fight["Ork"].sheet.weapons[0].name
     assert fight.run(f"auto using='{name} x2' roll=18,18").log().count("misses") == 2
+
+
+def test_a_side_that_is_all_yet_to_come_is_refused(fight):
+    fight.run("add Olm side=others arrives=3 ini=1 {sheet}")
+    assert "has arrived yet" in fight.refusal("damage others 5")
+
+
+@pytest.mark.parametrize("wall", ["11,1 11,9", "9,1 12,9"])
+def test_reinforcements_come_in_on_this_side_of_a_wall(field, wall):
+    field.run(f"place Bodo 2,2\nwall {wall}\nadd Olm arrives=2 ini=1 {{sheet}}").turns(3)
+    assert field["Olm"].position[0] < int(wall.split(",")[0])
+
+
+def test_one_who_is_cornered_fights_on(field):
+    field.run(
+        "set Grak flees_at=12\nplace Anna 6,5\nwall 4,4 8,4\nwall 4,6 8,6\nwall 4,5\nwall 8,5"
+    )
+    assert attacked(field) == {"Anna"}

@@ -39,3 +39,18 @@ async def test_a_search_says_when_no_number_gives_the_verdict(home, monkeypatch)
     async with at_duel(home, "3w6", "set Grak lp_max=300 zaeh_max=300") as gm:
         await gm.type("xs2")
         assert await gm.sees("Found no number of Grak that makes it easy.")
+
+
+async def test_undo_takes_no_other_step_back_with_it(home):
+    async with at_duel(home, "3w6", "next\nauto\nnote after", seed=1) as gm:
+        await gm.type("u")
+        assert (gm.fight.active.name, gm.fight.active.actions_left) == ("Grak", 0)
+
+
+async def test_a_die_for_the_change_of_turn_goes_back_with_the_proposal(home):
+    async with at_duel(home, "3w6", "next\ncondition Alrik ill harm=1W6", seed=1) as gm:
+        before = gm.fight
+        await gm.type("y3⏎")
+        assert gm.fight.active.name == "Alrik"
+        await gm.type("u")
+        assert gm.fight == before

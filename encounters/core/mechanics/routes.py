@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from typing import Generic
 
 from msgspec.structs import replace
 
 from encounters.core.mechanics.survey import Survey
+from encounters.core.model.bits import leads_to
 from encounters.core.model.board import Board, Cell, cell_name, neighbours
 from encounters.core.model.sides import Side, camp
 from encounters.core.model.state import Combatant, F, Fight
@@ -120,8 +122,15 @@ def free_near(fight: Fight[F], cell: Cell) -> Cell | None:
     return next((near for near in rings if near not in taken and near not in board.walls), None)
 
 
-def entrance(board: Board, side: Side) -> tuple[Cell, str]:
-    """Where a side's reinforcements come in, and their facing: from the edge behind it."""
+def entrance(fight: Fight[F], side: Side) -> tuple[Cell, str]:
+    """Where a side's reinforcements come in, and their facing.
+
+    That is the edge behind the side or, if walls shut it off, as far in from there as it takes.
+    """
+    board = board_of(fight)
     column, row = board.middle
-    edges = {"heroes": (1, row), "foes": (board.width, row), "others": (column, 1)}
-    return edges[camp(side)], board.towards(edges[camp(side)], board.middle)
+    cell = {"heroes": (1, row), "foes": (board.width, row), "others": (column, 1)}[camp(side)]
+    facing, fray = board.towards(cell, board.middle), next(iter(fight.occupants()), None)
+    while fray and cell != fray and not leads_to(board, cell, fray):
+        cell = min(board.around(cell, 1), key=partial(board.distance, fray))
+    return cell, facing

@@ -152,9 +152,9 @@ def _next_round(scene: Scene[F], anchors: Anchors) -> None:
 def call_in(scene: Scene[F], handles: Sequence[int]) -> None:
     """Reinforcements come. One whose field is taken by now stands as near to it as can be."""
     for handle in handles:
-        who, board = scene[handle], scene.fight.board
-        if board and not who.position:
-            cell, facing = entrance(board, who.side)
+        who = scene[handle]
+        if scene.fight.board and not who.position:
+            cell, facing = entrance(scene.fight, who.side)
             who = scene.change(who, position=cell, facing=facing)
         position = who.position and free_near(scene.fight, who.position)
         scene.change(who, arrives=0, hidden=False, position=position)

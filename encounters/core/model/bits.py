@@ -67,3 +67,7 @@ class _Steps(Ruler):
 def steps_to(board: Board, goal: Cell) -> Ruler:
     """How many steps it takes from each field, round the walls."""
     return _Steps(board, goal) if board.walls else ruler(board, goal)
+
+
+def leads_to(board: Board, cell: Cell, goal: Cell) -> bool:
+    return cell not in board.walls and steps_to(board, goal)[cell] < board.width * board.height

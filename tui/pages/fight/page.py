@@ -5,12 +5,13 @@ Prompts are imported when they are first opened, to keep the first frame quick.
 
 from msgspec.structs import replace
 
+from encounters.analysis.proposals import AUTO
 from encounters.commands.language import REDO, UNDO
 from encounters.composition import Composition, Request, carry_on
 from encounters.core.actions import Action
 from encounters.core.model.state import Roller
 from encounters.core.params import Param
-from encounters.core.play.history import Step, Turnover
+from encounters.core.play.history import Turnover
 from encounters.core.wording import Refusal, tr
 from encounters.encounter import Encounter
 from encounters.log import feed
@@ -42,8 +43,6 @@ class FightPage(Page):
         self._trouble = ""
         # Whether the last key ended a proposed turn, and so passed the turn on by itself.
         self._just_passed = False
-        # By their numbers, the steps that did so. They are undone together with the passing.
-        self._passing: dict[int, Step | None] = {}
         # With what they were made for. Most keys change none of that.
         self._keys: tuple[object, list[Binding]] | None = None
         self._afterwards: Handler | None = None
@@ -133,19 +132,26 @@ class FightPage(Page):
         self.cancel()
         session.selection = session.selection.cleared()
         self._follow_fight()
-        fight, history = session.fight, session.encounter.history
-        if outcome.withdrawn and composition.command.verb == UNDO:
-            if (played := self._passing.pop(history.length, None)) and played is history.last:
-                self._proceed(composition)
+        fight = session.fight
+        if composition.command.verb == UNDO and self._leaves_half_a_proposal(outcome):
+            self._proceed(composition)
             return
         spent = not (fight.active and fight.active.actions_left and fight.active.status == "active")
         if composition.passes_turn and spent and fight.turn and session.system.undecided(fight):
             self.apply(Start("next"))
-            if self.prompt is None:
-                self._passing[history.length] = history.last
         elif composition.passes_turn:
             session.selection = session.selection.at(None).within(fight)
         self._just_passed = composition.passes_turn and self.prompt is None
+
+    def _leaves_half_a_proposal(self, undone: Turnover) -> bool:
+        """One key plays a proposal and passes the turn on, so one key takes both back."""
+        steps = () if undone.revision else (undone.withdrawn, self.session.encounter.history.last)
+        try:
+            commands = [self.session.language.parse(step.line) for step in steps if step]
+        except Refusal:
+            # A manoeuvre that the house rules no longer have.
+            return False
+        return [(each.verb, dict(each.args)) for each in commands] == [("next", {}), (AUTO, {})]
 
     def _ask(self, request: Request) -> None:
         """If it is the open question, what has been typed or marked in it stays."""

@@ -36,7 +36,7 @@ def proposal_line(session: Session, width: int) -> Line | None:
 def _in_words(found: Intention, *, by_name: bool) -> str:
     """Further targets are named, or only counted."""
     _, using, to, face = astuple(found.orders)
-    parts = [say(found.doubt)] if found.doubt else []
+    parts = []
     if to:
         gait = "runs_to" if found.sprints else "goes_to"
         gait = "flees_to" if found.flees and not found.deed else gait
@@ -53,7 +53,9 @@ def _in_words(found: Intention, *, by_name: bool) -> str:
         parts.append(tr("fight.acts_again", count=found.further_actions + 1))
     if face:
         parts.append(tr("fight.turns_to", direction=label(face)))
-    return " · ".join(parts) or tr("fight.waits")
+    return " · ".join(
+        [*(parts or [tr("fight.waits")]), *([say(found.doubt)] if found.doubt else [])]
+    )
 
 
 def as_line(session: Session, who: Combatant) -> str:
