@@ -105,10 +105,10 @@ def ward_of(fight: Fight, guard: Combatant) -> Combatant | None:
 
 def wards_named(fight: Fight, guard: Combatant) -> list[Combatant]:
     """The friends whom the name on the guard's sheet fits, those who still stand before others."""
-    typed, found = guard.sheet.ward, list[Combatant]()
-    friends = (
-        [c for c in fight.lineup if c.id != guard.id and not c.opposes(guard)] if typed else []
-    )
+    if not (typed := guard.sheet.ward):
+        return []
+    friends = [c for c in fight.lineup if c.id != guard.id and not c.opposes(guard)]
+    found: list[Combatant] = []
     for stands in (True, False):
         named = {c.name: c for c in friends if (c.status == "active") == stands}
         found += [named[name] for name in (find(typed, named), *fitting(typed, named)) if name]

@@ -82,8 +82,7 @@ class Plan(Struct, frozen=True, eq=False, gc=False):
 
     def perform(self, scene: Scene[F]) -> None:
         self.begin(scene)
-        if scene.sequels:
-            scene.finish()
+        scene.finish()
 
 
 def unaffordable(fight: Fight[F], actor: Combatant, cost: int) -> Msg | None:

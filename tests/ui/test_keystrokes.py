@@ -208,13 +208,3 @@ async def test_a_proposal_opens_as_a_command(home):
     async with at_duel(home, "dsa", "next") as gm:
         await gm.type(",")
         assert ": auto target=Alrik using=Weapon" in gm.screen
-
-
-async def test_a_variation_is_searched_for_and_applied(home, monkeypatch):
-    monkeypatch.setattr("tui.pages.simulation._FIGHTS", 20)
-    monkeypatch.setattr("tui.pages.simulation._SEARCH_FIGHTS", 20)
-    async with at_duel(home, "3w6", "set Grak lp_max=2") as gm:
-        await gm.type("xs5")
-        assert await gm.sees("Grak: +")
-        await gm.type("⏎")
-        assert len(gm.fight.lineup) > 2 and gm["Grak 2"].lp == 2

@@ -1,5 +1,7 @@
 """The line that says what a tactic would do, the key that plays it, and the simulator's page."""
 
+import pytest
+
 from tests.ui.desk import at_duel, at_fight
 
 HEROES = "add Hedda ini=5\nadd Jorun ini=4\nadd Ilvane ini=3\n"
@@ -33,9 +35,21 @@ async def test_one_key_takes_a_played_proposal_back(home):
         assert (gm.fight.active.name, gm.fight.active.actions_left) == ("Grak", 0)
 
 
-async def test_a_search_says_when_no_number_gives_the_verdict(home, monkeypatch):
+@pytest.fixture
+def few_fights(monkeypatch):
     monkeypatch.setattr("tui.pages.simulation._FIGHTS", 20)
     monkeypatch.setattr("tui.pages.simulation._SEARCH_FIGHTS", 20)
+
+
+async def test_a_variation_is_searched_for_and_applied(home, few_fights):
+    async with at_duel(home, "3w6", "set Grak lp_max=2") as gm:
+        await gm.type("xs5")
+        assert await gm.sees("Grak: +")
+        await gm.type("⏎")
+        assert len(gm.fight.lineup) > 2 and gm["Grak 2"].lp == 2
+
+
+async def test_a_search_says_when_no_number_gives_the_verdict(home, few_fights):
     async with at_duel(home, "3w6", "set Grak lp_max=300 zaeh_max=300") as gm:
         await gm.type("xs2")
         assert await gm.sees("Found no number of Grak that makes it easy.")

@@ -22,7 +22,7 @@ def simulation(report: Report, width: int) -> list[Line]:
     ]  # fmt: skip
     finely = any(_is_blurred(*ends) for ends in report.intervals.values())
     for side, share in report.wins.items():
-        low, high = (_finely if finely else _coarsely)(*report.intervals[side])
+        low, high = _ends(*report.intervals[side], finely=finely)
         name, spread = left(f" {tr(f'sim.{side}')}", 16), tr("sim.interval", low=low, high=high)
         lines.append(
             (
@@ -52,11 +52,9 @@ def _is_blurred(low: float, high: float) -> bool:
     return percent(low) == percent(high) or any(percent(end)[0] in "<>" for end in (low, high))
 
 
-def _coarsely(low: float, high: float) -> tuple[str, str]:
-    return percent(low), percent(high)
-
-
-def _finely(low: float, high: float) -> tuple[str, str]:
+def _ends(low: float, high: float, *, finely: bool) -> tuple[str, str]:
+    if not finely:
+        return percent(low), percent(high)
     return (
         f"{decimal(math.floor(1000 * low) / 10)}%",
         f"{decimal(math.ceil(round(1000 * high, 6)) / 10)}%",

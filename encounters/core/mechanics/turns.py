@@ -202,7 +202,7 @@ def _begin(scene: Scene[F], who: F) -> bool:
     able = who.status == "active" and not (who.conditions and who.has(SURPRISED))
     if scene.fight.told_round is not None and not who.hidden and who.status == "active":
         _tell_round(scene)
-    if able and scene.keeps_workings:
+    if able and scene.is_heard:
         scene.tell("log.turn", who, tone="turn", public=True)
     round_ = scene.fight.round
     if who.delaying:

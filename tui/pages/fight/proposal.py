@@ -53,9 +53,8 @@ def _in_words(found: Intention, *, by_name: bool) -> str:
         parts.append(tr("fight.acts_again", count=found.further_actions + 1))
     if face:
         parts.append(tr("fight.turns_to", direction=label(face)))
-    return " · ".join(
-        [*(parts or [tr("fight.waits")]), *([say(found.doubt)] if found.doubt else [])]
-    )
+    text = " · ".join(parts) or tr("fight.waits")
+    return f"{text} · {say(found.doubt)}" if found.doubt else text
 
 
 def as_line(session: Session, who: Combatant) -> str:
