@@ -23,8 +23,7 @@ from tui.kit.page import Host, Page
 from tui.kit.panel import PANEL_HEIGHT, Frame, patch
 from tui.kit.prompts import Item, ListPrompt
 from tui.kit.text import bar, plain, rule, wrap
-from tui.views import results
-from tui.views.report import simulation
+from tui.views.report import share_of_fights, simulation
 
 _FIGHTS = 1000
 # For each number that a search tries.
@@ -197,7 +196,7 @@ class SimulationPage(Page):
             lines.append(plain(f" {progress or tr('sim.starting')}", "faint"))
         about, before = tr("sim.as_is", name=self._model_name), self._as_is.report
         if self._more:
-            share = results.percent(before.wins["heroes"]) if before else "…"
+            share = share_of_fights(before.wins["heroes"]) if before else "…"
             about = tr("sim.varied", change=f"{self._more:+}", name=self._model_name, share=share)
         if found and done == _FIGHTS and self._wanted not in ("", found.verdict):
             verdict = tr(f"sim.{self._wanted}")

@@ -28,12 +28,14 @@ def simulation(report: Report, width: int) -> list[Line]:
             (
                 (name, ""),
                 (bar(share, 20), side),
-                (f" {_share(share):>4}  ", "strong"),
+                (f" {share_of_fights(share):>4}  ", "strong"),
                 (spread, "faint"),
             )
         )
     if draws := report.draws:
-        lines.append(plain(f" {left(tr('sim.draws'), 15)}{bar(draws, 20)} {_share(draws):>4}"))
+        lines.append(
+            plain(f" {left(tr('sim.draws'), 15)}{bar(draws, 20)} {share_of_fights(draws):>4}")
+        )
     lines += [(), *beside(_heroes(report.heroes), 49, _histogram(report.rounds, width - 50))]
     if pairs := report.cannot_wound:
         who = "; ".join(f"{one} → {other}" for one, other in pairs)
@@ -41,7 +43,7 @@ def simulation(report: Report, width: int) -> list[Line]:
     return lines
 
 
-def _share(share: float) -> str:
+def share_of_fights(share: float) -> str:
     """As the verdict's sentence has it."""
     whole = in_percent(share)
     return percent(share) if whole in (0, 100) else f"{whole}%"
@@ -67,7 +69,7 @@ def _heroes(heroes: Sequence[HeroFate]) -> list[Line]:
     lines = [plain(f" {left(title(label('heroes')), 15)}{figures(names)}", "faint")]
     for hero in heroes:
         cells = [
-            _share(hero.down),
+            share_of_fights(hero.down),
             decimal(hero.loses),
             *([] if hero.wear is None else [decimal(hero.wear)]),
         ]
