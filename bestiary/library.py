@@ -15,11 +15,11 @@ from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.spelling import clean, fold
 from encounters.core.system import System
 from encounters.core.wording import Msg, Refusal, language, msg
-from encounters.encounter import rules_file
 from encounters.storage.database import Database, Tables, document, record
 from encounters.storage.home import Home
 from encounters.storage.versions import FileFormat
 from encounters.systems import SYSTEMS
+from encounters.table.encounter import rules_file
 
 # Version 2 only adds keys to sheets. An earlier release would drop them unsaid.
 FORMAT = FileFormat[Tables](lambda tables: tables)

@@ -3,11 +3,11 @@
 from random import Random
 
 from bestiary.library import Bestiary
-from encounters.encounter import Encounter
 from encounters.log import feed, summary
 from encounters.log.entries import gm_entries
 from encounters.log.formats import PlainText
 from encounters.log.players import player_entries
+from encounters.table.encounter import Encounter
 
 
 class NoDice(Random):

@@ -4,7 +4,7 @@ import pytest
 
 from bestiary.library import Bestiary
 from encounters.log.players import overview
-from encounters.rehearsal import Pending
+from encounters.table.rehearsal import Pending
 from tests.contract.cast import TRIO, Fight
 
 

@@ -7,8 +7,8 @@ from typing import cast
 from encounters.commands.edits import ONE
 from encounters.core import limits
 from encounters.core.actions import Action
-from encounters.core.mechanics.routes import board_of, check_free, position_of, turn_to
-from encounters.core.model.board import Board, Cell, Shape, cell_name
+from encounters.core.map.board import Board, Cell, Shape, cell_name
+from encounters.core.mechanics.movement import board_of, check_free, position_of, turn_to
 from encounters.core.model.events import Walled
 from encounters.core.model.sides import SIDES, camp
 from encounters.core.model.state import Combatant

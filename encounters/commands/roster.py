@@ -13,14 +13,14 @@ from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.mechanics import initiative, turns
 from encounters.core.mechanics.conditions import unanchor
-from encounters.core.mechanics.routes import free_near
+from encounters.core.mechanics.movement import free_near
 from encounters.core.mechanics.sightings import numbered, sight, stem_of, tell_of
 from encounters.core.model.events import Joined, Left
 from encounters.core.model.fields import is_blank
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import Flag, Number, Pick, Values, Words, one_of
-from encounters.core.play.scene import Keepsake, Scene
+from encounters.core.play.scene import OutsideWrite, Scene
 from encounters.core.spelling import find, fold, unknown
 from encounters.core.system import System
 from encounters.core.wording import Refusal, msg
@@ -229,7 +229,7 @@ def keep(sources: Sources, scene: Scene, who: int, name: str = "", replace: bool
     name = name or fighter.entry or re.sub(r" \d+$", "", fighter.name)
     if sources.library.creature(sources.system, name) and not replace:
         raise Refusal("error.entry_exists", name=name)
-    scene.keepsakes.append(Keepsake("creature", name, Creature(name, fighter.side, fighter.sheet)))
+    scene.writes.append(OutsideWrite("creature", name, Creature(name, fighter.side, fighter.sheet)))
     scene.change(fighter, entry=name, origin=fighter.sheet)
     scene.tell("log.kept", fighter, public=False, name=name)
 

@@ -10,8 +10,8 @@ from msgspec import Struct, inspect
 
 from encounters.core import limits
 from encounters.core.dice import Dice, parse_dice
-from encounters.core.mechanics.routes import Movement, board_of
-from encounters.core.model.board import Cell, parse_cell
+from encounters.core.map.board import Cell, parse_cell
+from encounters.core.mechanics.movement import Movement, board_of
 from encounters.core.model.fields import read
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, F, Fight

@@ -9,10 +9,10 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
+from encounters.core.abilities import Repertoire
 from encounters.core.actions import Action
 from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect
-from encounters.core.gambits import Repertoire
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import R, Ruleset, Scene

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, Fight
-from encounters.core.play.history import History, Turnover
+from encounters.core.play.history import History, HistoryChange
 from encounters.core.system import System
 from encounters.core.wording import Text, label, msg, title, tr
 from encounters.log import feed
@@ -56,9 +56,9 @@ class Chronicle:
         ]
         return self._writer.opening(name, list(filter(None, facts)))
 
-    def news(self, turnovers: Iterable[Turnover]) -> str:
+    def news(self, changes: Iterable[HistoryChange]) -> str:
         read = self._read if self._every_turn else feed.by_turns(self._read)
-        return self._written(entry for each in turnovers for entry in feed.news(each, read))
+        return self._written(entry for each in changes for entry in feed.news(each, read))
 
     def _written(self, entries: Iterable[LogEntry]) -> str:
         if self._brief:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from encounters.core.map.board import cell_name
 from encounters.core.mechanics.conditions import with_level
 from encounters.core.mechanics.counters import counters
-from encounters.core.model.board import cell_name
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, tr

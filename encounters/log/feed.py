@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from encounters.core.play.history import History, Revision, Step, Turnover
+from encounters.core.play.history import History, HistoryChange, Revision, Step
 from encounters.core.wording import tr
 from encounters.log.entries import LogEntry, gm_entries, headline, listed
 
@@ -62,16 +62,16 @@ def is_ending(entry: LogEntry) -> bool:
     return entry.kind == "round" and not entry.text.startswith(tr("log.round", round=""))
 
 
-def news(turnover: Turnover, read: Narrator) -> Iterator[LogEntry]:
+def news(change: HistoryChange, read: Narrator) -> Iterator[LogEntry]:
     """What is printed cannot be taken back, so a change is announced, if it can be seen."""
     entries = []
-    if turnover.revision:
-        entries = _revised(turnover.revision, read)
-    if turnover.withdrawn and (seen := read(turnover.withdrawn)):
+    if change.revision:
+        entries = _revised(change.revision, read)
+    if change.withdrawn and (seen := read(change.withdrawn)):
         entries.append(LogEntry("correction", tr("log.taken_back", what=headline(seen))))
-    if turnover.applied:
-        entries += read(turnover.applied)
-    yield from _numbered(entries, turnover.number, read)
+    if change.applied:
+        entries += read(change.applied)
+    yield from _numbered(entries, change.number, read)
 
 
 def _numbered(entries: list[LogEntry], number: int, read: Narrator) -> list[LogEntry]:

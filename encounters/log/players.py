@@ -7,10 +7,10 @@ they belong to a hero in sight.
 from msgspec import Struct
 from msgspec.structs import replace
 
+from encounters.core.map.board import Board, Cell
 from encounters.core.mechanics.conditions import with_level
 from encounters.core.mechanics.counters import counters
 from encounters.core.mechanics.turns import SURPRISED, upcoming
-from encounters.core.model.board import Board, Cell
 from encounters.core.model.events import Role, Told
 from encounters.core.model.sides import Side
 from encounters.core.model.state import Combatant, Condition, Fight

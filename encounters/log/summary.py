@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from encounters.core.map.board import Cell, Shape
 from encounters.core.mechanics.counters import counters
-from encounters.core.model.board import Cell, Shape
 from encounters.core.model.sheets import own_fields
 from encounters.core.model.sides import SIDES, Side
 from encounters.core.model.state import Combatant, Fight, Phase, Status

@@ -12,7 +12,7 @@ from msgspec.structs import force_setattr, replace
 
 from encounters.core.model.events import restore_types, shared
 from encounters.core.model.state import Combatant, Fight, Phase
-from encounters.core.play.history import Correction, History, JournalEntry, Step, Turnover
+from encounters.core.play.history import Correction, History, HistoryChange, JournalEntry, Step
 from encounters.core.system import System
 from encounters.storage.database import DAMAGE, Database, Document, Tables, record
 from encounters.storage.versions import FileFormat
@@ -78,7 +78,7 @@ class FightFile:
     def exists(self) -> bool:
         return self._database.exists
 
-    def refresh(self) -> list[Turnover]:
+    def refresh(self) -> list[HistoryChange]:
         """Catch up with the file. `history` is a new object if anything changed."""
         if not self._database.refresh() or not self.exists:
             return []
@@ -94,7 +94,7 @@ class FightFile:
             history = self.history.fork() if continues else History()
         try:
             entries = _entries(journal, len(history.journal), self._systems[header.rules].fighter)
-            turnovers = [history.add(entry) for entry in entries]
+            changes = [history.add(entry) for entry in entries]
             whole = _fits(header, history.fight)
         except DAMAGE:
             whole = False
@@ -102,9 +102,9 @@ class FightFile:
             raise self._database.distrust()
         if header.id == self.header.id and not continues:
             # An earlier copy was put back.
-            turnovers = history.since(self.history)
+            changes = history.since(self.history)
         self.header, self.history, self._last_read = header, history, journal.get(str(len(journal)))
-        return turnovers
+        return changes
 
     def save(self, history: History) -> bool:
         """Write a continuation of `history`. False if another process got there first."""

@@ -9,11 +9,11 @@ import msgspec
 from sse_starlette import ServerSentEvent
 
 from encounters.core.wording import language, use_language
-from encounters.follower import Spectator
 from encounters.log.chronicle import Chronicle
 from encounters.log.formats import Html
+from encounters.table.follower import Spectator
 from encounters.web import pages
-from encounters.web.options import Wishes
+from encounters.web.options import ViewOptions
 from encounters.web.view import table_view
 
 _POLL_SECONDS = 0.05
@@ -49,7 +49,7 @@ class Broadcast:
                 self._changed = asyncio.Event()
             await asyncio.sleep(_POLL_SECONDS)
 
-    async def stream(self, wanted: Wishes) -> AsyncIterator[bytes]:
+    async def stream(self, wanted: ViewOptions) -> AsyncIterator[bytes]:
         """Everything, and then what differs. Nothing queues: a slow viewer skips to the present."""
         sent: tuple[bytes, ...] = ()
         while True:
@@ -59,18 +59,18 @@ class Broadcast:
             sent = events
             await changed.wait()
 
-    def page(self, wanted: Wishes) -> str:
+    def page(self, wanted: ViewOptions) -> str:
         with _speaking(wanted.lang):
             return pages.page(self.parts(wanted), wanted)
 
-    def _parts(self, wanted: Wishes) -> dict[str, str]:
+    def _parts(self, wanted: ViewOptions) -> dict[str, str]:
         with _speaking(wanted.lang):
             view = table_view(self._spectator.shown)
             if wanted.view == "state":
                 return {"state": msgspec.json.encode(view).decode()}
             return pages.parts(view, wanted)
 
-    def _encoded(self, wanted: Wishes) -> tuple[bytes, ...]:
+    def _encoded(self, wanted: ViewOptions) -> tuple[bytes, ...]:
         # An event without data would not be delivered.
         parts = self.parts(wanted).items()
         return tuple(ServerSentEvent(text or " ", event=name).encode() for name, text in parts)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from encounters.core.model.board import Cell
+from encounters.core.map.board import Cell
 from encounters.log.summary import MapData
 from encounters.web.view import FigureData
 

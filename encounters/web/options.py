@@ -8,11 +8,11 @@ from encounters.core.wording import LANGUAGES, Refusal, language, msg
 _PARTS = ("turn", "order", "map", "log")
 
 
-class BadWish(Refusal):
+class BadOption(Refusal):
     """The only refusal whose words reach a viewer."""
 
 
-class Wishes(NamedTuple):
+class ViewOptions(NamedTuple):
     # "table", "overlay", or "state" for the data itself.
     view: str
     lang: str
@@ -24,13 +24,13 @@ class Wishes(NamedTuple):
     align: str = "left"
 
 
-def wishes(view: str, query: Mapping[str, str]) -> Wishes:
+def read_options(view: str, query: Mapping[str, str]) -> ViewOptions:
     view = _one_of("view", view, ("state", "table", "overlay"))
     lang = _one_of("lang", query.get("lang", language()), LANGUAGES)
     if view != "overlay":
-        return Wishes(view, lang)
+        return ViewOptions(view, lang)
     parts = {_one_of("parts", p, _PARTS) for p in query.get("parts", "turn,order,log").split(",")}
-    return Wishes(
+    return ViewOptions(
         view,
         lang,
         tuple(part for part in _PARTS if part in parts),
@@ -43,12 +43,12 @@ def wishes(view: str, query: Mapping[str, str]) -> Wishes:
 
 def _one_of(option: str, value: str, allowed: Collection[str]) -> str:
     if value not in allowed:
-        raise BadWish("web.bad_option", option=option, allowed=tuple(allowed))
+        raise BadOption("web.bad_option", option=option, allowed=tuple(allowed))
     return value
 
 
 def _number(option: str, value: str, least: int, most: int) -> int:
     if not (value.isdecimal() and len(value) < 4 and least <= int(value) <= most):
         allowed = msg("allowed.whole", least=least, most=most)
-        raise BadWish("web.bad_option", option=option, allowed=allowed)
+        raise BadOption("web.bad_option", option=option, allowed=allowed)
     return int(value)

@@ -5,7 +5,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from encounters.core.wording import label, say, tr
 from encounters.log.entries import listed
 from encounters.web.chart import chart
-from encounters.web.options import Wishes
+from encounters.web.options import ViewOptions
 from encounters.web.view import FigureData, TableView
 
 # The parts that a page has whatever was asked for.
@@ -39,12 +39,12 @@ _TEMPLATES.globals.update(
 )
 
 
-def parts(view: TableView, wanted: Wishes) -> dict[str, str]:
+def parts(view: TableView, wanted: ViewOptions) -> dict[str, str]:
     """The pieces of a page that change, by the id of the element that holds each."""
     macros = _TEMPLATES.get_template("parts.html").module
     names = (*_FIXED[wanted.view], *wanted.parts)
     return {name: getattr(macros, name)(view, wanted) for name in names}
 
 
-def page(pieces: dict[str, str], wanted: Wishes) -> str:
+def page(pieces: dict[str, str], wanted: ViewOptions) -> str:
     return _TEMPLATES.get_template(f"{wanted.view}.html").render(parts=pieces, wanted=wanted)

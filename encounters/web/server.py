@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 import uvicorn
 
-from encounters.follower import Spectator
 from encounters.storage.home import Home
+from encounters.table.follower import Spectator
 from encounters.web import network
 from encounters.web.broadcast import Broadcast
 from encounters.web.gate import Gate

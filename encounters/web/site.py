@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 from encounters.core.wording import tr
 from encounters.web.broadcast import Broadcast
 from encounters.web.network import PATIENCE_SECONDS
-from encounters.web.options import BadWish, wishes
+from encounters.web.options import BadOption, read_options
 
 # It stays below the 256 open files that macOS allows a process.
 MOST_VIEWERS = 240
@@ -29,7 +29,7 @@ class EventStreams:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         query = Request(scope).query_params
-        wanted = wishes(query.get("view", "state"), query)
+        wanted = read_options(query.get("view", "state"), query)
         if self._viewers >= MOST_VIEWERS:
             refused = PlainTextResponse(
                 tr("web.full", most=MOST_VIEWERS), 503, {"Retry-After": "5"}
@@ -55,17 +55,17 @@ class EventStreams:
 def site(broadcast: Broadcast, report: Callable[[Exception], None]) -> Starlette:
     # All are coroutines, because Starlette would run a plain function in a thread.
     async def table(request: Request) -> Response:
-        return HTMLResponse(broadcast.page(wishes("table", request.query_params)))
+        return HTMLResponse(broadcast.page(read_options("table", request.query_params)))
 
     async def overlay(request: Request) -> Response:
-        return HTMLResponse(broadcast.page(wishes("overlay", request.query_params)))
+        return HTMLResponse(broadcast.page(read_options("overlay", request.query_params)))
 
     async def state(request: Request) -> Response:
-        parts = broadcast.parts(wishes("state", request.query_params))
+        parts = broadcast.parts(read_options("state", request.query_params))
         return Response(parts["state"], media_type="application/json")
 
     async def log(request: Request) -> Response:
-        text = broadcast.whole_log(wishes("table", request.query_params).lang)
+        text = broadcast.whole_log(read_options("table", request.query_params).lang)
         return HTMLResponse(text) if text else PlainTextResponse(tr("web.waiting"))
 
     async def refused(request: Request, refusal: Exception) -> Response:
@@ -84,7 +84,7 @@ def site(broadcast: Broadcast, report: Callable[[Exception], None]) -> Starlette
             Route("/events", EventStreams(broadcast), methods=["GET"]),
             Mount("/static", StaticFiles(packages=[("encounters.web", "static")])),
         ],
-        exception_handlers={BadWish: refused, Exception: failed},
+        exception_handlers={BadOption: refused, Exception: failed},
     )
     # Its redirects would lead out of the secret address.
     app.router.redirect_slashes = False

@@ -5,13 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from encounters.core.model.board import Cell
+from encounters.core.map.board import Cell
 from encounters.core.model.sides import Side
-from encounters.follower import Shown
 from encounters.log import feed
 from encounters.log.players import Figure, player_entries
 from encounters.log.summary import CounterData, MapData
 from encounters.log.workings import sums
+from encounters.table.follower import Shown
 
 LOG_LINES = 40
 

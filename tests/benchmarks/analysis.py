@@ -9,10 +9,10 @@ from pathlib import Path
 from random import Random
 
 from bestiary.starter import demo_script
-from encounters.analysis.odds import odds
-from encounters.analysis.runs import simulate
-from encounters.analysis.simulation import Simulator
 from encounters.core.play.scene import Arena
+from encounters.odds import odds
+from encounters.simulation.runs import simulate
+from encounters.simulation.simulator import Simulator
 from encounters.storage.home import Home
 from encounters.systems.dsa.movement import Advance
 from tests.table import Table

@@ -8,8 +8,8 @@ from pathlib import Path
 from random import Random
 
 from bestiary.library import Bestiary
-from encounters.encounter import Encounter
 from encounters.storage.home import Home
+from encounters.table.encounter import Encounter
 from tests.benchmarks.screen import prepare
 from tests.terminal.terminal import PROGRAM, ROOT, Terminal
 

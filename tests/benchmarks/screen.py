@@ -10,8 +10,8 @@ from random import Random
 from statistics import median
 
 from bestiary.library import Bestiary
-from encounters.encounter import Encounter
 from encounters.storage.home import Home
+from encounters.table.encounter import Encounter
 from tests.terminal.terminal import PROGRAM, ROOT, Terminal
 
 REPEATS = 21

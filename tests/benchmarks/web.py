@@ -10,8 +10,8 @@ from random import Random
 from statistics import quantiles
 
 from bestiary.library import Bestiary
-from encounters.encounter import Encounter
 from encounters.storage.home import Home
+from encounters.table.encounter import Encounter
 from tests.benchmarks.follower import idle_share
 from tests.benchmarks.screen import prepare
 from tests.web.viewers import Served

@@ -5,10 +5,10 @@ from functools import partial
 import pytest
 
 from encounters.commands.language import Command
-from encounters.composition import Composition, carry_on
 from encounters.core.questions import Answer
 from encounters.core.targets import MOD
 from encounters.core.wording import say
+from encounters.table.composition import Composition, carry_on
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from encounters.rehearsal import Pending
+from encounters.table.rehearsal import Pending
 from tests.contract.cast import TRIO, Fight
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bestiary.library import Bestiary
-from encounters.encounter import Encounter
+from encounters.table.encounter import Encounter
 
 
 def test_an_entry_comes_with_its_sheet_and_side(empty, home):

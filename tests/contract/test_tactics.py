@@ -2,11 +2,11 @@
 
 import pytest
 
-from encounters.analysis.footwork import to_edge
-from encounters.analysis.proposals import intention
-from encounters.analysis.report import report
-from encounters.analysis.simulation import Simulator
 from encounters.log.players import overview
+from encounters.simulation.report import report
+from encounters.simulation.simulator import Simulator
+from encounters.tactics.moves import to_edge
+from encounters.tactics.proposals import propose
 from tests.contract.cast import TRIO
 
 
@@ -103,7 +103,7 @@ def test_the_gm_can_change_what_is_proposed(field):
 
 
 def test_what_is_proposed_is_what_is_played(field):
-    found = intention(field.encounter.scales, field.state, field["Grak"])
+    found = propose(field.encounter.ranking, field.state, field["Grak"])
     field.run(f"auto {MISSES}")
     assert (found.orders.to, found.odds.target.name) == ((field["Grak"].position,), "Anna")
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from encounters.analysis.simulation import Simulator
 from encounters.core.health import harm
+from encounters.simulation.simulator import Simulator
 
 
 @pytest.fixture

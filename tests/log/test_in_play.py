@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from encounters.core.wording import Refusal
-from encounters.follower import Follower, Spectator
 from encounters.storage import home as listing
+from encounters.table.follower import Follower, Spectator
 from tests.contract.cast import TRIO
 
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from encounters.encounter import fight_file
 from encounters.log import feed
 from encounters.log.players import player_entries
 from encounters.storage.files import backup_of
+from encounters.table.encounter import fight_file
 
 
-def texts(turnovers):
-    return [entry.text for each in turnovers for entry in feed.news(each, player_entries)]
+def texts(changes):
+    return [entry.text for each in changes for entry in feed.news(each, player_entries)]
 
 
 def test_an_undo_is_announced_and_a_redo_is_told_again(fight):

@@ -3,10 +3,10 @@
 import pytest
 
 from bestiary.starter import demo_script
-from encounters.analysis.simulation import Simulator
-from encounters.analysis.tactics import Tactician
 from encounters.core.model.sides import SIDES
 from encounters.core.play.scene import Arena
+from encounters.simulation.simulator import Simulator
+from encounters.tactics.tactician import Tactician
 
 # Whatever changes a pawn: fleeing, hiding, coming late, bleeding out, and a third side.
 COMPLICATIONS = """

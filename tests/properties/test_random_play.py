@@ -20,11 +20,11 @@ def test_any_play_equals_its_reloaded_twin_and_undoes_to_the_start(home, rules, 
     for line in [*demo_script(rules).splitlines(), *[None] * 150]:
         line = line or random_line(rng, encounter)
         with suppress(Refusal):
-            turnovers = encounter.run(line)
+            changes = encounter.run(line)
             if line == "undo":
                 states.pop()
                 assert fight.state == states[-1]
-            elif turnovers:
+            elif changes:
                 states.append(fight.state)
 
     twin = fight.reopened()

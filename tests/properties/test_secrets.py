@@ -49,8 +49,8 @@ class Twin:
 
     def run(self, script):
         """Play it, and then the turns of the hidden."""
-        for turnover in self.fight.encounter.run(script):
-            self.heard += feed.news(turnover, player_entries)
+        for change in self.fight.encounter.run(script):
+            self.heard += feed.news(change, player_entries)
         if self.fight.state.turn and self.fight.state.active.hidden:
             self.run("next")
 

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from encounters.core.model.bits import steps_to
-from encounters.core.model.board import Board, neighbours
+from encounters.core.map.bits import steps_to
+from encounters.core.map.board import Board, neighbours
 
 
 @pytest.mark.parametrize("shape", ["hex", "square"])

@@ -9,11 +9,11 @@ import msgspec
 import pytest
 
 from encounters.core.wording import LANGUAGES, use_language
-from encounters.encounter import rules_file
 from encounters.log import feed
 from encounters.log.entries import gm_entries
 from encounters.log.formats import FORMATS
 from encounters.log.players import player_entries
+from encounters.table.encounter import rules_file
 from tests.contract.cast import Fight
 
 FROZEN = Path(__file__).parents[1] / "frozen"

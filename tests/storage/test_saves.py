@@ -12,9 +12,9 @@ import pytest
 from tinydb import TinyDB
 
 from encounters.core.wording import Refusal
-from encounters.encounter import rules_file
 from encounters.storage.files import backup_of, write_atomically
 from encounters.storage.home import Home
+from encounters.table.encounter import rules_file
 from tests.contract.cast import Fight
 
 

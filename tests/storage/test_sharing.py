@@ -10,8 +10,8 @@ from random import Random
 
 from filelock import FileLock
 
-from encounters.encounter import fight_file
 from encounters.storage import database
+from encounters.table.encounter import fight_file
 from tests.contract.cast import TRIO, Fight
 
 

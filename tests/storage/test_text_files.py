@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import asdict
 
 from encounters.core.wording import Refusal
-from encounters.encounter import rules_file
+from encounters.table.encounter import rules_file
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

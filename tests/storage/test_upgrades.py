@@ -12,9 +12,9 @@ from bestiary.formats import native
 from bestiary.intake import read_sources
 from bestiary.library import Bestiary
 from encounters.core.wording import Refusal
-from encounters.encounter import rules_file
 from encounters.storage import fights, house_rules
 from encounters.storage.database import tables_of
+from encounters.table.encounter import rules_file
 from tests.contract.cast import Fight
 from tests.storage.test_frozen import FROZEN, thaw
 

@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 from random import Random
 
 from bestiary.library import Bestiary
-from encounters.encounter import Encounter
 from encounters.storage.home import Home
+from encounters.table.encounter import Encounter
 from tests.table import NoDice
 from tui.kit.shell import Shell
 from tui.pages.home import HomePage

@@ -4,7 +4,7 @@ from unittest.mock import Mock
 
 from bestiary.library import Bestiary
 from encounters.core.wording import title, use_language
-from encounters.encounter import Encounter
+from encounters.table.encounter import Encounter
 from tests.ui.desk import DUEL, LIFE, at_duel, at_fight
 from tui.terminal.widgets import CombatantGrid, ManoeuvreMenu, RollLog
 

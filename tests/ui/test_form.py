@@ -10,8 +10,8 @@ from bestiary.library import Bestiary
 from encounters.commands.language import Command
 from encounters.core.model.patches import patch_between
 from encounters.core.wording import use_language
-from encounters.encounter import Encounter
 from encounters.storage.database import Database
+from encounters.table.encounter import Encounter
 from tests.ui.desk import DUEL
 from tests.ui.keyboard import Keyboard, at_fight
 from tui.kit.keys import Intent

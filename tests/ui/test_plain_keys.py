@@ -2,8 +2,8 @@
 
 import pytest
 
-from encounters.analysis.odds import odds_for_each
 from encounters.core.wording import known, use_language
+from encounters.odds import odds_for_each
 from encounters.systems import SYSTEMS
 from tests.table import Table
 from tests.ui.desk import DUEL, LIFE

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bestiary.library import Bestiary
 from encounters.core.model.sheets import own_fields
 from encounters.core.wording import known, use_language
-from encounters.encounter import Encounter
+from encounters.table.encounter import Encounter
 from tests.ui.desk import DUEL
 from tui.kit.text import length
 from tui.views.sheet import detail_lines, entry_lines

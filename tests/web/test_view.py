@@ -7,12 +7,12 @@ from random import Random
 import msgspec
 import pytest
 
-from encounters.follower import Shown, Spectator
 from encounters.log.chronicle import Chronicle
 from encounters.log.formats import Html
+from encounters.table.follower import Shown, Spectator
 from encounters.web import pages, site
 from encounters.web.broadcast import Broadcast
-from encounters.web.options import wishes
+from encounters.web.options import read_options
 from encounters.web.view import table_view
 from tests.contract.cast import TRIO, Fight
 from tests.properties.test_secrets import Twin, open_deed
@@ -26,8 +26,8 @@ def sent(fight):
     view = view_of(fight)
     return (
         msgspec.json.encode(view),
-        pages.parts(view, wishes("table", {})),
-        pages.parts(view, wishes("overlay", {"parts": "turn,order,map,log"})),
+        pages.parts(view, read_options("table", {})),
+        pages.parts(view, read_options("overlay", {"parts": "turn,order,map,log"})),
         Chronicle(Html()).so_far("ford", fight.encounter.system, fight.encounter.history, 0),
     )
 

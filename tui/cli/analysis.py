@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from encounters.analysis.odds import Odds, odds_for_each
 from encounters.core.wording import Refusal, say, tr
+from encounters.odds import Odds, odds_for_each
 from tui.cli.base import Subcommand, json_option, open_fight, print_json
 from tui.cli.printer import print_lines, width
 from tui.views import results
@@ -71,9 +71,9 @@ def _data(found: Odds) -> _OddsData:
 @json_option
 def simulate(name: str, fights: int, seed: int | None, plain: bool, as_json: bool) -> None:
     # Imported here, so that no other command pays for multiprocessing.
-    from encounters.analysis import runs
-    from encounters.analysis.report import report
-    from encounters.analysis.simulation import Simulator
+    from encounters.simulation import runs
+    from encounters.simulation.report import report
+    from encounters.simulation.simulator import Simulator
     from tui.views.report import simulation
 
     encounter = open_fight(name)

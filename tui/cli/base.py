@@ -14,9 +14,9 @@ import msgspec
 from bestiary.library import Bestiary
 from encounters.core.spelling import clean, pick, unknown
 from encounters.core.wording import LANGUAGES, tr, use_language
-from encounters.encounter import Encounter
 from encounters.storage.home import Home
 from encounters.systems import SYSTEMS
+from encounters.table.encounter import Encounter
 from tui.kit.text import use_ascii
 
 

@@ -32,8 +32,8 @@ def run(name: str, file: str, rules: str | None, seed: int | None) -> None:
     encounter = open_fight(name, rules=rules, rng=Random(seed))
     script = decode(read_limited(sys.stdin.buffer if file == "-" else Path(file), file), file)
     text = PlainText(width())
-    for turnover in encounter.run(script):
-        click.echo("".join(map(text.entry, feed.news(turnover, gm_entries))), nl=False)
+    for change in encounter.run(script):
+        click.echo("".join(map(text.entry, feed.news(change, gm_entries))), nl=False)
 
 
 @click.command("list", cls=Subcommand, help="help.list")

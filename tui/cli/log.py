@@ -9,10 +9,10 @@ import time
 import click
 
 from encounters.core.wording import Refusal
-from encounters.follower import Follower, LastGoodRules
 from encounters.log.entries import LogEntry
 from encounters.log.formats import FORMATS, PlainText
 from encounters.storage.fights import FightFile
+from encounters.table.follower import Follower, LastGoodRules
 from tui.cli.base import Subcommand, home
 from tui.cli.printer import colourful, styled, width
 from tui.kit.text import shown
@@ -60,7 +60,7 @@ def log(name: str | None, gm: bool, follow: bool, brief: bool, kind: str) -> Non
     while follow and not _reader_gone():
         time.sleep(_POLL_SECONDS)
         try:
-            other, turnovers = follower.poll()
+            other, changes = follower.poll()
         except Refusal as refusal:
             # The GM may be restoring the file just now, so say it once and stay.
             if complaint != (complaint := str(refusal)):
@@ -70,9 +70,9 @@ def log(name: str | None, gm: bool, follow: bool, brief: bool, kind: str) -> Non
             write_all(file)
         elif other and (file := follower.file):
             opening = chronicle.opening(str(name), file.history, file.header.ended)
-            write(opening + chronicle.news(turnovers))
-        elif turnovers:
-            write(chronicle.news(turnovers))
+            write(opening + chronicle.news(changes))
+        elif changes:
+            write(chronicle.news(changes))
 
 
 def _reader_gone() -> bool:

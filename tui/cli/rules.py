@@ -6,7 +6,7 @@ import click
 
 from encounters.core.model.fields import written
 from encounters.core.wording import tr
-from encounters.encounter import rules_file
+from encounters.table.encounter import rules_file
 from tui.cli.base import RulesKey, Subcommand, home
 from tui.cli.editor import edit_until_right
 from tui.cli.printer import print_lines

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from encounters.core.wording import Refusal
-from encounters.encounter import fight_file
 from encounters.systems import SYSTEMS
+from encounters.table.encounter import fight_file
 from tui.cli.base import Group, RulesKey, Subcommand, rules_option
 from tui.cli.base import home as data_folder
 from tui.pages.workspace import Workspace

@@ -8,7 +8,7 @@ from bestiary.starter import demo_script
 from encounters.commands.language import Command
 from encounters.commands.sources import Stamp
 from encounters.core.wording import tr
-from encounters.encounter import Encounter
+from encounters.table.encounter import Encounter
 from tui.kit.page import Host
 from tui.pages.fight.page import FightPage
 from tui.pages.workspace import Workspace

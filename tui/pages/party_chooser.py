@@ -6,10 +6,10 @@ from functools import partial
 from encounters.commands.updates import updated
 from encounters.core.model.state import Combatant, Track
 from encounters.core.wording import Refusal, label, tr
-from encounters.encounter import Encounter
-from encounters.parties import Parties
+from encounters.party.parties import Parties
 from encounters.storage.fights import FightHeader
 from encounters.systems import SYSTEMS
+from encounters.table.encounter import Encounter
 from tui.kit.page import Page
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
 from tui.kit.text import Line, flow, rule, wrap

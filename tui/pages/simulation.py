@@ -7,9 +7,6 @@ from contextlib import closing, redirect_stderr
 from functools import partial
 from threading import Event, Thread
 
-from encounters.analysis import runs
-from encounters.analysis.report import GRADES, Report, report
-from encounters.analysis.simulation import Simulator, copies, with_foes
 from encounters.commands.language import Command
 from encounters.core import limits
 from encounters.core.mechanics.sightings import stem_of
@@ -17,6 +14,9 @@ from encounters.core.model.sides import camp
 from encounters.core.model.state import Fight
 from encounters.core.system import System
 from encounters.core.wording import Refusal, tr
+from encounters.simulation import runs
+from encounters.simulation.report import GRADES, Report, report
+from encounters.simulation.simulator import Simulator, copies, with_foes
 from tui.kit.faults import report_fault
 from tui.kit.keys import Binding, Intent, bind
 from tui.kit.page import Host, Page

@@ -3,10 +3,10 @@
 from itertools import chain
 
 from encounters.core.wording import tr
-from encounters.follower import Spectator
 from encounters.log import feed
 from encounters.log.players import Figure, Overview, player_entries
 from encounters.storage.home import Home
+from encounters.table.follower import Spectator
 from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import Frame, patch

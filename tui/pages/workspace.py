@@ -4,8 +4,8 @@ from random import Random
 
 from bestiary.library import Bestiary
 from encounters.commands.language import Command
-from encounters.encounter import Encounter
 from encounters.storage.home import Home
+from encounters.table.encounter import Encounter
 
 
 class Workspace:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
-from encounters.core.model.board import Board, Cell
+from encounters.core.map.board import Board, Cell
 from tui.kit.text import Line, Span, is_ascii, left, window
 from tui.views.grid import SIGNS
 

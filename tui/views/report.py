@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from encounters.analysis.report import HeroFate, Report, in_percent
 from encounters.core.wording import label, title, tr
+from encounters.simulation.report import HeroFate, Report, in_percent
 from tui.kit.text import Line, bar, beside, left, plain, wrap
 from tui.views.results import decimal, figures, open_bar, percent
 

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
-from encounters.analysis.odds import Odds
 from encounters.core.dice import round_half_up
 from encounters.core.model.state import Combatant
 from encounters.core.play.history import History
 from encounters.core.system import System
 from encounters.core.wording import label, language, say, tr
 from encounters.log import summary
+from encounters.odds import Odds
 from tui.kit.text import Line, bar, fit, left, length, plain, right
 from tui.views.grid import Grid, Marks, leading
 

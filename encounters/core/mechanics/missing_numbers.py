@@ -5,7 +5,7 @@ from typing_extensions import TypeVar
 from encounters.core.model.fields import fields, written
 from encounters.core.model.sheets import Filled, Gear, edit
 from encounters.core.model.state import F
-from encounters.core.play.scene import Keepsake, Scene
+from encounters.core.play.scene import OutsideWrite, Scene
 from encounters.core.wording import label, msg
 
 G = TypeVar("G", bound=Gear)
@@ -35,6 +35,6 @@ def _filled(
         field = fields(type(record))[key]
         record = edit(record, key, scene.fill(who, gear, field))
         value = written(getattr(record, field.attribute))
-        scene.keepsakes.append(Keepsake("number", who.entry, (kind, gear, key, value)))
+        scene.writes.append(OutsideWrite("number", who.entry, (kind, gear, key, value)))
         scene.reckon(msg("log.filled", gear=gear or who.name, key=label(key), value=value))
     return record

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from encounters.core.mechanics.conditions import lift, tick
 from encounters.core.mechanics.initiative import by_initiative, reorder, roll_initiative
-from encounters.core.mechanics.routes import entrance, free_near
+from encounters.core.mechanics.movement import entrance, free_near
 from encounters.core.mechanics.sightings import sight, tell_of
 from encounters.core.model.sides import victor
 from encounters.core.model.state import Condition, F, Fight

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
-from encounters.core.model.board import Cell, interned
+from encounters.core.map.board import Cell, interned
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.wording import Msg, Text
 

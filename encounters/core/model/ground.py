@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
-from encounters.core.model.board import Board, Cell, gap, ruler, sphere
+from encounters.core.map.board import Board, Cell, gap, ruler, sphere
 from encounters.core.model.sides import ENEMIES, Side, contested
 
 _towards = lru_cache(maxsize=32_768)(Board.towards)

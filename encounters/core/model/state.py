@@ -6,7 +6,7 @@ from typing import Generic, Literal, Self
 from msgspec import Struct
 from typing_extensions import TypeVar
 
-from encounters.core.model.board import Board, Cell
+from encounters.core.map.board import Board, Cell
 from encounters.core.model.sheets import Sheet
 from encounters.core.model.sides import ENEMIES, Side
 

@@ -68,7 +68,7 @@ class Revision(NamedTuple):
     new: Sequence[Step]
 
 
-class Turnover(Struct, frozen=True, gc=False):
+class HistoryChange(Struct, frozen=True, gc=False):
     """What an entry took out of the fight and what it put in."""
 
     withdrawn: Step | None
@@ -153,15 +153,15 @@ class History:
     def _tail(self, index: int, first: int) -> list[Step]:
         return list(islice(self._from(index), self._depth(index) - first + 1))[::-1]
 
-    def since(self, other: Self) -> list[Turnover]:
+    def since(self, other: Self) -> list[HistoryChange]:
         """The way here from a history that this one does not continue."""
         old, new, shared = other.steps(), self.steps(), 0
         while shared < min(len(old), len(new)) and old[shared] == new[shared]:
             shared += 1
-        withdrawn = [Turnover(old[n], None, n + 1) for n in reversed(range(shared, len(old)))]
-        return withdrawn + [Turnover(None, new[n], n + 1) for n in range(shared, len(new))]
+        withdrawn = [HistoryChange(old[n], None, n + 1) for n in reversed(range(shared, len(old)))]
+        return withdrawn + [HistoryChange(None, new[n], n + 1) for n in range(shared, len(new))]
 
-    def add(self, entry: JournalEntry) -> Turnover:
+    def add(self, entry: JournalEntry) -> HistoryChange:
         old = self._head
         if isinstance(entry, Undo):
             assert self.can_undo
@@ -174,19 +174,21 @@ class History:
             self._undone.clear()
             self.size += 1
         self.journal.append(entry)
-        return self._turnover(old, self._head)
+        return self._change(old, self._head)
 
-    def _turnover(self, old: int, new: int) -> Turnover:
+    def _change(self, old: int, new: int) -> HistoryChange:
         if new != _NOTHING and (node := self._nodes[new]).base == old and node.step:
-            return Turnover(None, node.step, node.depth)
+            return HistoryChange(None, node.step, node.depth)
         if old != _NOTHING and (node := self._nodes[old]).base == new and node.step:
-            return Turnover(node.step, None, node.depth)
+            return HistoryChange(node.step, None, node.depth)
         # A node is younger than its base, so the larger of two cannot be where they meet.
         one, other = old, new
         while one != other:
             one, other = self._nodes[max(one, other)].base, min(one, other)
         first = self._depth(one) + 1
-        return Turnover(None, None, first, Revision(self._tail(old, first), self._tail(new, first)))
+        return HistoryChange(
+            None, None, first, Revision(self._tail(old, first), self._tail(new, first))
+        )
 
     def _grow(self, step: Step) -> int:
         base = self._nodes[self._head].base if step.amends else self._head

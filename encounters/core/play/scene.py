@@ -40,7 +40,7 @@ class Forbidden(Refusal):
         self.rule = rule
 
 
-class Keepsake(NamedTuple):
+class OutsideWrite(NamedTuple):
     """Something to store outside the fight once the step has gone through."""
 
     kind: Literal["creature", "manoeuvre", "number"]
@@ -212,7 +212,7 @@ class Scene(Arena[F, R]):
     ) -> None:
         super().__init__(system, fight)
         self.sequels: list[Sequel] = []
-        self.keepsakes: list[Keepsake] = []
+        self.writes: list[OutsideWrite] = []
         self._answerer = answerer
         self._force = force
 

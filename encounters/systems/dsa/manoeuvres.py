@@ -12,7 +12,7 @@ from encounters.core.mechanics.conditions import lift
 from encounters.core.mechanics.hands import nothing_lost, pick_up
 from encounters.core.model.fields import build
 from encounters.core.params import Flag, Number, Someone, Values, Words
-from encounters.core.play.scene import Keepsake
+from encounters.core.play.scene import OutsideWrite
 from encounters.core.questions import Roll, total
 from encounters.core.spelling import find
 from encounters.core.targets import MOD
@@ -149,7 +149,7 @@ def improvise(
     manoeuvre = build(Manoeuvre, parts)
     perform(name, manoeuvre, scene, actor, target, mod)
     if keep:
-        scene.keepsakes.append(Keepsake("manoeuvre", name, msgspec.to_builtins(manoeuvre)))
+        scene.writes.append(OutsideWrite("manoeuvre", name, msgspec.to_builtins(manoeuvre)))
 
 
 def _checks(context: Context) -> list[str]:

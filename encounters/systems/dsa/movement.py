@@ -7,8 +7,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from encounters.core.actions import Action
-from encounters.core.mechanics.routes import Movement, position_of
-from encounters.core.model.board import Cell, cell_name
+from encounters.core.map.board import Cell, cell_name
+from encounters.core.mechanics.movement import Movement, position_of
 from encounters.core.params import Cells
 from encounters.core.play.scene import Arena
 from encounters.core.wording import label, msg

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from encounters.core.abilities import Ability, Repertoire
 from encounters.core.actions import Plan
-from encounters.core.gambits import Gambit, Repertoire
+from encounters.core.map.board import Board, Cell
 from encounters.core.mechanics.conditions import with_level
 from encounters.core.mechanics.counters import purse
 from encounters.core.mechanics.hands import DISARMED
-from encounters.core.model.board import Board, Cell
 from encounters.core.play.scene import Ruleset
 from encounters.core.spelling import find
 from encounters.core.wording import say
@@ -32,7 +32,7 @@ class DsaRepertoire(Repertoire[Fighter]):
         # A manoeuvre of the GM's own may have taken the verb.
         self._cast = casting_action(system.rules)
 
-    def gambits(self, fighter: Fighter) -> Iterator[Gambit]:
+    def abilities(self, fighter: Fighter) -> Iterator[Ability]:
         held = values.in_hand(fighter)
         armed = () if fighter.lost or fighter.has(DISARMED) else fighter.sheet.weapons
         # Named even if in hand now, since another target may have called for another by then.
@@ -49,7 +49,7 @@ class DsaRepertoire(Repertoire[Fighter]):
             if (spell.harm or spell.heal or curse) and not spell.missing:
                 price = (purse(LAYOUT, fighter, spell.pays), spell.cost) if spell.cost else None
                 heals = bool(spell.heal and not spell.harm)
-                yield Gambit(
+                yield Ability(
                     spell.name,
                     self._cast,
                     {"spell": spell.name},
@@ -62,7 +62,7 @@ class DsaRepertoire(Repertoire[Fighter]):
                     curse,
                 )
 
-    def _blow(self, weapon: Weapon) -> Gambit:
+    def _blow(self, weapon: Weapon) -> Ability:
         reach: int | None = values.reach(self._rules, weapon)
         if weapon.ranged:
             reach = (
@@ -71,7 +71,9 @@ class DsaRepertoire(Repertoire[Fighter]):
                 else None
             )
         price = (weapon.ammo, 1) if weapon.ammo else None
-        return Gambit(weapon.name, ATTACK, {"weapon": weapon.name}, reach, not weapon.ranged, price)
+        return Ability(
+            weapon.name, ATTACK, {"weapon": weapon.name}, reach, not weapon.ranged, price
+        )
 
     def _trained(self, fighter: Fighter, weapon: Weapon) -> Iterator[tuple[str, int]]:
         """Each level of the attack manoeuvres on the sheet that risk nothing."""

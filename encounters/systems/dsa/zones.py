@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from encounters.core.model.board import Board, Cell, ruler, sphere
+from encounters.core.map.board import Board, Cell, ruler, sphere
 from encounters.core.model.events import Term
 from encounters.core.model.state import Combatant
 from encounters.core.params import Pick

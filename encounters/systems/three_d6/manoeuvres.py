@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from encounters.core.actions import Action, spend
+from encounters.core.map.board import Cell, cell_name
 from encounters.core.mechanics.conditions import lift, modifiers
 from encounters.core.mechanics.hands import DISARMED, nothing_lost, pick_up, take_in_hand
-from encounters.core.mechanics.routes import Movement
-from encounters.core.model.board import Cell, cell_name
+from encounters.core.mechanics.movement import Movement
 from encounters.core.params import Cells, Param, Pick, Several
 from encounters.core.play.scene import Arena
 from encounters.core.questions import Choice, Option, total

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+from encounters.core.abilities import Ability, Repertoire
 from encounters.core.actions import Action, Plan
 from encounters.core.effects import read_effect, worth
-from encounters.core.gambits import Gambit, Repertoire
+from encounters.core.map.board import Cell
 from encounters.core.mechanics.counters import purse
 from encounters.core.mechanics.hands import DISARMED
-from encounters.core.mechanics.routes import Movement
-from encounters.core.model.board import Cell
+from encounters.core.mechanics.movement import Movement
 from encounters.core.play.scene import Ruleset
 from encounters.systems.three_d6.magic import CAST
 from encounters.systems.three_d6.manoeuvres import MOVE, movement_by, speed
@@ -22,7 +22,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
     def __init__(self, system: Ruleset[Fighter, Rules], actions: Mapping[str, Action]) -> None:
         self._system, self._actions = system, actions
 
-    def gambits(self, fighter: Fighter) -> Iterator[Gambit]:
+    def abilities(self, fighter: Fighter) -> Iterator[Ability]:
         held = in_hand(fighter)
         armed = () if fighter.has(DISARMED) or fighter.lost else fighter.sheet.weapons
         # Named even if in hand now, since another target may have called for another by then.
@@ -30,10 +30,10 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
             args = {"weapon": weapon.name} if armed[1:] else {}
             reach, melee = (None, False) if weapon.ranged else (1, True)
             price = (weapon.ammo, 1) if weapon.ammo else None
-            yield Gambit(weapon.name, self._actions["attack"], args, reach, melee, price)
+            yield Ability(weapon.name, self._actions["attack"], args, reach, melee, price)
             for count in (2, 3):
                 name, several = f"{weapon.name} ×{count}", args | {"count": str(count)}
-                yield Gambit(
+                yield Ability(
                     name,
                     self._actions["multiattack"],
                     several,
@@ -48,7 +48,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
                 spell.zauberwert is not None or fighter.sheet.manw is not None
             ):
                 price = (purse(LAYOUT, fighter, spell.pays), spell.cost) if spell.cost else None
-                yield Gambit(
+                yield Ability(
                     spell.name,
                     CAST,
                     {"spell": spell.name},

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from encounters.analysis.odds import odds
 from encounters.core.mechanics.counters import counter_named
 from encounters.core.wording import Refusal
+from encounters.odds import odds
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ from importlib import import_module
 
 from msgspec import Struct
 
-from encounters.analysis.proposals import AUTO
 from encounters.commands.language import REDO, UNDO, Command
-from encounters.composition import Composition
 from encounters.core.model.state import Combatant
 from encounters.core.wording import Refusal
+from encounters.table.composition import Composition
+from encounters.tactics.proposals import AUTO
 from tui.kit.keys import Intent
 from tui.pages.fight.intents import Leave, Proceed, Run, Select, Start
 from tui.pages.fight.session import Session

@@ -2,8 +2,8 @@
 
 from itertools import chain
 
+from encounters.core.map.board import Board
 from encounters.core.mechanics import turns
-from encounters.core.model.board import Board
 from encounters.core.wording import label, say, title, tr
 from encounters.log.entries import gm_entries
 from tui.kit.panel import PANEL_HEIGHT, Frame, Patch, padded, patch

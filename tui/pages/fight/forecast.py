@@ -7,14 +7,14 @@ from threading import Event, Timer
 
 from typing_extensions import TypeVar
 
-from encounters.analysis.odds import Odds, odds_for_each
-from encounters.analysis.proposals import Intention, intention
 from encounters.commands.language import Command
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.history import History
 from encounters.core.system import System
-from encounters.encounter import Encounter
-from encounters.rehearsal import rehearse
+from encounters.odds import Odds, odds_for_each
+from encounters.table.encounter import Encounter
+from encounters.table.rehearsal import rehearse
+from encounters.tactics.proposals import Proposal, propose
 
 T = TypeVar("T")
 # Long enough for the frame to go out first, and for a burst to go by.
@@ -29,13 +29,13 @@ class Forecast:
     def __init__(self, encounter: Encounter, wake: Callable[[], None]) -> None:
         self._encounter, self._wake = encounter, wake
         self._odds: dict[str, list[Odds] | None] = {}
-        self._intentions: dict[str, Intention | None] = {}
+        self._proposals: dict[str, Proposal | None] = {}
         self._basis: tuple[History, System] | None = None
         self._started: set[str] = set()
         self._stale = Event()
         self._took: dict[object, float] = {}
-        self._ahead: dict[str, tuple[Fight, Intention] | None] = {}
-        self._foreseen: tuple[Fight, Intention] | None = None
+        self._ahead: dict[str, tuple[Fight, Proposal] | None] = {}
+        self._foreseen: tuple[Fight, Proposal] | None = None
 
     def interrupt(self) -> None:
         """Drop what is under way. The next frame asks again for whatever it still needs."""
@@ -59,13 +59,13 @@ class Forecast:
             self._odds, repr(command), work, (command.verb, *command.args), later=later
         )
 
-    def intention(self, who: Combatant) -> Intention | None:
+    def proposal(self, who: Combatant) -> Proposal | None:
         self._renew()
-        scales, fight = self._encounter.scales, self._encounter.fight
+        ranking, fight = self._encounter.ranking, self._encounter.fight
         if self._foreseen and self._foreseen[0] == fight and fight.active is who:
             return self._foreseen[1]
         return self._ask(
-            self._intentions, str(who.id), lambda _: intention(scales, fight, who), who.entry
+            self._proposals, str(who.id), lambda _: propose(ranking, fight, who), who.entry
         )
 
     def propose_next(self) -> None:
@@ -73,13 +73,13 @@ class Forecast:
         self._renew()
         encounter, fight = self._encounter, self._encounter.fight
 
-        def work(_: Event) -> tuple[Fight, Intention] | None:
+        def work(_: Event) -> tuple[Fight, Proposal] | None:
             after = rehearse(
                 encounter.language, fight, Command("next"), lambda _: (), lambda _: True
             ).fight
             who = after.active
             return (
-                (after, intention(encounter.scales, after, who))
+                (after, propose(encounter.ranking, after, who))
                 if who and who.side != "heroes"
                 else None
             )
@@ -91,7 +91,7 @@ class Forecast:
             self.interrupt()
             same_rules = self._basis and self._basis[1] is basis[1]
             self._foreseen, self._ahead = self._ahead.get("") if same_rules else None, {}
-            self._basis, self._odds, self._intentions = basis, {}, {}
+            self._basis, self._odds, self._proposals = basis, {}, {}
 
     def _ask(
         self,

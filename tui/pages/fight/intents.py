@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from encounters.commands.language import Command
-from encounters.composition import Composition
 from encounters.core.model.state import Roller
+from encounters.table.composition import Composition
 from tui.kit.keys import Handler, Intent
 from tui.kit.page import Host, Page
 from tui.kit.prompts import Prompt

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from encounters.analysis.proposals import AUTO
 from encounters.commands.amendment import SecondTry, tried_again
 from encounters.core.questions import REROLL
 from encounters.core.wording import Refusal, label, title, tr
+from encounters.tactics.proposals import AUTO
 from tui.kit.keys import Intent
 from tui.kit.prompts import Item, ListPrompt
 from tui.kit.reading import ReadingPage

@@ -5,17 +5,17 @@ Prompts are imported when they are first opened, to keep the first frame quick.
 
 from msgspec.structs import replace
 
-from encounters.analysis.proposals import AUTO
 from encounters.commands.language import REDO, UNDO
-from encounters.composition import Composition, Request, carry_on
 from encounters.core.actions import Action
 from encounters.core.model.state import Roller
 from encounters.core.params import Param
-from encounters.core.play.history import Turnover
+from encounters.core.play.history import HistoryChange
 from encounters.core.wording import Refusal, tr
-from encounters.encounter import Encounter
 from encounters.log import feed
 from encounters.log.entries import gm_entries, headline
+from encounters.table.composition import Composition, Request, carry_on
+from encounters.table.encounter import Encounter
+from encounters.tactics.proposals import AUTO
 from tui.kit.keys import Binding, Handler, Intent
 from tui.kit.page import Host, Page
 from tui.kit.panel import Frame
@@ -143,7 +143,7 @@ class FightPage(Page):
             session.selection = session.selection.at(None).within(fight)
         self._just_passed = composition.passes_turn and self.prompt is None
 
-    def _leaves_half_a_proposal(self, undone: Turnover) -> bool:
+    def _leaves_half_a_proposal(self, undone: HistoryChange) -> bool:
         """One key plays a proposal and passes the turn on, so one key takes both back."""
         steps = () if undone.revision else (undone.withdrawn, self.session.encounter.history.last)
         try:
@@ -164,14 +164,14 @@ class FightPage(Page):
             self.apply(ask_for(session, request, typed))
         session.request, self._asking = request, self.prompt
 
-    def _confirm(self, verb: str, turnover: Turnover) -> None:
+    def _confirm(self, verb: str, change: HistoryChange) -> None:
         """Undo, redo and corrections leave no line at the log's end, so they say what they did."""
-        if turnover.revision:
-            lines = [entry.text for entry in feed.news(turnover, gm_entries)]
+        if change.revision:
+            lines = [entry.text for entry in feed.news(change, gm_entries)]
             way = {UNDO: [tr("fight.correction_undone")], REDO: [tr("fight.correction_redone")]}
             said = [*way.get(verb, ()), *(lines or [tr("fight.no_change")])]
             self.host.say(" ".join(said), "warn")
-        step = {UNDO: turnover.withdrawn, REDO: turnover.applied}.get(verb)
+        step = {UNDO: change.withdrawn, REDO: change.applied}.get(verb)
         if step:
             what = headline(gm_entries(step)) or step.line
             self.host.say(tr("fight.undone" if verb == UNDO else "fight.redone", what=what), "warn")

@@ -4,11 +4,11 @@ import shlex
 
 from msgspec.structs import astuple
 
-from encounters.analysis.proposals import AUTO, Intention, intention
 from encounters.commands.language import as_word
-from encounters.core.model.board import cell_name
+from encounters.core.map.board import cell_name
 from encounters.core.model.state import Combatant
 from encounters.core.wording import label, say, tr
+from encounters.tactics.proposals import AUTO, Proposal, propose
 from tui.kit.text import Line, fit, size
 from tui.pages.fight import keymap
 from tui.pages.fight.session import Session
@@ -26,14 +26,14 @@ def proposal_line(session: Session, width: int) -> Line | None:
     who = proposer(session)
     if who is None or not session.system.undecided(session.fight):
         return None
-    found = session.forecast.intention(who)
+    found = session.forecast.proposal(who)
     text = _in_words(found, by_name=True) if found else "…"
     if found and size(text) > width - 3:
         text = _in_words(found, by_name=False)
     return fit(((f" {keymap.KEYS['auto']} ", "key"), (text, "strong")), width)
 
 
-def _in_words(found: Intention, *, by_name: bool) -> str:
+def _in_words(found: Proposal, *, by_name: bool) -> str:
     """Further targets are named, or only counted."""
     _, using, to, face = astuple(found.orders)
     parts = []
@@ -59,7 +59,7 @@ def _in_words(found: Intention, *, by_name: bool) -> str:
 
 def as_line(session: Session, who: Combatant) -> str:
     fight = session.fight
-    target, using, to, face = astuple(intention(session.encounter.scales, fight, who).orders)
+    target, using, to, face = astuple(propose(session.encounter.ranking, fight, who).orders)
     words = {
         "to": cell_name(to[0]) if to else "",
         "target": fight.combatants[target].name if target else "",

@@ -1,10 +1,10 @@
 """Which prompt asks for what an action needs next."""
 
-from encounters.composition import Override, Request
 from encounters.core.params import Cells, Flag, Param, Pick, Someone, Values, Words
 from encounters.core.questions import Blank, Choice, Roll
-from encounters.correction import Proposal
-from encounters.rehearsal import Pending
+from encounters.table.composition import Override, Request
+from encounters.table.correction import CorrectionPreview
+from encounters.table.rehearsal import Pending
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent
 from tui.pages.fight.intents import Ask, Proceed
@@ -25,8 +25,8 @@ def ask_for(session: Session, request: Request, typed: Editor | None = None) -> 
     match request.need:
         case Override(reason):
             return Ask(OverridePrompt(session, reason))
-        case Proposal() as proposal:
-            return Ask(ReviewPrompt(session, proposal))
+        case CorrectionPreview() as preview:
+            return Ask(ReviewPrompt(session, preview))
         case Pending(Roll() as roll) as pending:
             return Ask(RollPrompt(session, request, pending, roll, typed))
         case Pending(Blank() as blank) as pending:

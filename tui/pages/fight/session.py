@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from encounters.commands.language import Command, Language
-from encounters.composition import Composition, Request
 from encounters.core.actions import Action
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import Several, Someone
 from encounters.core.system import System
 from encounters.core.wording import Refusal
-from encounters.encounter import Encounter
+from encounters.table.composition import Composition, Request
+from encounters.table.encounter import Encounter
 from tui.pages.fight.forecast import Forecast
 from tui.pages.fight.log_text import LogText
 from tui.pages.fight.selection import Selection

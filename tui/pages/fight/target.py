@@ -9,7 +9,7 @@ from encounters.core.params import Context, Someone
 from encounters.core.play.history import History
 from encounters.core.targets import WEAPON
 from encounters.core.wording import Refusal
-from encounters.encounter import Encounter
+from encounters.table.encounter import Encounter
 
 _LOOK_BACK = 60
 

@@ -7,7 +7,7 @@ from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.history import History, Step
 from encounters.core.system import System
 from encounters.core.wording import msg, tr
-from encounters.rehearsal import Pending
+from encounters.table.rehearsal import Pending
 from tui.kit.prompts import Prompt
 from tui.pages.fight.selection import Selection
 from tui.pages.fight.session import Session

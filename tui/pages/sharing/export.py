@@ -5,11 +5,11 @@ from pathlib import Path
 
 from encounters.core.spelling import clean
 from encounters.core.wording import Refusal, tr
-from encounters.encounter import Encounter
 from encounters.log.chronicle import Chronicle
 from encounters.log.formats import FORMATS, Format, PlainText
 from encounters.storage.exports import check_destination, write_export
 from encounters.storage.files import unwritable
+from encounters.table.encounter import Encounter
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page

@@ -1,9 +1,9 @@
 """The question for a number that an import lacked."""
 
-from encounters.composition import Request
 from encounters.core.questions import Answer, Blank
 from encounters.core.wording import Refusal, known, label, say, tr
-from encounters.rehearsal import Pending
+from encounters.table.composition import Request
+from encounters.table.rehearsal import Pending
 from tui.kit.keys import Binding, Intent
 from tui.kit.prompts import TextPrompt
 from tui.kit.text import Line, cut, wrap

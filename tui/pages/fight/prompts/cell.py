@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from encounters.composition import Request
-from encounters.core.mechanics.routes import board_of
-from encounters.core.mechanics.survey import Route, Survey
-from encounters.core.model.board import Cell, cell_name, parse_cell
+from encounters.core.map.board import Cell, cell_name, parse_cell
+from encounters.core.map.paths import Route, Routes
+from encounters.core.mechanics.movement import board_of
 from encounters.core.params import Cells
 from encounters.core.play.scene import Arena
 from encounters.core.wording import Refusal, tr
+from encounters.table.composition import Request
 from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import Prompt
 from tui.kit.text import Line, Span, plain
@@ -40,7 +40,7 @@ class CellPrompt(Prompt):
         self._stops: list[Cell] = []
         self._typed = ""
         self._reach = movement.survey() if movement else None
-        self._way: tuple[Survey, Cell, Route | None] | None = None
+        self._way: tuple[Routes, Cell, Route | None] | None = None
 
     def bindings(self) -> list[Binding]:
         keys = [

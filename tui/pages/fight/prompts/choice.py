@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from encounters.composition import Request
 from encounters.core.questions import Answer, Choice, Option
 from encounters.core.wording import say, title, tr
-from encounters.rehearsal import Pending
+from encounters.table.composition import Request
+from encounters.table.rehearsal import Pending
 from tui.kit.keys import Binding
 from tui.kit.prompts import Item, ListPrompt
 from tui.kit.text import Line, wrap

@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import partial
 
 from encounters.commands.language import usage
-from encounters.completion import completions
 from encounters.core.wording import Refusal, tr
+from encounters.table.completion import completions
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import TextPrompt

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from encounters.composition import Request
 from encounters.core.mechanics.conditions import with_level
 from encounters.core.params import Flag, Number, Param, Pick, Someone, Toggles
 from encounters.core.questions import Option
 from encounters.core.wording import label, say, tr
-from encounters.rehearsal import Pending
+from encounters.table.composition import Request
+from encounters.table.rehearsal import Pending
 from tui.kit.keys import Binding, Handler, Intent, bind
 from tui.pages.fight.intents import Ask, Proceed
 from tui.pages.fight.prompts.parameter import PickPrompt, TypedPrompt

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from encounters.commands.language import Command, as_word
-from encounters.completion import complete_word
-from encounters.composition import Request
 from encounters.core.params import Flag, Number, Param, Pick, Someone, Values, Words
 from encounters.core.spelling import fold, split_words
 from encounters.core.wording import Refusal, known, label, say, title, tr
+from encounters.table.completion import complete_word
+from encounters.table.composition import Request
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import Item, ListPrompt, TextPrompt

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from encounters.analysis.proposals import AUTO
-from encounters.composition import Request
 from encounters.core.model.events import Told
 from encounters.core.play.answers import objection, typed_dice
 from encounters.core.questions import Answer, Roll, total
 from encounters.core.wording import Refusal, label, say, tr
-from encounters.rehearsal import Pending
+from encounters.table.composition import Request
+from encounters.table.rehearsal import Pending
+from encounters.tactics.proposals import AUTO
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import TextPrompt

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from encounters.composition import Request
 from encounters.core.model.state import Combatant
 from encounters.core.questions import Answer
 from encounters.core.wording import label, say, title, tr
-from encounters.rehearsal import Pending
+from encounters.table.composition import Request
+from encounters.table.rehearsal import Pending
 from tui.kit.keys import Binding, Intent, bind
 from tui.pages.fight.intents import Cancel, Proceed
 from tui.pages.fight.session import Session

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from encounters.commands.amendment import as_entered
 from encounters.commands.language import AMEND, STRIKE, Command
-from encounters.composition import Composition
 from encounters.core.params import Someone, Toggles
 from encounters.core.play.history import History, Step
 from encounters.core.questions import REROLL, Answer
 from encounters.core.wording import Refusal, label, say, title, tr
 from encounters.log.entries import gist, gm_entries
+from encounters.table.composition import Composition
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import Item, ListPrompt
 from tui.kit.text import Line, abridged

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from encounters.composition import Composition, Request
 from encounters.core.model.state import Fight
 from encounters.core.params import Several, Someone
 from encounters.core.questions import Answer, Choice, Roll
 from encounters.core.wording import Refusal, known, tr
-from encounters.rehearsal import Pending
+from encounters.table.composition import Composition, Request
+from encounters.table.rehearsal import Pending
 from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import Prompt
 from tui.kit.text import Line, wrap

@@ -9,9 +9,9 @@ from typing import Generic
 
 from msgspec.structs import replace
 
-from encounters.core.mechanics.survey import Survey
-from encounters.core.model.bits import leads_to
-from encounters.core.model.board import Board, Cell, cell_name, neighbours
+from encounters.core.map.bits import leads_to
+from encounters.core.map.board import Board, Cell, cell_name, neighbours
+from encounters.core.map.paths import Routes
 from encounters.core.model.sides import Side, camp
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import Arena, Scene
@@ -76,10 +76,10 @@ class Movement(Generic[F]):
     def barred(self) -> list[Cell]:
         return self.ground.barred(self.mover.side)
 
-    def survey(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Survey:
+    def survey(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Routes:
         path = via or (self.start,)
         left = (self.steps if steps is None else steps) - (len(path) - 1)
-        return Survey(self.board, path, left, self.barred(), self.threatened(), self.strikers)
+        return Routes(self.board, path, left, self.barred(), self.threatened(), self.strikers)
 
     def follow(self, stops: Sequence[Cell], steps: int | None = None) -> tuple[Cell, ...]:
         """The way through those fields, if any. A step to a neighbour is taken as given."""

@@ -10,11 +10,9 @@ from random import Random
 
 from msgspec.structs import replace
 
-from encounters.analysis.tactics import Tactician
-from encounters.analysis.weighing import Scales
 from encounters.commands.roster import copies_of
 from encounters.core.mechanics import turns
-from encounters.core.mechanics.routes import free_near
+from encounters.core.mechanics.movement import free_near
 from encounters.core.model.events import Changed, Joined, NextMoment
 from encounters.core.model.ground import Ground, Pawn
 from encounters.core.model.sides import victor
@@ -24,6 +22,8 @@ from encounters.core.play.scene import Forbidden, Scene
 from encounters.core.questions import Choice, Option, Roll, V, verdicts
 from encounters.core.system import System
 from encounters.core.wording import Refusal
+from encounters.tactics.ranking import Ranking
+from encounters.tactics.tactician import Tactician
 
 # A fight in which nobody is hurt for this many rounds is a stalemate.
 STALEMATE_ROUNDS = 100
@@ -79,7 +79,7 @@ class Simulator:
         if not system.undecided(fight):
             raise Refusal("error.one_side")
         self.system, self.fight, self.plain = system, fight, plain
-        self._tactician = Tactician(Scales(system), plain=plain)
+        self._tactician = Tactician(Ranking(system), plain=plain)
         for who in fight.lineup:
             self._tactician.means.kind(who)
         # The round of the fight that is being played, to show that a long one gets on.

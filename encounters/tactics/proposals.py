@@ -6,28 +6,28 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from encounters.analysis.odds import Odds, odds
-from encounters.analysis.tactics import NO_ORDERS, Orders, Tactician
-from encounters.analysis.targeting import wards_named
-from encounters.analysis.weighing import Scales
+from encounters.core.abilities import Ability
 from encounters.core.actions import Action, Plan, unaffordable
-from encounters.core.gambits import Gambit
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import Cells, Context, Pick, Someone
 from encounters.core.play.answers import missing
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Answer, Blank, Choice, Option, Roll, V
 from encounters.core.wording import Msg, Text, label, msg
+from encounters.odds import Odds, odds
+from encounters.tactics.ranking import Ranking
+from encounters.tactics.tactician import NO_ORDERS, Orders, Tactician
+from encounters.tactics.targeting import wards_named
 
 AUTO = "auto"
 
 
-def auto(scales: Scales, scene: Scene, actor: Combatant, **orders: Any) -> None:
+def auto(ranking: Ranking, scene: Scene, actor: Combatant, **orders: Any) -> None:
     if reason := unaffordable(scene.fight, actor, 1):
         scene.forbid(reason)
     if doubt := _doubt(scene.fight, actor):
         scene.tell("log.note_on", actor, tone="note", public=False, text=doubt)
-    if not Tactician(scales).play(scene, actor, Orders(**orders)):
+    if not Tactician(ranking).play(scene, actor, Orders(**orders)):
         scene.tell("log.idle", actor, public=True)
     scene.change(actor, actions_left=0)
 
@@ -38,9 +38,11 @@ def _doubt(fight: Fight, who: Combatant) -> Msg | None:
     return msg("log.no_ward", name=who.sheet.ward) if lacks_ward else None
 
 
-def auto_action(scales: Scales) -> Action:
+def auto_action(ranking: Ranking) -> Action:
     def means(context: Context) -> list[Option]:
-        return [Option(each.name, each.name) for each in scales.gambits(scales.kind(context.actor))]
+        return [
+            Option(each.name, each.name) for each in ranking.abilities(ranking.kind(context.actor))
+        ]
 
     def directions(context: Context) -> list[Option]:
         board = context.fight.board
@@ -52,10 +54,10 @@ def auto_action(scales: Scales) -> Action:
         Cells("to"),
         Pick("face", directions),
     )
-    return Action(AUTO, partial(auto, scales), params, key="y", idles=True, yields=True)
+    return Action(AUTO, partial(auto, ranking), params, key="y", idles=True, yields=True)
 
 
-class Intention(Struct, frozen=True):
+class Proposal(Struct, frozen=True):
     """A turn up to its first attack."""
 
     orders: Orders = NO_ORDERS
@@ -85,14 +87,14 @@ class _Luck:
         raise missing(blank)
 
 
-class _Musing(Tactician):
+class _DryRun(Tactician):
     """Makes the moves, and only thinks of the rest."""
 
-    def __init__(self, scales: Scales) -> None:
-        super().__init__(scales)
-        self.intention = Intention()
+    def __init__(self, ranking: Ranking) -> None:
+        super().__init__(ranking)
+        self.proposal = Proposal()
 
-    def perform(self, scene: Scene, plan: Plan, gambit: Gambit | None = None) -> None:
+    def perform(self, scene: Scene, plan: Plan, ability: Ability | None = None) -> None:
         assert plan.actor is not None
         who = scene[plan.actor]
         if "to" in plan.args:
@@ -101,10 +103,10 @@ class _Musing(Tactician):
             self._note(sprints=bool(plan.action.cost), strikers=tuple(scene[h] for h in strikers))
             plan.perform(scene)
             return
-        if gambit:
+        if ability:
             found = odds(self._system, scene.fight, plan, force=True)
-            further = plan.args["target"][1:] if gambit.targets else ()
-            self._note(orders=Orders(found.target.id, gambit.name), odds=found)
+            further = plan.args["target"][1:] if ability.targets else ()
+            self._note(orders=Orders(found.target.id, ability.name), odds=found)
             self._note(further_targets=tuple(scene[handle] for handle in further))
             scene.change(who, engaged=found.target.id)
         else:
@@ -114,20 +116,20 @@ class _Musing(Tactician):
 
     def flee(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
         self._note(flees=super().flee(scene, who, orders))
-        return self.intention.flees
+        return self.proposal.flees
 
     def leave(self, scene: Scene, who: Combatant) -> None:
         self._note(deed=msg("log.runs_off"))
         scene.change(who, actions_left=0)
 
     def _note(self, **found: Any) -> None:
-        self.intention = replace(self.intention, **found)
+        self.proposal = replace(self.proposal, **found)
 
 
-def intention(scales: Scales, fight: Fight, who: Combatant) -> Intention:
-    scene, musing = Scene(scales.system, fight, _Luck()), _Musing(scales)
-    musing.play(scene, scene[who.id])
-    now, found = scene[who.id], musing.intention
+def propose(ranking: Ranking, fight: Fight, who: Combatant) -> Proposal:
+    scene, dry_run = Scene(ranking.system, fight, _Luck()), _DryRun(ranking)
+    dry_run.play(scene, scene[who.id])
+    now, found = scene[who.id], dry_run.proposal
     to = (now.position,) if now.position and now.position != who.position else ()
     facing = now.facing if now.facing and now.facing != who.facing else ""
     orders = replace(found.orders, to=to, face=facing)

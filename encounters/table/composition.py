@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from encounters.analysis.proposals import AUTO
 from encounters.commands.language import STRIKE, Command
 from encounters.core.actions import Action
 from encounters.core.model.state import Roller
 from encounters.core.params import Context, Param, Pick
-from encounters.core.play.history import Turnover
+from encounters.core.play.history import HistoryChange
 from encounters.core.play.scene import Forbidden
 from encounters.core.questions import Answer, Choice, Question, Roll
 from encounters.core.wording import Msg
-from encounters.encounter import Encounter
-from encounters.rehearsal import Pending
+from encounters.table.encounter import Encounter
+from encounters.table.rehearsal import Pending
+from encounters.tactics.proposals import AUTO
 
 if TYPE_CHECKING:
-    from encounters.correction import Proposal
+    from encounters.table.correction import CorrectionPreview
 
 
 class Composition(Struct, frozen=True):
@@ -58,8 +58,8 @@ class Composition(Struct, frozen=True):
     def answering(self, pending: Pending, answer: Answer) -> Composition:
         return replace(self, command=pending.answered(answer), earlier=self)
 
-    def confirming(self, proposal: Proposal) -> Composition:
-        return replace(self, command=proposal.command, confirmed=True, earlier=self)
+    def confirming(self, preview: CorrectionPreview) -> Composition:
+        return replace(self, command=preview.command, confirmed=True, earlier=self)
 
     def rolled_by(self, dice: Roller) -> Composition:
         return replace(self, dice=dice)
@@ -93,14 +93,14 @@ class Request(Struct, frozen=True):
     composition: Composition
     action: Action
     context: Context
-    need: Param | Pending | Override | Proposal
+    need: Param | Pending | Override | CorrectionPreview
 
 
 # Undo, redo and strike have no rule and ask for nothing of their own.
 _NO_ACTION = Action(STRIKE, lambda scene: None, acts=False)
 
 
-def carry_on(encounter: Encounter, composition: Composition) -> Request | Turnover:
+def carry_on(encounter: Encounter, composition: Composition) -> Request | HistoryChange:
     """Go as far as it gets. Once nothing more is needed, the command is carried out and saved."""
     command, language = composition.command, encounter.language
     action = language.actions.get(command.verb, _NO_ACTION)
@@ -115,7 +115,7 @@ def carry_on(encounter: Encounter, composition: Composition) -> Request | Turnov
     except Forbidden as forbidden:
         objected = replace(composition, is_aside=False)
         return Request(objected, action, context, Override(forbidden.rule))
-    if isinstance(need, Turnover):
+    if isinstance(need, HistoryChange):
         return need
     if composition.is_aside and composition.earlier:
         composition = replace(composition, earlier=composition.earlier.earlier, is_aside=False)
@@ -131,7 +131,9 @@ def carry_on(encounter: Encounter, composition: Composition) -> Request | Turnov
     return Request(composition, action, context, need)
 
 
-def _attempt(encounter: Encounter, composition: Composition) -> Pending | Proposal | Turnover:
+def _attempt(
+    encounter: Encounter, composition: Composition
+) -> Pending | CorrectionPreview | HistoryChange:
     """A correction that reaches beyond its own step is shown before it is saved."""
     command = composition.command
     reaches_on = (
@@ -139,7 +141,7 @@ def _attempt(encounter: Encounter, composition: Composition) -> Pending | Propos
         or command.verb not in encounter.language.actions
     )
     if command.step and reaches_on and not composition.confirmed:
-        return encounter.propose(command._replace(drops=True), composition.asks)
+        return encounter.preview_correction(command._replace(drops=True), composition.asks)
     return encounter.submit(command, composition.asks)
 
 

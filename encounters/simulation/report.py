@@ -4,10 +4,10 @@ import math
 
 from msgspec import Struct
 
-from encounters.analysis.simulation import Simulator, Tally
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.sides import SIDES, Side, camp
 from encounters.core.wording import Msg, msg, say
+from encounters.simulation.simulator import Simulator, Tally
 
 _Z95 = 1.96
 GRADES = ("trivial", "easy", "fair", "hard", "deadly")

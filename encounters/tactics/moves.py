@@ -5,15 +5,15 @@ from functools import lru_cache, partial
 
 from msgspec import Struct
 
-from encounters.analysis.ways import Way, nearer, straight_way, way_towards
+from encounters.core.abilities import Ability, Repertoire
 from encounters.core.actions import Plan
-from encounters.core.gambits import Gambit, Repertoire
-from encounters.core.mechanics.routes import Movement, position_of
-from encounters.core.model.bits import steps_to
-from encounters.core.model.board import Board, Cell, gap, neighbours, ruler, sphere
+from encounters.core.map.bits import steps_to
+from encounters.core.map.board import Board, Cell, gap, neighbours, ruler, sphere
+from encounters.core.mechanics.movement import Movement, position_of
 from encounters.core.model.ground import Ground
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
+from encounters.tactics.ways import Way, nearer, straight_way, way_towards
 
 # How near an enemy may come before someone who shoots backs off.
 _TOO_NEAR = 2
@@ -22,31 +22,31 @@ _LEASH = 2
 
 
 @lru_cache(maxsize=32_768)
-def carries(board: Board, gambit: Gambit, here: Cell, there: Cell) -> bool:
-    if gambit.reach is None:
+def carries(board: Board, ability: Ability, here: Cell, there: Cell) -> bool:
+    if ability.reach is None:
         return True
     return (
-        board.reaches(here, there, gambit.reach)
-        if gambit.melee
-        else board.distance(here, there) <= gambit.reach
+        board.reaches(here, there, ability.reach)
+        if ability.melee
+        else board.distance(here, there) <= ability.reach
     )
 
 
-def within_reach(fight: Fight, gambit: Gambit, who: Combatant, target: Combatant) -> bool:
+def within_reach(fight: Fight, ability: Ability, who: Combatant, target: Combatant) -> bool:
     """Off the map, everyone is."""
     board, here, there = fight.board, who.position, target.position
-    return not (board and here and there) or carries(board, gambit, here, there)
+    return not (board and here and there) or carries(board, ability, here, there)
 
 
-def lacks_room(ground: Ground, who: Combatant, target: Combatant, gambit: Gambit) -> bool:
+def lacks_room(ground: Ground, who: Combatant, target: Combatant, ability: Ability) -> bool:
     """Whether others stand on every field from which that attack could be made."""
-    if not (gambit.melee and ground.board and who.position and target.position):
+    if not (ability.melee and ground.board and who.position and target.position):
         return False
-    spots = _stands(ground.board, target.position, gambit.reach or 1)
+    spots = _stands(ground.board, target.position, ability.reach or 1)
     return who.position not in spots and spots <= ground.taken
 
 
-class Footwork(Struct, gc=False):
+class MovePlanner(Struct, gc=False):
     """One combatant's next move. Each method gives the plan for it, or None to stay."""
 
     repertoire: Repertoire
@@ -101,30 +101,32 @@ class Footwork(Struct, gc=False):
         """To the best field that draws no blow, if that is better than this one."""
         return self._walk_to(_better(self.board, self.here, self._free_steps(), worth))
 
-    def close_in(self, gambit: Gambit, there: Cell, facing: str | None) -> Plan | None:
+    def close_in(self, ability: Ability, there: Cell, facing: str | None) -> Plan | None:
         """A walk into reach and, where it can, to the flank or the rear."""
-        spots = _spots(self.repertoire, self.board, gambit, self.here, there, facing)
+        spots = _spots(self.repertoire, self.board, ability, self.here, there, facing)
         return None if self.ground.taken.issuperset(spots) else self._walk_to(spots)
 
-    def into_range(self, gambit: Gambit, target: Cell) -> Plan | None:
-        return self._best_walk(lambda cell: (carries(self.board, gambit, cell, target),))
+    def into_range(self, ability: Ability, target: Cell) -> Plan | None:
+        return self._best_walk(lambda cell: (carries(self.board, ability, cell, target),))
 
-    def keep_away(self, gambit: Gambit, target: Cell) -> Plan | None:
+    def keep_away(self, ability: Ability, target: Cell) -> Plan | None:
         """From the enemies, and in range of the target."""
         nearest = self.ground.outlooks[self.who.side].nearest
         if nearest[self.here][0] > _TOO_NEAR:
             return None
         steps = self._free_steps()
-        return self._walk_to(_retreats(self.board, nearest.cells, gambit, self.here, target, steps))
+        return self._walk_to(
+            _retreats(self.board, nearest.cells, ability, self.here, target, steps)
+        )
 
     def keeps_by(self, cell: Cell | None) -> bool:
         return cell is None or self.board.distance(self.here, cell) <= _LEASH
 
-    def step_up(self, gambit: Gambit, there: Cell, ward: Cell | None) -> Plan | None:
+    def step_up(self, ability: Ability, there: Cell, ward: Cell | None) -> Plan | None:
         """A guard's walk into reach: beside its ward if it can be, and no longer than need be."""
         board, far = self.board, ruler(self.board, ward or self.here)
         spots = [
-            c for c in _stands(board, there, gambit.reach or 1) if not ward or far[c] <= _LEASH
+            c for c in _stands(board, there, ability.reach or 1) if not ward or far[c] <= _LEASH
         ]
         spots.sort(key=lambda cell: (far[cell], board.distance(self.here, cell), cell))
         return self._walk_to(spots)
@@ -182,7 +184,7 @@ def _stands(board: Board, there: Cell, reach: int) -> frozenset[Cell]:
 def _spots(
     repertoire: Repertoire,
     board: Board,
-    gambit: Gambit,
+    ability: Ability,
     here: Cell,
     there: Cell,
     facing: str | None,
@@ -192,7 +194,7 @@ def _spots(
     def edge(cell: Cell) -> int:
         return repertoire.edge(board, cell, there, facing) if facing else 0
 
-    spots = _stands(board, there, gambit.reach or 1)
+    spots = _stands(board, there, ability.reach or 1)
     if here in spots:
         # Within a threat, only one step is free.
         spots &= {cell for cell in neighbours(board, here) if edge(cell) > edge(here)}
@@ -201,10 +203,10 @@ def _spots(
 
 @lru_cache(maxsize=4096)
 def _retreats(
-    board: Board, enemies: frozenset[Cell], gambit: Gambit, here: Cell, target: Cell, steps: int
+    board: Board, enemies: frozenset[Cell], ability: Ability, here: Cell, target: Cell, steps: int
 ) -> list[Cell]:
     def worth(cell: Cell) -> tuple[int, ...]:
-        return carries(board, gambit, cell, target), gap(board, cell, enemies)
+        return carries(board, ability, cell, target), gap(board, cell, enemies)
 
     return _better(board, here, steps, worth)
 

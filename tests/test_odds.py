@@ -6,8 +6,8 @@ import icepool
 import pytest
 from icepool import d6, d20
 
-from encounters.analysis.odds import odds
 from encounters.core.wording import Refusal, say
+from encounters.odds import odds
 
 THREE_D6 = """
 add Alrik side=heroes ini=15 lp=12 anw=16 vew=3 rd=2 sb=1

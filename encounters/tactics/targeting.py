@@ -3,33 +3,33 @@
 from collections.abc import Collection, Iterator
 from itertools import filterfalse
 
-from encounters.analysis.footwork import lacks_room
-from encounters.analysis.means import Means
-from encounters.core.gambits import Gambit
-from encounters.core.model.board import neighbours, ruler
+from encounters.core.abilities import Ability
+from encounters.core.map.board import neighbours, ruler
 from encounters.core.model.ground import Ground
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 from encounters.core.spelling import find, fitting
+from encounters.tactics.choosing import Means
+from encounters.tactics.moves import lacks_room
 
 
 def aim(
     means: Means, scene: Scene, ground: Ground, who: Combatant, named: int | None, using: str
-) -> tuple[Combatant | None, Gambit | None]:
+) -> tuple[Combatant | None, Ability | None]:
     """Mostly one of the nearest will do, and the others need not be looked at."""
     if named:
-        return scene[named], means.gambit(scene, who, scene[named], using)
+        return scene[named], means.ability(scene, who, scene[named], using)
     outlook, board, here = ground.outlooks[who.side], scene.fight.board, who.position
     gap, nearest = outlook.nearest[here] if board and here else (0, outlook.handles)
     keeps = who.engaged in nearest
     looks_further = who.sheet.tactic == "weakest" or (gap > 1 and who.sheet.tactic == "guard")
     if (keeps or (gap and not using)) and not looks_further:
         first = scene[who.engaged] if keeps else _among_equals(scene.fight, who, nearest)[0]
-        gambit = means.gambit(scene, who, first, using)
-        if gambit and not (gap > 1 and gambit.melee and lacks_room(ground, who, first, gambit)):
-            return first, gambit
+        ability = means.ability(scene, who, first, using)
+        if ability and not (gap > 1 and ability.melee and lacks_room(ground, who, first, ability)):
+            return first, ability
     target = next(targets(means, scene, who), None)
-    return target, means.gambit(scene, who, target, using) if target else None
+    return target, means.ability(scene, who, target, using) if target else None
 
 
 def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
@@ -41,7 +41,7 @@ def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
         attacks = means.attacks(who, enemy)
         if means.spells(who):
             yield enemy
-        elif attacks and all(lacks_room(ground, who, enemy, gambit) for gambit in attacks):
+        elif attacks and all(lacks_room(ground, who, enemy, ability) for ability in attacks):
             hemmed_in.append(enemy)
         elif attacks:
             yield enemy

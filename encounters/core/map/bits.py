@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from encounters.core.model.board import Board, Cell, Ruler, ruler
+from encounters.core.map.board import Board, Cell, Ruler, ruler
 
 
 class Bits:

@@ -9,21 +9,21 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from encounters.analysis.footwork import Footwork, carries, to_edge, within_reach
-from encounters.analysis.means import Means
-from encounters.analysis.targeting import aim, provokes, several, targets, ward_of
-from encounters.analysis.weighing import Scales
+from encounters.core.abilities import Ability
 from encounters.core.actions import Plan
-from encounters.core.gambits import Gambit
 from encounters.core.health import tell_status, wants_to_flee
-from encounters.core.mechanics.routes import turn_to
-from encounters.core.model.board import Cell
+from encounters.core.map.board import Cell
+from encounters.core.mechanics.movement import turn_to
 from encounters.core.model.ground import Ground
 from encounters.core.model.state import Combatant
 from encounters.core.play.scene import Scene
 from encounters.core.wording import label
+from encounters.tactics.choosing import Means
+from encounters.tactics.moves import MovePlanner, carries, to_edge, within_reach
+from encounters.tactics.ranking import Ranking
+from encounters.tactics.targeting import aim, provokes, several, targets, ward_of
 
-_plan = lru_cache(maxsize=4096)(Gambit.at)
+_plan = lru_cache(maxsize=4096)(Ability.at)
 # How many enemies are considered before someone who gets nowhere gives up for the turn.
 _TRIED = 4
 
@@ -41,10 +41,10 @@ NO_ORDERS = Orders()
 
 
 class Tactician:
-    def __init__(self, scales: Scales, *, plain: bool = False) -> None:
+    def __init__(self, ranking: Ranking, *, plain: bool = False) -> None:
         """`plain` allows only attacks."""
-        self._system, self._repertoire, self._plain = scales.system, scales.repertoire, plain
-        self.means = Means(scales, plain=plain)
+        self._system, self._repertoire, self._plain = ranking.system, ranking.repertoire, plain
+        self.means = Means(ranking, plain=plain)
 
     def play(self, scene: Scene, who: Combatant, orders: Orders = NO_ORDERS) -> bool:
         """The whole turn. False if there was nothing to do."""
@@ -58,7 +58,7 @@ class Tactician:
             self._face(scene, ground, who, who.position, orders.face)
         return busy
 
-    def perform(self, scene: Scene, plan: Plan, gambit: Gambit | None = None) -> None:
+    def perform(self, scene: Scene, plan: Plan, ability: Ability | None = None) -> None:
         plan.perform(scene)
 
     def _do(self, scene: Scene, plan: Plan | None) -> bool:
@@ -79,49 +79,49 @@ class Tactician:
                 self._do(scene, self._repertoire.first_things(scene, who)) or self._heal(scene, who)
             ):
                 return True
-        target, gambit = aim(self.means, scene, ground, who, orders.target, orders.using)
+        target, ability = aim(self.means, scene, ground, who, orders.target, orders.using)
         board, move = scene.fight.board, None
         if board and who.position:
-            footwork = Footwork(self._repertoire, scene, ground, who, board, who.position)
-            move, stuck = self._move(footwork, target, gambit, orders)
+            planner = MovePlanner(self._repertoire, scene, ground, who, board, who.position)
+            move, stuck = self._move(planner, target, ability, orders)
             if target and stuck:
                 is_free = not (orders.target or orders.to)
-                other = self._way_out(footwork, target, orders) if is_free else None
-                target, gambit, move = other or (target, None, None)
+                other = self._way_out(planner, target, orders) if is_free else None
+                target, ability, move = other or (target, None, None)
         if move:
             self.perform(scene, move)
             who = scene[who.id]
             if not (who.actions_left and who.id in ground.able):
                 return True
-            if target and gambit and not within_reach(scene.fight, gambit, who, target):
-                gambit = None
-        if target and gambit:
+            if target and ability and not within_reach(scene.fight, ability, who, target):
+                ability = None
+        if target and ability:
             if not self._plain:
                 self._repertoire.before_attack(scene, who)
-            if gambit.targets > 1:
-                plan = gambit.at(who.id, *several(scene, who, target)[: gambit.targets])
+            if ability.targets > 1:
+                plan = ability.at(who.id, *several(scene, who, target)[: ability.targets])
             else:
-                plan = _plan(gambit, who.id, target.id)
-            self.perform(scene, plan, gambit)
+                plan = _plan(ability, who.id, target.id)
+            self.perform(scene, plan, ability)
             return True
         braces = not self._plain and (target or who.sheet.tactic == "guard")
         return self._do(scene, self._repertoire.brace(who) if braces else None) or bool(move)
 
     def _way_out(
-        self, footwork: Footwork, first: Combatant, orders: Orders
-    ) -> tuple[Combatant, Gambit, Plan | None] | None:
+        self, planner: MovePlanner, first: Combatant, orders: Orders
+    ) -> tuple[Combatant, Ability, Plan | None] | None:
         """Another target, for one who can neither strike at the first nor get any nearer."""
-        scene, who = footwork.scene, footwork.who
+        scene, who = planner.scene, planner.who
         others = (other for other in targets(self.means, scene, who) if other.id != first.id)
         for other in islice(others, _TRIED - 1):
-            if gambit := self.means.gambit(scene, who, other, orders.using):
-                move, stuck = self._move(footwork, other, gambit, orders)
+            if ability := self.means.ability(scene, who, other, orders.using):
+                move, stuck = self._move(planner, other, ability, orders)
                 if not stuck:
-                    return other, gambit, move
-        for other in () if who.sheet.tactic == "guard" else footwork.in_the_way(first):
-            if other.id not in footwork.ground.able and self.means.attacks(who, other):
-                gambit = self.means.gambit(scene, who, other, orders.using)
-                return (other, gambit, None) if gambit else None
+                    return other, ability, move
+        for other in () if who.sheet.tactic == "guard" else planner.in_the_way(first):
+            if other.id not in planner.ground.able and self.means.attacks(who, other):
+                ability = self.means.ability(scene, who, other, orders.using)
+                return (other, ability, None) if ability else None
         return None
 
     def _heal(self, scene: Scene, who: Combatant) -> bool:
@@ -150,24 +150,28 @@ class Tactician:
         return share(patient) <= 0.5
 
     def _move(
-        self, footwork: Footwork, target: Combatant | None, gambit: Gambit | None, orders: Orders
+        self,
+        planner: MovePlanner,
+        target: Combatant | None,
+        ability: Ability | None,
+        orders: Orders,
     ) -> tuple[Plan | None, bool]:
         """The move, if any, and whether it is stuck out of reach for want of one."""
-        who, there, move = footwork.who, target and target.position, None
-        in_reach = not (gambit and there) or carries(footwork.board, gambit, footwork.here, there)
+        who, there, move = planner.who, target and target.position, None
+        in_reach = not (ability and there) or carries(planner.board, ability, planner.here, there)
         if orders.to:
-            move = footwork.to(orders.to[-1])
+            move = planner.to(orders.to[-1])
         elif who.sheet.tactic == "guard" and not orders.target:
-            move = _guard(footwork, target, gambit, in_reach=in_reach)
-        elif target and gambit and there:
-            if gambit.melee:
-                move = footwork.close_in(gambit, there, target.facing)
+            move = _guard(planner, target, ability, in_reach=in_reach)
+        elif target and ability and there:
+            if ability.melee:
+                move = planner.close_in(ability, there, target.facing)
             elif not in_reach:
-                move = footwork.into_range(gambit, there)
-            elif "spell" in gambit.args or self.means.shoots(who):
-                move = footwork.keep_away(gambit, there)
+                move = planner.into_range(ability, there)
+            elif "spell" in ability.args or self.means.shoots(who):
+                move = planner.keep_away(ability, there)
             if not (move or in_reach):
-                move = footwork.towards(there, gambit.reach or 1)
+                move = planner.towards(there, ability.reach or 1)
         return move, not (move or in_reach)
 
     def flee(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
@@ -176,8 +180,8 @@ class Tactician:
             return False
         board = scene.fight.board
         if board and who.position and (orders.to or to_edge(board, who.position)):
-            footwork = Footwork(self._repertoire, scene, scene.ground(), who, board, who.position)
-            if not self._do(scene, footwork.to(orders.to[-1]) if orders.to else footwork.flight()):
+            planner = MovePlanner(self._repertoire, scene, scene.ground(), who, board, who.position)
+            if not self._do(scene, planner.to(orders.to[-1]) if orders.to else planner.flight()):
                 return False
             who = scene[who.id]
         if who.status == "active" and not (board and who.position and to_edge(board, who.position)):
@@ -202,16 +206,16 @@ class Tactician:
 
 
 def _guard(
-    footwork: Footwork, target: Combatant | None, gambit: Gambit | None, *, in_reach: bool
+    planner: MovePlanner, target: Combatant | None, ability: Ability | None, *, in_reach: bool
 ) -> Plan | None:
     """It stays by its ward or post, but steps up to whoever attacks either of them."""
-    ward, move = ward_of(footwork.scene.fight, footwork.who), None
+    ward, move = ward_of(planner.scene.fight, planner.who), None
     post = ward.position if ward else None
-    if target and target.position and gambit:
-        provoked = provokes(target, footwork.who, ward)
-        if in_reach and (provoked or footwork.keeps_by(post)):
+    if target and target.position and ability:
+        provoked = provokes(target, planner.who, ward)
+        if in_reach and (provoked or planner.keeps_by(post)):
             return None
         # With no ward to hold it, it would follow one who once struck at it across the map.
-        if provoked and gambit.melee and (post or footwork.keeps_by(target.position)):
-            move = footwork.step_up(gambit, target.position, post)
-    return move or (footwork.beside(post) if post else None)
+        if provoked and ability.melee and (post or planner.keeps_by(target.position)):
+            move = planner.step_up(ability, target.position, post)
+    return move or (planner.beside(post) if post else None)

@@ -11,9 +11,9 @@ from multiprocessing.pool import AsyncResult
 
 from msgspec import Struct
 
-from encounters.analysis.simulation import Simulator, Tally
 from encounters.core.model.state import Fight
 from encounters.core.system import System
+from encounters.simulation.simulator import Simulator, Tally
 
 # Each batch has a seed of its own, so the result does not depend on who plays which.
 _BATCH = 20

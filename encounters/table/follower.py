@@ -4,16 +4,16 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import NamedTuple
 
-from encounters.core.play.history import History, Turnover
+from encounters.core.play.history import History, HistoryChange
 from encounters.core.system import System
 from encounters.core.wording import Refusal
-from encounters.encounter import fight_file, rules_file
 from encounters.log.players import Overview, overview
 from encounters.storage import house_rules
 from encounters.storage.fights import FightFile
 from encounters.storage.files import stamp
 from encounters.storage.home import Home, Listed
 from encounters.systems import SYSTEMS
+from encounters.table.encounter import fight_file, rules_file
 
 
 class Follower:
@@ -27,7 +27,7 @@ class Follower:
         self._listing: list[Listed] = []
         self._damaged: object = None
 
-    def poll(self) -> tuple[bool, list[Turnover]]:
+    def poll(self) -> tuple[bool, list[HistoryChange]]:
         """Whether this is another fight than at the last look, and what has happened in it.
 
         A damaged file is refused once, and then left alone until it changes.
@@ -38,11 +38,11 @@ class Follower:
             return False, []
         before = self.file.header.id
         try:
-            turnovers = self.file.refresh()
+            changes = self.file.refresh()
         except Refusal:
             self._damaged = found
             raise
-        return self.file.header.id != before, turnovers
+        return self.file.header.id != before, changes
 
     def _go_along(self) -> None:
         if (listing := self.home.fights()) == self._listing:

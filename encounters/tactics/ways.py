@@ -3,9 +3,9 @@
 from functools import lru_cache
 from itertools import filterfalse
 
-from encounters.core.mechanics.routes import Movement
-from encounters.core.model.bits import steps_to
-from encounters.core.model.board import Board, Cell, neighbours, ruler
+from encounters.core.map.bits import steps_to
+from encounters.core.map.board import Board, Cell, neighbours, ruler
+from encounters.core.mechanics.movement import Movement
 
 # A way round a crowd is looked for this many steps far, and may lead that much farther off first.
 _DETOUR, _ASTRAY = 8, 1

@@ -12,7 +12,7 @@ from encounters.core.model.state import Fight
 from encounters.core.play.answers import Answers, Unanswered, never
 from encounters.core.play.history import Step
 from encounters.core.play.recording import RecordedScene
-from encounters.core.play.scene import Keepsake
+from encounters.core.play.scene import OutsideWrite
 from encounters.core.questions import Answer, Question, Roll, placed
 
 Asks = Callable[[Question], bool]
@@ -50,7 +50,7 @@ class Stopped(Exception):
 class Played(NamedTuple):
     step: Step
     fight: Fight
-    keepsakes: list[Keepsake]
+    writes: list[OutsideWrite]
 
 
 def rehearse(
@@ -77,4 +77,4 @@ def rehearse(
         spare=tuple(answers.unused),
         forced=scene.forced,
     )
-    return Played(step, scene.fight, scene.keepsakes)
+    return Played(step, scene.fight, scene.writes)

@@ -7,13 +7,13 @@ from typing import Any, Generic
 from msgspec import Struct
 
 from encounters.core.actions import Action, Plan
-from encounters.core.mechanics.routes import Movement
-from encounters.core.model.board import Board, Cell
+from encounters.core.map.board import Board, Cell
+from encounters.core.mechanics.movement import Movement
 from encounters.core.model.state import F
 from encounters.core.play.scene import Scene
 
 
-class Gambit(Struct, frozen=True, eq=False):
+class Ability(Struct, frozen=True, eq=False):
     """One thing to do to someone, with everything decided but whom."""
 
     # As `auto using=` takes it.
@@ -40,10 +40,10 @@ class Gambit(Struct, frozen=True, eq=False):
 
 
 class Repertoire(Generic[F]):
-    """A system's side of tactics. Which of it to use when is decided in analysis/tactics.py."""
+    """A system's side of tactics. Which of it to use when is decided in encounters/tactics."""
 
     @abstractmethod
-    def gambits(self, fighter: F) -> Iterator[Gambit]:
+    def abilities(self, fighter: F) -> Iterator[Ability]:
         """The plain attack with the weapon in hand comes first."""
 
     @abstractmethod

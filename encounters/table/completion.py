@@ -9,7 +9,7 @@ from encounters.core.params import Context, Flag, Pick, Someone, Toggles, Values
 from encounters.core.questions import REROLL
 from encounters.core.spelling import fold, spellings
 from encounters.core.wording import Refusal
-from encounters.encounter import Encounter
+from encounters.table.encounter import Encounter
 
 _MOST = 30
 

@@ -17,13 +17,13 @@ from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Fight
 from encounters.core.params import Context, Several, Someone
 from encounters.core.play.history import Correction, History, Step
-from encounters.core.play.scene import Forbidden, Keepsake
+from encounters.core.play.scene import Forbidden, OutsideWrite
 from encounters.core.questions import Answer
 from encounters.core.spelling import find
 from encounters.core.wording import Msg, Refusal, msg, say
 from encounters.log.entries import gist
 from encounters.log.players import player_entries
-from encounters.rehearsal import Asks, Stopped, Throw, rehearse
+from encounters.table.rehearsal import Asks, Stopped, Throw, rehearse
 
 
 class Dropped(NamedTuple):
@@ -32,7 +32,7 @@ class Dropped(NamedTuple):
     why: Msg
 
 
-class Proposal(Struct, frozen=True):
+class CorrectionPreview(Struct, frozen=True):
     """A correction that has been worked out and not yet saved."""
 
     # With every die that it took, so that submitting it gives just this result.
@@ -43,20 +43,20 @@ class Proposal(Struct, frozen=True):
     # The handle that each combatant of `before` has in `after`.
     handles: Mapping[int, int]
     dropped: Sequence[Dropped]
-    keepsakes: list[Keepsake]
+    writes: list[OutsideWrite]
 
 
-def propose(
+def preview_correction(
     language: Language, history: History, command: Command, throw: Throw, asks: Asks
-) -> Proposal:
+) -> CorrectionPreview:
     first, *later = history.steps(command.step) or [history.step(command.step)]
     replay = _Replay(language, history.before(command.step), command, throw, asks)
-    keepsakes = replay.replace(first)
+    writes = replay.replace(first)
     for number, step in enumerate(later, command.step + 1):
         replay.follow(number, step)
     entry = _noting(history, Correction(command.step, tuple(replay.steps)), replay.dropped)
-    return Proposal(
-        replay.command, entry, history.fight, replay.new, replay.handles, replay.dropped, keepsakes
+    return CorrectionPreview(
+        replay.command, entry, history.fight, replay.new, replay.handles, replay.dropped, writes
     )
 
 
@@ -73,16 +73,14 @@ class _Replay:
         self.steps: list[Step | int] = []
         self.dropped: list[Dropped] = []
 
-    def replace(self, step: Step) -> list[Keepsake]:
+    def replace(self, step: Step) -> list[OutsideWrite]:
         if self.command.verb not in self._language.actions:
             self._advance(step, None)
             return []
-        new, _, keepsakes = rehearse(
-            self._language, self.new, self.command, self._throw, self._asks
-        )
+        new, _, writes = rehearse(self._language, self.new, self.command, self._throw, self._asks)
         self.command = self.command._replace(answers=new.dice)
         self._advance(step, replace(new, corrected=_mark(step, new)))
-        return [] if new.line == step.line else keepsakes
+        return [] if new.line == step.line else writes
 
     def follow(self, number: int, step: Step) -> None:
         try:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from random import Random
 from typing import TYPE_CHECKING
 
-from encounters.analysis.proposals import auto_action
-from encounters.analysis.weighing import Scales
 from encounters.commands.amendment import resolved
 from encounters.commands.language import REDO, UNDO, Command, Language
 from encounters.commands.sources import Library, Party, Sources
@@ -14,21 +12,23 @@ from encounters.core import limits
 from encounters.core.dice import Faces
 from encounters.core.model.state import Fight
 from encounters.core.play.answers import Answers, never
-from encounters.core.play.history import Correction, History, Redo, Step, Turnover, Undo
-from encounters.core.play.scene import Keepsake, Scene
+from encounters.core.play.history import Correction, History, HistoryChange, Redo, Step, Undo
+from encounters.core.play.scene import OutsideWrite, Scene
 from encounters.core.questions import Question, Roll, V
 from encounters.core.spelling import find, pick
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label
-from encounters.parties import UNNAMED, Parties, camp_path, open_fight_file
-from encounters.rehearsal import Asks, Pending, Stopped, rehearse
+from encounters.party.parties import UNNAMED, Parties, camp_path, open_fight_file
 from encounters.storage.fights import FightFile, FightHeader, new_header
 from encounters.storage.home import Home
 from encounters.storage.rules_file import RulesFile
 from encounters.systems import SYSTEMS
+from encounters.table.rehearsal import Asks, Pending, Stopped, rehearse
+from encounters.tactics.proposals import auto_action
+from encounters.tactics.ranking import Ranking
 
 if TYPE_CHECKING:
-    from encounters.correction import Proposal
+    from encounters.table.correction import CorrectionPreview
 
 
 def fight_file(home: Home, name: str) -> FightFile:
@@ -74,10 +74,10 @@ class Encounter:
         self._learn(self._rules.system())
 
     def _learn(self, system: System) -> None:
-        self.scales = Scales(system)
+        self.ranking = Ranking(system)
         self.language = Language(
             Sources(system, self.library, self.party, self.is_camp, self.parties.spellings),
-            auto_action(self.scales),
+            auto_action(self.ranking),
         )
 
     @property
@@ -139,22 +139,22 @@ class Encounter:
         catch_up(self.sources, scene)
         return scene.fight
 
-    def run(self, script: str) -> list[Turnover]:
+    def run(self, script: str) -> list[HistoryChange]:
         """Apply lines of the command language, all of them or none."""
         numbered = [(n, line) for n, line in enumerate(script.split("\n"), 1) if line.strip()]
         lines = [(n, line) for n, line in numbered if not line.lstrip().startswith("#")]
         if len(lines) > limits.STEPS:
             raise Refusal("error.steps", most=limits.STEPS)
 
-        def work(history: History, keepsakes: list[Keepsake]) -> list[Turnover]:
-            turnovers = []
+        def work(history: History, writes: list[OutsideWrite]) -> list[HistoryChange]:
+            changes = []
             for number, line in lines:
                 try:
                     command = self.resolve(self.language.parse(line), history)
-                    turnovers.append(self._enter(history, command, never, keepsakes))
+                    changes.append(self._enter(history, command, never, writes))
                 except Refusal as refusal:
                     raise Refusal("error.in_line", line=number, why=refusal.reason) from None
-            return turnovers
+            return changes
 
         return self._commit(work)
 
@@ -168,7 +168,7 @@ class Encounter:
         """The moment at which a command takes place."""
         return self.history.before(command.step) if command.step else self.fight
 
-    def submit(self, command: Command, asks: Asks = never) -> Turnover | Pending:
+    def submit(self, command: Command, asks: Asks = never) -> HistoryChange | Pending:
         """Carry out one command, unless it comes to a question that `asks` wants for the GM."""
         try:
             return self._commit(lambda history, kept: [self._enter(history, command, asks, kept)])[
@@ -177,18 +177,20 @@ class Encounter:
         except Stopped as stopped:
             return stopped.pending
 
-    def propose(self, command: Command, asks: Asks = never) -> "Proposal | Pending":
+    def preview_correction(
+        self, command: Command, asks: Asks = never
+    ) -> "CorrectionPreview | Pending":
         """What a correction would change. Nothing is saved."""
         try:
             return self._correction(self.history, command, asks)
         except Stopped as stopped:
             return stopped.pending
 
-    def _correction(self, history: History, command: Command, asks: Asks) -> "Proposal":
+    def _correction(self, history: History, command: Command, asks: Asks) -> "CorrectionPreview":
         # Imported here, so that the first frame does not wait for it.
-        from encounters.correction import propose
+        from encounters.table.correction import preview_correction
 
-        return propose(self.language, history, command, self._throw, asks)
+        return preview_correction(self.language, history, command, self._throw, asks)
 
     def preview(self, command: Command) -> Question | None:
         """The first open question of a command. Nothing is rolled and nothing happens."""
@@ -202,8 +204,8 @@ class Encounter:
         return roll.throw(self._rng)
 
     def _enter(
-        self, history: History, command: Command, asks: Asks, keepsakes: list[Keepsake]
-    ) -> Turnover:
+        self, history: History, command: Command, asks: Asks, writes: list[OutsideWrite]
+    ) -> HistoryChange:
         if command.verb == UNDO:
             if not history.can_undo:
                 raise Refusal("error.nothing_to_undo")
@@ -217,25 +219,27 @@ class Encounter:
             raise Refusal("error.steps", most=limits.STEPS)
         entry: Step | Correction
         if command.step:
-            proposal = self._correction(history, command, asks)
-            entry, kept = proposal.entry, proposal.keepsakes
+            preview = self._correction(history, command, asks)
+            entry, kept = preview.entry, preview.writes
         else:
             entry, _, kept = rehearse(self.language, history.fight, command, self._throw, asks)
-        for keepsake in kept:
-            if keepsake.kind == "manoeuvre" and self.language.is_taken(keepsake.name):
-                raise Refusal("error.verb_taken", name=keepsake.name)
-        keepsakes += kept
+        for write in kept:
+            if write.kind == "manoeuvre" and self.language.is_taken(write.name):
+                raise Refusal("error.verb_taken", name=write.name)
+        writes += kept
         return history.add(entry)
 
-    def _commit(self, work: Callable[[History, list[Keepsake]], list[Turnover]]) -> list[Turnover]:
+    def _commit(
+        self, work: Callable[[History, list[OutsideWrite]], list[HistoryChange]]
+    ) -> list[HistoryChange]:
         """Try the work on a copy and save that. If another process was faster, start over."""
         while True:
             self.refresh()
-            history, keepsakes = self.history.fork(), list[Keepsake]()
-            turnovers = work(history, keepsakes)
-            if (not turnovers and self._file.exists) or self._file.save(history):
+            history, writes = self.history.fork(), list[OutsideWrite]()
+            changes = work(history, writes)
+            if (not changes and self._file.exists) or self._file.save(history):
                 break
-        for kind, name, value in keepsakes:
+        for kind, name, value in writes:
             if kind == "creature":
                 self.library.keep(self.system, value)
             elif kind == "number":
@@ -243,4 +247,4 @@ class Encounter:
             else:
                 self._rules.add_manoeuvre(name, value)
                 self.refresh()
-        return turnovers
+        return changes

@@ -9,8 +9,8 @@ from functools import partial
 
 from msgspec import Struct
 
-from encounters.core.model.bits import bits_of
-from encounters.core.model.board import Board, Cell, neighbours
+from encounters.core.map.bits import bits_of
+from encounters.core.map.board import Board, Cell, neighbours
 
 # How many differently dangerous ways to one field are kept. Only a crowd makes more.
 _WAYS_KEPT = 6
@@ -33,7 +33,7 @@ class _Front(Struct, eq=False):
     sources: list["_Front"]
 
 
-class Survey:
+class Routes:
     def __init__(
         self,
         board: Board,

@@ -7,13 +7,13 @@ from functools import cache
 import pytest
 
 from bestiary.starter import demo_script
-from encounters.analysis.report import in_percent, interval, report, verdict
-from encounters.analysis.runs import simulate
-from encounters.analysis.simulation import Simulator, Tally, with_foes
-from encounters.analysis.tactics import Tactician
 from encounters.core.dice import Dice
 from encounters.core.questions import Total, verdicts
 from encounters.core.wording import Refusal
+from encounters.simulation.report import in_percent, interval, report, verdict
+from encounters.simulation.runs import simulate
+from encounters.simulation.simulator import Simulator, Tally, with_foes
+from encounters.tactics.tactician import Tactician
 
 # Each blow needs 10, or 9 for B, and takes 1 to 3 points, one more on a 3.
 THREE_D6 = """
@@ -133,7 +133,7 @@ def test_a_master_strikes_three_times_unless_plain(table, plain, attacks):
 )
 def test_the_best_attack_names_its_weapon_even_if_that_is_in_hand(table, rules, gear):
     fight = table(rules, DUELS[rules] + gear)
-    plan = Tactician(fight.encounter.scales).means.attacks(fight["A"], fight["B"])[0]
+    plan = Tactician(fight.encounter.ranking).means.attacks(fight["A"], fight["B"])[0]
     assert plan.args["weapon"] == "Saw"
 
 

@@ -1,0 +1,1 @@
+"""The heroes between their fights."""

@@ -1,0 +1,1 @@
+"""Turns that play themselves, at the table and in the simulator alike."""
