@@ -41,30 +41,19 @@ class _Moment(NamedTuple):
     fight: Fight
     sequels: tuple[Sequel, ...]
     given: tuple[Answer, ...]
-    landed: bool
+    hit: bool
 
 
-class _Watched(Scene):
-    target = 0
+class _Fate(NamedTuple):
+    """What has become of the target."""
+
+    lost: int
+    out: bool
+    afflicted: bool
+
+
+class _Foreseen(Scene):
     looks_ahead = True
-    landed = False
-    why: Msg | None = None
-
-    def tell(
-        self,
-        key: str,
-        actor: Combatant | None = None,
-        target: Combatant | None = None,
-        /,
-        **told: Any,
-    ) -> None:
-        if (
-            actor
-            and target
-            and target.id == self.target
-            and told.get("tone") in ("hit", "glance", "heal")
-        ):
-            self.landed, self.why = True, told.get("why")
 
 
 class _Branching:
@@ -140,36 +129,34 @@ def odds(
 ) -> Odds:
     target = fight.combatants[about or subject(plan)]
     moments = [(_Moment(fight, ((plan.begin, ()),), tuple(given), False), Fraction(1))]
-    ends: dict[tuple[int, bool, bool], Fraction] = defaultdict(Fraction)
+    ends: dict[tuple[_Fate, bool], Fraction] = defaultdict(Fraction)
     why, runs = None, 0
     while moments:
         merged: dict[object, tuple[_Moment, Fraction]] = {}
         for moment, chance in moments:
-            (rule, args), *later = moment.sequels
             # Whole numbers first: fractions are slow to add.
-            ending: dict[tuple[int, bool, bool, int], int] = defaultdict(int)
+            ending: dict[tuple[_Fate, bool, int], int] = defaultdict(int)
             branching = _Branching()
             for _ in branching:
                 runs += 1
                 if runs > _MOST_RUNS or cancelled():
                     raise Refusal("error.too_many_outcomes")
                 table = Answers(moment.given, branching.throw)
-                scene = _Watched(system, moment.fight, table, force=force)
-                scene.target, scene.landed, scene.sequels = target.id, moment.landed, list(later)
-                rule(scene, *args)
-                why = scene.why or why
+                scene = _Foreseen(system, moment.fight, table, force=force)
+                scene.sequels = list(moment.sequels)
+                scene.run_next()
+                hit = moment.hit or target.id in scene.reached
+                why = scene.reached.get(target.id) or why
                 if scene.sequels:
-                    onward = _Moment(
-                        scene.fight, tuple(scene.sequels), tuple(table.unused), scene.landed
-                    )
+                    onward = _Moment(scene.fight, tuple(scene.sequels), tuple(table.unused), hit)
                     key = _changes(fight, scene.fight), onward[1:]
                     share = chance * Fraction(branching.ways, branching.throws)
                     merged[key] = onward, share + merged.get(key, (onward, 0))[1]
                 else:
                     fate = _fate(system, target, scene.fight.combatants.get(target.id, target))
-                    ending[*fate, scene.landed, branching.throws] += branching.ways
-            for (lost, out, landed, throws), ways in ending.items():
-                ends[lost, out, landed] += chance * Fraction(ways, throws)
+                    ending[fate, hit, branching.throws] += branching.ways
+            for (fate, hit, throws), ways in ending.items():
+                ends[fate, hit] += chance * Fraction(ways, throws)
         moments = list(merged.values())
     return _summed(target, ends, why)
 
@@ -179,29 +166,22 @@ def _changes(before: Fight, now: Fight) -> tuple[Combatant, ...]:
     return tuple([who for handle, who in now.combatants.items() if who is not old.get(handle)])
 
 
-def _fate(system: System, before: Combatant, after: Combatant) -> tuple[int, bool]:
-    lost = sum([getattr(before, track.key) - getattr(after, track.key) for track in system.tracks])
-    return lost, before is not after and system.can_act(before) and not system.can_act(after)
-
-
-def _summed(
-    target: Combatant, ends: dict[tuple[int, bool, bool], Fraction], why: Msg | None
-) -> Odds:
-    damage: dict[int, Fraction] = defaultdict(Fraction)
-    hit = taken_out = Fraction()
-    harms = False
-    for (lost, out, landed), chance in sorted(ends.items()):
-        damage[lost] += chance
-        if landed:
-            hit += chance
-        if out:
-            taken_out += chance
-        harms |= landed and lost > 0
-    futile = (
-        None
-        if harms or 0 not in damage or min(damage) < 0
-        else why
-        if hit
-        else Msg("odds.never_hits")
+def _fate(system: System, before: Combatant, after: Combatant) -> _Fate:
+    return _Fate(
+        lost=sum([track.of(before)[0] - track.of(after)[0] for track in system.tracks]),
+        out=system.can_act(before) and not system.can_act(after),
+        afflicted=any(held not in before.conditions for held in after.conditions),
     )
-    return Odds(target, dict(damage), hit, taken_out, futile)
+
+
+def _summed(target: Combatant, ends: dict[tuple[_Fate, bool], Fraction], why: Msg | None) -> Odds:
+    damage: dict[int, Fraction] = defaultdict(Fraction)
+    hits = out = Fraction()
+    for (fate, hit), chance in sorted(ends.items()):
+        damage[fate.lost] += chance
+        hits += chance * hit
+        out += chance * fate.out
+    works = any(hit and (fate.lost or fate.afflicted) for fate, hit in ends)
+    if works or 0 not in damage or min(damage) < 0:
+        return Odds(target, dict(damage), hits, out, None)
+    return Odds(target, dict(damage), hits, out, why if hits else Msg("odds.never_hits"))

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.params import Param
@@ -52,11 +51,10 @@ class Action:
     def obstacle(self, system: Ruleset[F], fight: Fight[F], actor: F) -> Msg | None:
         if actor.arrives:
             return msg("blocked.not_arrived", name=actor.name, round=actor.arrives)
-        if not system.can_act(actor):
-            if actor.status != "active":
-                return msg("blocked.status", name=actor.name, status=label(actor.status))
-            if reason := None if self.idles else system.hindrance(actor, moving=self.moves):
-                return reason
+        if actor.status != "active":
+            return msg("blocked.status", name=actor.name, status=label(actor.status))
+        if not self.idles and (reason := system.hindrance(actor, moving=self.moves)):
+            return reason
         return unaffordable(fight, actor, self.cost) or (self.blocked and self.blocked(actor))
 
 
@@ -95,5 +93,4 @@ def spend(scene: Scene[F], actor: F, cost: int) -> F:
     actor = scene[actor.id]
     if not cost or actor.id not in scene.fight.turn:
         return actor
-    left = actor.actions_left - cost
-    return scene.book(replace(actor, actions_left=left if left > 0 else 0))
+    return scene.change(actor, actions_left=max(0, actor.actions_left - cost))

@@ -45,6 +45,8 @@ class Dice(NamedTuple):
         return Dice(self.number, self.sides)
 
     def throw(self, rng: Random) -> Faces:
+        if self.number == 1:
+            return (floor(rng.random() * self.sides) + 1,)
         return tuple([floor(rng.random() * self.sides) + 1 for _ in range(self.number)])
 
 

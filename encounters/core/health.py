@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from msgspec.structs import replace
-
 from encounters.core.dice import parse_dice
 from encounters.core.model.state import F, Track
 from encounters.core.play.scene import Ruleset, Scene
@@ -25,21 +23,19 @@ def harm(
 ) -> F:
     """Take points off a track and tell it with the sentence `key`."""
     before = scene[victim.id]
-    had = getattr(before, track.key)
-    left = had - points if had > points else 0
-    victim = _move(scene, before, track, left)
+    had, _ = track.of(before)
+    lost = min(had, points)
+    victim = _move(scene, before, track, had - lost)
     if points > had and track is scene.system.tracks[0]:
         scene.system.overflows(scene, victim, points - had)
-    if scene.is_heard:
-        figure, lost = _points(points, track.key), had - left
-        scene.tell(key, actor, victim, tone="hit", figure=figure, harm=lost, public=True, **args)
+    figure = _points(points, track.key)
+    scene.tell(key, actor, victim, tone="hit", figure=figure, harm=lost, public=True, **args)
     # Harm only ever takes out: whom the GM declared down it does not bring back.
-    victim = victim if left else settle(scene, victim)
+    if lost == had:
+        victim = settle(scene, victim)
     if victim.status == "active":
         scene.system.harmed(scene, victim, before, points)
-        if victim.sheet.flees_at and wants_to_flee(scene.system, victim) > wants_to_flee(
-            scene.system, before
-        ):
+        if wants_to_flee(scene.system, victim) and not wants_to_flee(scene.system, before):
             scene.tell("log.would_flee", victim, public=False)
     return scene[victim.id]
 
@@ -108,7 +104,7 @@ def upkeep(scene: Scene[F], who: F) -> None:
 
 def _undergo_conditions(scene: Scene[F], who: F) -> None:
     """Each round's harm and healing, past any armour. The fallen go on bleeding."""
-    life, done = scene.system.tracks[0], set[tuple[str, str, str]]()
+    life, done = scene.system.tracks[0], set()
     for held in who.conditions:
         dice, cause = scene.system.harm_of(who, held), label(held.name)
         # Levels with different durations are still one condition.
@@ -124,14 +120,8 @@ def _undergo_conditions(scene: Scene[F], who: F) -> None:
 
 
 def _move(scene: Scene[F], who: F, track: Track, value: int) -> F:
-    """`who` is the fighter as it is now."""
-    if scene.keeps_workings:
-        had = getattr(who, track.key)
-        scene.reckon(msg("log.change", what=label(track.key), before=had, after=value), of=who)
-    moved, can_act = replace(who, **{track.key: value}), scene.system.can_act
-    # Points bear on the ground only by who can act.
-    if can_act(moved) and can_act(who):
-        return scene.book(moved)
+    had, _ = track.of(scene[who.id])
+    scene.reckon(msg("log.change", what=label(track.key), before=had, after=value), of=who)
     return scene.change(who, **{track.key: value})
 
 

@@ -15,7 +15,7 @@ from encounters.core.mechanics.movement import Movement, board_of
 from encounters.core.model.fields import read
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, F, Fight
-from encounters.core.play.scene import Arena, R, Ruleset, Scene
+from encounters.core.play.scene import R, Ruleset, Scene
 from encounters.core.questions import Option, Roll, Total
 from encounters.core.spelling import find, fitting, fold, pick, unknown
 from encounters.core.wording import Refusal, Text, label, say
@@ -232,7 +232,7 @@ class Several(Someone):
 class Cells(Param):
     """Fields on the map: a destination, after any fields to pass on the way."""
 
-    movement: Callable[[Arena[Any, Any], Any], Movement[Any]] | None = None
+    movement: Callable[[Ruleset[Any, Any], Fight[Any], Any], Movement[Any]] | None = None
 
     def read(self, words: Sequence[str], context: Context) -> tuple[Cell, ...]:
         board = board_of(context.fight)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
+from operator import itemgetter
 from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -24,15 +25,12 @@ VERDICTS = ("success", "failure", "critical")
 
 # The kind of a roll's second try.
 REROLL = "reroll"
-# Enough for 3W6 and 2W20.
-_THROWS_LISTED = 400
+
+_AMOUNT = itemgetter(1)
 
 
 def total(terms: tuple[Term, ...]) -> int:
-    points = 0
-    for _, amount in terms:
-        points += amount
-    return points
+    return sum(map(_AMOUNT, terms))
 
 
 class Judge(Struct, Generic[V], frozen=True, gc=False, cache_hash=True):
@@ -110,7 +108,7 @@ class Option(Struct, frozen=True):
     value: str
     name: Text
     key: str = ""
-    # The roll that this option leads to. Who makes it, and against whom, is the choice's to say.
+    # The roll that this option leads to.
     roll: Roll[Any] | None = None
     blocked: Msg | None = None
     # Another word that picks it, if no earlier option has the same.
@@ -192,25 +190,13 @@ def branches(dice: Dice, judge: Judge[V]) -> tuple[tuple[Faces, int], ...]:
     if judge.by_sum:
         throws = {(shown,): ways for shown, ways in totals(dice).items()}
     else:
-        throws = dict.fromkeys(_throws(dice), 1)
+        throws = dict.fromkeys(product(range(1, dice.sides + 1), repeat=dice.number), 1)
     found: dict[object, tuple[Faces, int]] = {}
     for faces, ways in throws.items():
         verdict = judge.verdict(faces)
         example, before = found.get(verdict, (faces, 0))
         found[verdict] = example, before + ways
     return tuple(found.values())
-
-
-@lru_cache(maxsize=4096)
-def verdicts(dice: Dice, judge: Judge[V]) -> tuple[V, ...]:
-    """One for each way that the dice can fall, or none if those are too many to list."""
-    if dice.sides**dice.number > _THROWS_LISTED:
-        return ()
-    return tuple(map(judge.verdict, _throws(dice)))
-
-
-def _throws(dice: Dice) -> Iterator[Faces]:
-    return product(range(1, dice.sides + 1), repeat=dice.number)
 
 
 @lru_cache(maxsize=4096)

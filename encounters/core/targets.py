@@ -45,8 +45,8 @@ EXTRA = Number("extra", least=-99, most=99, key="x", dice=True)
 
 
 def check_target(scene: Scene[F], attacker: F, target: F) -> None:
-    if attacker.engaged != target.id:
-        scene.book(replace(scene[attacker.id], engaged=target.id))
+    if scene[attacker.id].engaged != target.id:
+        scene.change(attacker, engaged=target.id)
     if target.id == attacker.id:
         scene.forbid(msg("blocked.oneself", name=attacker.name))
     elif target.arrives:

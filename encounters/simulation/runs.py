@@ -59,7 +59,7 @@ def simulate(
             yield tally
 
 
-def _pulses(work: Iterator[None]) -> Iterator[None]:
+def _pulses(work: Iterator[object]) -> Iterator[None]:
     due = time.monotonic() + _PULSE_SECONDS
     for _ in work:
         if time.monotonic() > due:

@@ -1,11 +1,9 @@
 """Playing a fight to its end many times over, with the program making every decision."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from math import floor
-from operator import sub
 from random import Random
 
 from msgspec.structs import replace
@@ -13,13 +11,13 @@ from msgspec.structs import replace
 from encounters.commands.roster import copies_of
 from encounters.core.mechanics import turns
 from encounters.core.mechanics.movement import free_near
+from encounters.core.mechanics.sightings import sight
 from encounters.core.model.events import Changed, Joined, NextMoment
-from encounters.core.model.ground import Ground, Pawn
 from encounters.core.model.sides import victor
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.answers import Answers
 from encounters.core.play.scene import Forbidden, Scene
-from encounters.core.questions import Choice, Option, Roll, V, verdicts
+from encounters.core.questions import Choice, Option, Roll, V
 from encounters.core.system import System
 from encounters.core.wording import Refusal
 from encounters.tactics.ranking import Ranking
@@ -53,21 +51,26 @@ class Tally:
 
 
 class _Simulated(Scene):
-    """The program answers everything, so it goes straight from the dice to the verdict."""
+    """The program answers everything, and nobody needs to know later what it said."""
 
-    is_heard = False
-
-    def __init__(self, system: System, fight: Fight, pawns: list[Pawn], rng: Random) -> None:
+    def __init__(self, system: System, fight: Fight, rng: Random) -> None:
         super().__init__(system, fight, Answers((), lambda roll: roll.throw(rng)))
-        self._ground = Ground(fight.board, pawns)
-        self._rng, self._random, self.attacks = rng, rng.random, 0
+        self._rng, self.attacks = rng, 0
+        self._rivals = system.rivals(fight)
+
+    def is_undecided(self) -> bool:
+        """While the same two rivals can act, nobody else needs a look."""
+        for number, before in enumerate(self._rivals):
+            if (now := self._combatants[before.id]) is not before:
+                self._rivals[number] = now
+                if not (now.side == before.side and self.system.can_act(now)):
+                    self._rivals = self.system.rivals(self.fight)
+                    break
+        return bool(self._rivals)
 
     def roll(self, roll: Roll[V]) -> V:
         if roll.kind == "roll" and roll.needed is not None:
             self.attacks += 1
-        listed: Sequence[V] = verdicts(roll.dice, roll.judge)
-        if listed:
-            return listed[floor(self._random() * len(listed))]
         return roll.judge.verdict(roll.dice.throw(self._rng))
 
     def choose(self, choice: Choice) -> Option:
@@ -75,31 +78,29 @@ class _Simulated(Scene):
 
 
 class Simulator:
+    """Plays turn after turn as a GM would with `auto` and `next`."""
+
     def __init__(self, system: System, fight: Fight, *, plain: bool) -> None:
         if not system.undecided(fight):
             raise Refusal("error.one_side")
         self.system, self.fight, self.plain = system, fight, plain
-        self._tactician = Tactician(Ranking(system), plain=plain)
-        for who in fight.lineup:
-            self._tactician.means.kind(who)
+        self._ranking = Ranking(system, plain=plain)
+        self._tactician = Tactician(self._ranking)
         # The round of the fight that is being played, to show that a long one gets on.
         self.round = 0
-        # What each of the fights would otherwise work out anew.
-        armed = {handle: _armed(system, who) for handle, who in fight.combatants.items()}
-        self._opening = replace(fight, combatants=armed)
-        self._pawns = list(map(system.pawn, self._opening.lineup))
-        self._first_points = self._points(fight)
-        self._heroes = {c.id: self._reserves(c) for c in fight.lineup if c.side == "heroes"}
 
     def harmless(self) -> list[tuple[Combatant, Combatant]]:
         """Who cannot wound whom, with one copy standing for all."""
-        means = self._tactician.means
+        ranking = self._ranking
         standing = (c for c in reversed(self.fight.lineup) if c.status == "active")
-        kinds = sorted({(means.kind(c), c.side): c for c in standing}.values(), key=lambda c: c.id)
+        models = {(ranking.profile(c), c.side): c for c in standing}
+        kinds = sorted(models.values(), key=lambda c: c.id)
         pairs = islice(
             ((one, other) for one in kinds for other in kinds if one.opposes(other)), _MOST_PAIRS
         )
-        return [(one, other) for one, other in pairs if not means.attacks(one, other)]
+        return [
+            (one, other) for one, other in pairs if not ranking.attacks(ranking.profile(one), other)
+        ]
 
     def play(self, seed: str, fights: int) -> Tally:
         tally = Tally()
@@ -107,76 +108,63 @@ class Simulator:
             pass
         return tally
 
-    def playing(self, seed: str, fights: int, tally: Tally) -> Iterator[None]:
+    def playing(self, seed: str, fights: int, tally: Tally) -> Iterator[Scene]:
         """Pauses after each combatant's turn, so that a fight of any size can be stopped."""
         rng = Random(seed)
         for _ in range(fights):
-            scene = _Simulated(self.system, self._opening, self._pawns, rng)
+            scene = _Simulated(self.system, self.fight, rng)
             yield from self._fight_out(scene)
             self._count(scene, tally)
 
-    def _fight_out(self, scene: Scene) -> Iterator[None]:
+    def _fight_out(self, scene: _Simulated) -> Iterator[Scene]:
         if scene.fight.phase != "running":
             turns.start(scene)
-        points, look_again = self._first_points, scene.fight.round + STALEMATE_ROUNDS
-        turn, passes, ground = scene.fight.turn, turns.passes(scene, brisk=True), scene.ground()
-        # Nobody has the turn once a change of turn has felled the last.
-        while turn or ground.contested:
-            for handle in turn:
-                if handle in ground.able:
-                    self._take_turn(scene, handle)
-                if not ground.contested:
-                    return
-                yield
+        points, look_again = self._points(self.fight), scene.fight.round + STALEMATE_ROUNDS
+        while scene.is_undecided():
+            for handle in scene.fight.turn:
+                who = scene[handle]
+                if who.actions_left and self.system.can_act(who):
+                    self._take_turn(scene, who)
+                    yield scene
+                    if not scene.is_undecided():
+                        return
             self.round = scene.fight.round
             if self.round >= look_again:
-                if points == (points := self._points(scene.fight)) and not any(
-                    c.arrives for c in scene.fight.lineup
-                ):
+                before, points = points, self._points(scene.fight)
+                if points == before and not any(who.arrives for who in scene.fight.lineup):
                     return
                 look_again += STALEMATE_ROUNDS
-            turn = next(passes)
+            turns.next_turn(scene)
 
-    def _take_turn(self, scene: Scene, handle: int) -> None:
-        who = scene[handle]
-        if who.actions_left:
-            try:
-                self._tactician.play(scene, who)
-            except Forbidden:
-                scene.sequels.clear()
-        if who.hidden and scene[handle].engaged:
+    def _take_turn(self, scene: Scene, who: Combatant) -> None:
+        try:
+            self._tactician.play(scene, who)
+        except Forbidden:
+            scene.sequels.clear()
+        if who.hidden and scene[who.id].engaged:
             # Whoever strikes from hiding has given it up.
-            scene.change(who, hidden=False)
+            sight(scene, [scene.change(who, hidden=False).id])
 
     def _points(self, fight: Fight) -> int:
-        return sum(map(self._life, fight.combatants.values()))
+        return sum(map(self._life, fight.lineup))
 
     def _life(self, who: Combatant) -> int:
-        return sum([getattr(who, track.key) for track in self.system.tracks])
+        return sum(track.of(who)[0] for track in self.system.tracks)
 
     def _count(self, scene: _Simulated, tally: Tally) -> None:
-        able = scene.ground().able
-        tally.results[victor(able.values()) or "draw"] += 1
-        tally.rounds[scene.fight.round] += 1
-        self.system.fight_ends(scene)
+        system = self.system
         tally.fights += 1
         tally.attacks += scene.attacks
-        for handle, before in self._heroes.items():
-            life, quality, spent = map(sub, before, self._reserves(scene[handle]))
-            tally.down[handle] += handle not in able
-            tally.losses[handle] += life
-            tally.wear[handle] += quality
-            tally.spent[handle] += spent
-
-    def _reserves(self, who: Combatant) -> tuple[int, int, int]:
-        """What a fight can cost: life, the quality of gear, and counters."""
-        return self._life(who), self.system.quality(who) or 0, -sum(dict(who.spent).values())
-
-
-def _armed(system: System, who: Combatant) -> Combatant:
-    """With the weapon in hand named, as its first attack would leave it."""
-    weapon = None if who.wielded else system.layout.slot("weapon").main(who.sheet)
-    return replace(who, wielded=weapon.name) if weapon else who
+        tally.results[victor(system.standing(scene.fight)) or "draw"] += 1
+        tally.rounds[scene.fight.round] += 1
+        heroes = [who for who in self.fight.lineup if who.side == "heroes"]
+        tally.down.update(who.id for who in heroes if not system.can_act(scene[who.id]))
+        system.fight_ends(scene)
+        for before in heroes:
+            now = scene[before.id]
+            tally.losses[now.id] += self._life(before) - self._life(now)
+            tally.wear[now.id] += (system.quality(before) or 0) - (system.quality(now) or 0)
+            tally.spent[now.id] += sum(dict(now.spent).values()) - sum(dict(before.spent).values())
 
 
 def copies(fight: Fight, model: Combatant) -> list[int]:

@@ -29,7 +29,6 @@ def auto(ranking: Ranking, scene: Scene, actor: Combatant, **orders: Any) -> Non
         scene.tell("log.note_on", actor, tone="note", public=False, text=doubt)
     if not Tactician(ranking).play(scene, actor, Orders(**orders)):
         scene.tell("log.idle", actor, public=True)
-    scene.change(actor, actions_left=0)
 
 
 def _doubt(fight: Fight, who: Combatant) -> Msg | None:
@@ -39,10 +38,8 @@ def _doubt(fight: Fight, who: Combatant) -> Msg | None:
 
 
 def auto_action(ranking: Ranking) -> Action:
-    def means(context: Context) -> list[Option]:
-        return [
-            Option(each.name, each.name) for each in ranking.abilities(ranking.kind(context.actor))
-        ]
+    def abilities(context: Context) -> list[Option]:
+        return [Option(each.name, each.name) for each in ranking.profile(context.actor).abilities]
 
     def directions(context: Context) -> list[Option]:
         board = context.fight.board
@@ -50,7 +47,7 @@ def auto_action(ranking: Ranking) -> Action:
 
     params = (
         Someone("target", enemy=True),
-        Pick("using", means),
+        Pick("using", abilities),
         Cells("to"),
         Pick("face", directions),
     )
@@ -74,7 +71,7 @@ class Proposal(Struct, frozen=True):
     doubt: Msg | None = None
 
 
-class _Luck:
+class _AlwaysMisses:
     """Any blow on the way misses."""
 
     def roll(self, roll: Roll[V]) -> Answer:
@@ -88,7 +85,7 @@ class _Luck:
 
 
 class _DryRun(Tactician):
-    """Makes the moves, and only thinks of the rest."""
+    """Makes the moves, and only notes what it would do then."""
 
     def __init__(self, ranking: Ranking) -> None:
         super().__init__(ranking)
@@ -127,7 +124,7 @@ class _DryRun(Tactician):
 
 
 def propose(ranking: Ranking, fight: Fight, who: Combatant) -> Proposal:
-    scene, dry_run = Scene(ranking.system, fight, _Luck()), _DryRun(ranking)
+    scene, dry_run = Scene(ranking.system, fight, _AlwaysMisses()), _DryRun(ranking)
     dry_run.play(scene, scene[who.id])
     now, found = scene[who.id], dry_run.proposal
     to = (now.position,) if now.position and now.position != who.position else ()

@@ -2,33 +2,65 @@
 
 from functools import lru_cache
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from encounters.core.abilities import Ability
-from encounters.core.model.state import Combatant, Fight
+from encounters.core.model.sheets import Sheet
+from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.system import System
 from encounters.odds import odds
+
+
+class Profile(Struct, frozen=True, eq=False):
+    """What all have in common who have the same sheet, weapon and lasting conditions."""
+
+    unhurt: Combatant
+    # The plain attack with the weapon in hand comes first.
+    abilities: list[Ability]
+    remedies: list[Ability]
+    curses: list[Ability]
+    shoots: bool
 
 
 class Ranking:
     """Weighs two combatants alone and unhurt, so that the result holds for every copy of them."""
 
-    def __init__(self, system: System) -> None:
-        self.system, self.repertoire = system, system.repertoire()
-        self.ranked = lru_cache(maxsize=4096)(self._ranked)
-        self.abilities = lru_cache(maxsize=1024)(lambda kind: list(self.repertoire.abilities(kind)))
+    def __init__(self, system: System, *, plain: bool = False) -> None:
+        """`plain` allows only single attacks with the weapon in hand."""
+        self.system, self.repertoire, self.plain = system, system.repertoire(), plain
+        self._profile = lru_cache(maxsize=1024)(self._make_profile)
+        self._ranked = lru_cache(maxsize=4096)(self._rank)
 
-    def kind(self, who: Combatant) -> Combatant:
-        lasting = tuple(held for held in who.conditions if not held.clock)
-        return self.system.enlist(
-            who.sheet, id=1, name="", wielded=who.wielded, lost=who.lost, conditions=lasting
+    def profile(self, who: Combatant) -> Profile:
+        lasting = who.conditions and tuple(held for held in who.conditions if not held.clock)
+        return self._profile(who.sheet, who.wielded, who.lost, lasting)
+
+    def attacks(self, attacker: Profile, target: Combatant) -> list[Ability]:
+        """Those that can wound, the best first."""
+        return self._ranked(attacker, self.profile(target))
+
+    def _make_profile(
+        self, sheet: Sheet, wielded: str, lost: tuple[str, ...], conditions: tuple[Condition, ...]
+    ) -> Profile:
+        who = self.system.enlist(
+            sheet, id=1, name="", wielded=wielded, lost=lost, conditions=conditions
+        )
+        abilities = list(self.repertoire.abilities(who))[: 1 if self.plain else None]
+        # For a guard, and with no tactic on the sheet, the weapon in hand decides.
+        by_weapon = sheet.tactic in (None, "guard")
+        return Profile(
+            who,
+            abilities,
+            remedies=[each for each in abilities if each.heals],
+            curses=[each for each in abilities if each.curse],
+            shoots=not abilities[0].melee if by_weapon else sheet.tactic == "ranged",
         )
 
-    def _ranked(self, attacker: Combatant, target: Combatant, plain: bool) -> list[Ability]:
-        """Those that can wound, the best first."""
-        duel = Fight({1: attacker, 2: replace(target, id=2, side="heroes")}, (1, 2))
+    def _rank(self, attacker: Profile, target: Profile) -> list[Ability]:
+        duel = Fight({1: attacker.unhurt, 2: replace(target.unhurt, id=2, side="heroes")}, (1, 2))
         worths = []
-        for ability in self.abilities(attacker)[: 1 if plain else None]:
+        for ability in attacker.abilities:
             if not (ability.heals or ability.curse):
                 chances = odds(self.system, duel, ability.at(1, 2), force=True)
                 if not chances.futile and chances.expected > 0:

@@ -12,20 +12,21 @@ from msgspec.structs import replace
 from encounters.core.abilities import Ability
 from encounters.core.actions import Plan
 from encounters.core.health import tell_status, wants_to_flee
-from encounters.core.map.board import Cell
-from encounters.core.mechanics.movement import turn_to
-from encounters.core.model.ground import Ground
+from encounters.core.map.board import Board, Cell
+from encounters.core.mechanics.movement import position_of, turn_to
 from encounters.core.model.state import Combatant
 from encounters.core.play.scene import Scene
 from encounters.core.wording import label
-from encounters.tactics.choosing import Means
+from encounters.tactics.choosing import affords, best_ability
 from encounters.tactics.moves import MovePlanner, carries, to_edge, within_reach
 from encounters.tactics.ranking import Ranking
-from encounters.tactics.targeting import aim, provokes, several, targets, ward_of
+from encounters.tactics.targeting import aim, further, nearest_enemies, provokes, targets, ward_of
 
-_plan = lru_cache(maxsize=4096)(Ability.at)
 # How many enemies are considered before someone who gets nowhere gives up for the turn.
 _TRIED = 4
+
+_towards = lru_cache(maxsize=32_768)(Board.towards)
+_plan = lru_cache(maxsize=4096)(Ability.at)
 
 
 class Orders(Struct, frozen=True):
@@ -41,21 +42,21 @@ NO_ORDERS = Orders()
 
 
 class Tactician:
-    def __init__(self, ranking: Ranking, *, plain: bool = False) -> None:
-        """`plain` allows only attacks."""
-        self._system, self._repertoire, self._plain = ranking.system, ranking.repertoire, plain
-        self.means = Means(ranking, plain=plain)
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking, self._system, self._repertoire = ranking, ranking.system, ranking.repertoire
 
     def play(self, scene: Scene, who: Combatant, orders: Orders = NO_ORDERS) -> bool:
         """The whole turn. False if there was nothing to do."""
-        ground, busy, tries = scene.ground(), False, who.actions_left
-        while who.id in ground.able and self._act(scene, ground, who, orders):
+        busy, tries = False, who.actions_left
+        while self._system.can_act(who) and self._act(scene, who, orders):
             busy, tries, who = True, tries - 1, scene[who.id]
             if tries <= 0 or not who.actions_left:
                 break
-            orders = replace(orders, to=()) if orders.to else orders
-        if who.position and scene.fight.board:
-            self._face(scene, ground, who, who.position, orders.face)
+            orders = replace(orders, to=())
+        if who.position:
+            self._face(scene, who, orders.face)
+        if who.actions_left:
+            scene.change(who, actions_left=0)
         return busy
 
     def perform(self, scene: Scene, plan: Plan, ability: Ability | None = None) -> None:
@@ -66,72 +67,68 @@ class Tactician:
             self.perform(scene, plan)
         return plan is not None
 
-    def _act(self, scene: Scene, ground: Ground, who: Combatant, orders: Orders) -> bool:
+    def _act(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
         """One action, with the move that it needs."""
-        if not (orders.target or orders.using):
-            if (
-                who.sheet.flees_at
-                and wants_to_flee(self._system, who)
-                and self.flee(scene, who, orders)
-            ):
-                return True
-            if not self._plain and (
-                self._do(scene, self._repertoire.first_things(scene, who)) or self._heal(scene, who)
-            ):
-                return True
-        target, ability = aim(self.means, scene, ground, who, orders.target, orders.using)
-        board, move = scene.fight.board, None
-        if board and who.position:
-            planner = MovePlanner(self._repertoire, scene, ground, who, board, who.position)
+        plain = self._ranking.plain
+        if not (orders.target or orders.using) and self._urgent_action(scene, who, orders):
+            return True
+        target, ability = aim(self._ranking, scene, who, orders.target, orders.using)
+        move = None
+        if scene.fight.board and who.position:
+            planner = MovePlanner(self._repertoire, scene, who)
             move, stuck = self._move(planner, target, ability, orders)
             if target and stuck:
                 is_free = not (orders.target or orders.to)
-                other = self._way_out(planner, target, orders) if is_free else None
+                other = self._other_target(planner, target, orders) if is_free else None
                 target, ability, move = other or (target, None, None)
         if move:
             self.perform(scene, move)
             who = scene[who.id]
-            if not (who.actions_left and who.id in ground.able):
+            if not (who.actions_left and self._system.can_act(who)):
                 return True
             if target and ability and not within_reach(scene.fight, ability, who, target):
                 ability = None
         if target and ability:
-            if not self._plain:
+            if not plain:
                 self._repertoire.before_attack(scene, who)
-            if ability.targets > 1:
-                plan = ability.at(who.id, *several(scene, who, target)[: ability.targets])
-            else:
-                plan = _plan(ability, who.id, target.id)
-            self.perform(scene, plan, ability)
+            others = (
+                further(scene, who, target)[: ability.targets - 1] if ability.targets > 1 else ()
+            )
+            self.perform(scene, _plan(ability, who.id, target.id, *others), ability)
             return True
-        braces = not self._plain and (target or who.sheet.tactic == "guard")
+        braces = not plain and (target or who.sheet.tactic == "guard")
         return self._do(scene, self._repertoire.brace(who) if braces else None) or bool(move)
 
-    def _way_out(
+    def _urgent_action(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
+        """Flees, gets ready to fight or heals, if one of those comes before any attack."""
+        if wants_to_flee(self._system, who) and self.flee(scene, who, orders):
+            return True
+        if self._ranking.plain:
+            return False
+        return self._do(scene, self._repertoire.first_things(scene, who)) or self._heal(scene, who)
+
+    def _other_target(
         self, planner: MovePlanner, first: Combatant, orders: Orders
     ) -> tuple[Combatant, Ability, Plan | None] | None:
         """Another target, for one who can neither strike at the first nor get any nearer."""
         scene, who = planner.scene, planner.who
-        others = (other for other in targets(self.means, scene, who) if other.id != first.id)
+        others = (other for other in targets(self._ranking, scene, who) if other.id != first.id)
         for other in islice(others, _TRIED - 1):
-            if ability := self.means.ability(scene, who, other, orders.using):
+            if ability := best_ability(self._ranking, scene.fight, who, other, orders.using):
                 move, stuck = self._move(planner, other, ability, orders)
                 if not stuck:
                     return other, ability, move
+        own = self._ranking.profile(who)
         for other in () if who.sheet.tactic == "guard" else planner.in_the_way(first):
-            if other.id not in planner.ground.able and self.means.attacks(who, other):
-                ability = self.means.ability(scene, who, other, orders.using)
+            if not self._system.can_act(other) and self._ranking.attacks(own, other):
+                ability = best_ability(self._ranking, scene.fight, who, other, orders.using)
                 return (other, ability, None) if ability else None
         return None
 
     def _heal(self, scene: Scene, who: Combatant) -> bool:
         """The friend who is worst off, once that is half the life or less."""
-        spells = self.means.spells(who)
-        remedy = (
-            next((g for g in spells if g.heals and self.means.affords(who, g)), None)
-            if spells
-            else None
-        )
+        remedies = self._ranking.profile(who).remedies
+        remedy = next((each for each in remedies if affords(self._ranking, who, each)), None)
         if remedy is None:
             return False
 
@@ -168,7 +165,7 @@ class Tactician:
                 move = planner.close_in(ability, there, target.facing)
             elif not in_reach:
                 move = planner.into_range(ability, there)
-            elif "spell" in ability.args or self.means.shoots(who):
+            elif "spell" in ability.args or self._ranking.profile(who).shoots:
                 move = planner.keep_away(ability, there)
             if not (move or in_reach):
                 move = planner.towards(there, ability.reach or 1)
@@ -180,7 +177,7 @@ class Tactician:
             return False
         board = scene.fight.board
         if board and who.position and (orders.to or to_edge(board, who.position)):
-            planner = MovePlanner(self._repertoire, scene, scene.ground(), who, board, who.position)
+            planner = MovePlanner(self._repertoire, scene, who)
             if not self._do(scene, planner.to(orders.to[-1]) if orders.to else planner.flight()):
                 return False
             who = scene[who.id]
@@ -191,18 +188,19 @@ class Tactician:
     def leave(self, scene: Scene, who: Combatant) -> None:
         tell_status(scene, scene.change(who, status="fled"))
 
-    def _face(self, scene: Scene, ground: Ground, who: Combatant, here: Cell, facing: str) -> None:
+    def _face(self, scene: Scene, who: Combatant, facing: str) -> None:
         """The nearest enemy, and of those the one that it is fighting."""
-        if facing:
-            if who.status != "active" or self._system.hindrance(who, moving=True):
-                return
-        elif who.id in ground.able:
-            _, nearest = ground.outlooks[who.side].nearest[here]
-            facing = nearest.get(who.engaged) or next(iter(nearest.values()), "")
+        board, here = scene.fight.board, who.position
+        if not (board and here) or who.status != "active":
+            return
+        if self._system.hindrance(who, moving=bool(facing)):
+            return
+        if not facing and (nearest := nearest_enemies(scene, who)):
+            facing = _towards(board, here, position_of(nearest[0]))
         if facing and facing != who.facing:
-            who = turn_to(scene, who, facing)
-            if scene.is_heard:
-                scene.tell("log.faces", who, public=True, direction=label(facing))
+            scene.tell(
+                "log.faces", turn_to(scene, who, facing), public=True, direction=label(facing)
+            )
 
 
 def _guard(

@@ -1,47 +1,69 @@
 """Whom a tactic attacks, and with what. It knows only of the enemies in sight."""
 
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from itertools import filterfalse
 
 from encounters.core.abilities import Ability
-from encounters.core.map.board import neighbours, ruler
-from encounters.core.model.ground import Ground
+from encounters.core.map.board import neighbours
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 from encounters.core.spelling import find, fitting
-from encounters.tactics.choosing import Means
-from encounters.tactics.moves import lacks_room
+from encounters.tactics.choosing import best_ability
+from encounters.tactics.moves import distance, enemies_in_sight, is_in_sight, lacks_room
+from encounters.tactics.ranking import Ranking
 
 
 def aim(
-    means: Means, scene: Scene, ground: Ground, who: Combatant, named: int | None, using: str
+    ranking: Ranking, scene: Scene, who: Combatant, named: int | None, using: str
 ) -> tuple[Combatant | None, Ability | None]:
-    """Mostly one of the nearest will do, and the others need not be looked at."""
+    fight = scene.fight
     if named:
-        return scene[named], means.ability(scene, who, scene[named], using)
-    outlook, board, here = ground.outlooks[who.side], scene.fight.board, who.position
-    gap, nearest = outlook.nearest[here] if board and here else (0, outlook.handles)
-    keeps = who.engaged in nearest
-    looks_further = who.sheet.tactic == "weakest" or (gap > 1 and who.sheet.tactic == "guard")
-    if (keeps or (gap and not using)) and not looks_further:
-        first = scene[who.engaged] if keeps else _among_equals(scene.fight, who, nearest)[0]
-        ability = means.ability(scene, who, first, using)
-        if ability and not (gap > 1 and ability.melee and lacks_room(ground, who, first, ability)):
-            return first, ability
-    target = next(targets(means, scene, who), None)
-    return target, means.ability(scene, who, target, using) if target else None
+        return scene[named], best_ability(ranking, fight, who, scene[named], using)
+    if near := _near_target(scene, who, using):
+        ability = best_ability(ranking, fight, who, near, using)
+        if ability and not lacks_room(fight, who, near, ability):
+            return near, ability
+    target = next(targets(ranking, scene, who), None)
+    return target, best_ability(ranking, fight, who, target, using) if target else None
 
 
-def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
+def nearest_enemies(scene: Scene, who: Combatant) -> list[Combatant]:
+    """Just the one that it is fighting, if that is among them. Off the map, no other counts."""
+    fight = scene.fight
+    last = fight.combatants.get(who.engaged)
+    fought = [last] if last and is_in_sight(scene, who, last) else []
+    if not (fight.board and who.position) or (last and fought and fight.distance(who, last) == 1):
+        return fought
+    placed = [enemy for enemy in enemies_in_sight(scene, who) if enemy.position]
+    fields = [distance(fight.board, who.position, enemy.position) for enemy in placed]
+    least = min(fields, default=0)
+    nearest = [enemy for enemy, far in zip(placed, fields, strict=True) if far == least]
+    return [enemy for enemy in nearest if enemy is last] or nearest
+
+
+def _near_target(scene: Scene, who: Combatant, using: str) -> Combatant | None:
+    """Mostly one of the nearest will do, and the others need not be looked at."""
+    fight, tactic = scene.fight, who.sheet.tactic
+    if tactic == "weakest" or not (nearest := nearest_enemies(scene, who)):
+        return None
+    if tactic == "guard" and (fight.distance(who, nearest[0]) or 0) > 1:
+        return None
+    if nearest[0].id == who.engaged:
+        return nearest[0]
+    return None if using else _among_equals(fight, who, nearest)[0]
+
+
+def targets(ranking: Ranking, scene: Scene, who: Combatant) -> Iterator[Combatant]:
     """Those who can still fight and whom it can wound. Any that are hemmed in come last."""
-    ground, enemies, hemmed_in = scene.ground(), _preferred(scene, who), []
+    own, enemies, hemmed_in = ranking.profile(who), _preferred(scene, who), []
     if who.sheet.tactic == "guard":
-        enemies = _of_a_guard(scene.fight, who, enemies, shoots=means.shoots(who))
+        enemies = _of_a_guard(scene.fight, who, enemies, ranged=own.shoots)
     for enemy in enemies:
-        attacks = means.attacks(who, enemy)
-        if means.spells(who):
+        attacks = ranking.attacks(own, enemy)
+        if own.remedies or own.curses:
             yield enemy
-        elif attacks and all(lacks_room(ground, who, enemy, ability) for ability in attacks):
+        elif attacks and all(lacks_room(scene.fight, who, enemy, ability) for ability in attacks):
             hemmed_in.append(enemy)
         elif attacks:
             yield enemy
@@ -49,7 +71,7 @@ def targets(means: Means, scene: Scene, who: Combatant) -> Iterator[Combatant]:
 
 
 def _of_a_guard(
-    fight: Fight, guard: Combatant, enemies: list[Combatant], *, shoots: bool
+    fight: Fight, guard: Combatant, enemies: list[Combatant], *, ranged: bool
 ) -> list[Combatant]:
     """First whoever is upon it or its ward. Off the map, the others are beyond its blade."""
     ward, board, here = ward_of(fight, guard), fight.board, guard.position
@@ -58,41 +80,34 @@ def _of_a_guard(
     def is_urgent(enemy: Combatant) -> bool:
         return enemy.position in beside or provokes(enemy, guard, ward)
 
-    others = filterfalse(is_urgent, enemies) if (board and here) or shoots else ()
+    others = filterfalse(is_urgent, enemies) if (board and here) or ranged else ()
     return [*filter(is_urgent, enemies), *others]
 
 
-def several(scene: Scene, who: Combatant, first: Combatant) -> list[int]:
+def further(scene: Scene, who: Combatant, first: Combatant) -> list[int]:
     """For an attack that takes more targets than one."""
-    return [first.id, *(enemy.id for enemy in _preferred(scene, who) if enemy.id != first.id)]
+    return [enemy.id for enemy in _preferred(scene, who) if enemy.id != first.id]
 
 
 def _preferred(scene: Scene, who: Combatant) -> list[Combatant]:
     """The enemies in sight, the one that it would rather attack first."""
-    fight, handles = scene.fight, scene.ground().outlooks[who.side].handles
-    far = ruler(fight.board, who.position) if fight.board and who.position else None
-    life = scene.system.tracks[0].key
+    fight, enemies, life = scene.fight, enemies_in_sight(scene, who), scene.system.tracks[0]
 
     def fields(enemy: Combatant) -> int:
-        return far[enemy.position] if far is not None and enemy.position else 0
+        return fight.distance(who, enemy) or 0
 
     if who.sheet.tactic != "weakest":
-        return sorted(_among_equals(fight, who, handles), key=fields)
+        return sorted(_among_equals(fight, who, enemies), key=fields)
     # Nobody turns their back on one enemy to run after another.
-    enemies = map(scene.__getitem__, handles)
-    return sorted(enemies, key=lambda each: (fields(each) > 1, getattr(each, life), fields(each)))
+    return sorted(enemies, key=lambda each: (fields(each) > 1, life.of(each)[0], fields(each)))
 
 
-def _among_equals(fight: Fight, who: Combatant, handles: Collection[int]) -> list[Combatant]:
+def _among_equals(fight: Fight, who: Combatant, enemies: list[Combatant]) -> list[Combatant]:
     """Whoever attacks it comes first, and then whoever has the fewest against them."""
-    enemies = list(map(fight.combatants.__getitem__, handles))
-    if len(enemies) > 1:
-        beset = dict.fromkeys(handles, 0)
-        for other in fight.combatants.values():
-            if other.engaged in beset and other.status == "active":
-                beset[other.engaged] += 1
-        enemies.sort(key=lambda enemy: (enemy.engaged != who.id, beset[enemy.id]))
-    return enemies
+    if len(enemies) < 2:
+        return enemies
+    beset = Counter([other.engaged for other in fight.lineup if other.status == "active"])
+    return sorted(enemies, key=lambda enemy: (enemy.engaged != who.id, beset[enemy.id]))
 
 
 def provokes(enemy: Combatant, guard: Combatant, ward: Combatant | None) -> bool:

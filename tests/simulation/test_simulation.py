@@ -7,13 +7,10 @@ from functools import cache
 import pytest
 
 from bestiary.starter import demo_script
-from encounters.core.dice import Dice
-from encounters.core.questions import Total, verdicts
 from encounters.core.wording import Refusal
 from encounters.simulation.report import in_percent, interval, report, verdict
 from encounters.simulation.runs import simulate
 from encounters.simulation.simulator import Simulator, Tally, with_foes
-from encounters.tactics.tactician import Tactician
 
 # Each blow needs 10, or 9 for B, and takes 1 to 3 points, one more on a 3.
 THREE_D6 = """
@@ -133,7 +130,8 @@ def test_a_master_strikes_three_times_unless_plain(table, plain, attacks):
 )
 def test_the_best_attack_names_its_weapon_even_if_that_is_in_hand(table, rules, gear):
     fight = table(rules, DUELS[rules] + gear)
-    plan = Tactician(fight.encounter.ranking).means.attacks(fight["A"], fight["B"])[0]
+    ranking = fight.encounter.ranking
+    plan = ranking.attacks(ranking.profile(fight["A"]), fight["B"])[0]
     assert plan.args["weapon"] == "Saw"
 
 
@@ -223,20 +221,3 @@ def test_a_demo_opens_with_a_hero_who_can_attack(table, rules):
     fight = table(rules, demo_script(rules))
     assert fight.state.active.side == "heroes"
     assert fight.question("attack 'Ork 1'").kind == "roll"
-
-
-@pytest.mark.parametrize(
-    ("dice", "ways"),
-    [(Dice(1, 20), {1: 1, 20: 1}), (Dice(3, 6), {3: 1, 10: 27, 18: 1}), (Dice(2, 20), {21: 20})],
-)
-def test_the_simulator_draws_from_every_way_that_the_dice_can_fall(dice, ways):
-    listed = Counter(verdicts(dice, Total()))
-    assert listed.total() == dice.sides**dice.number
-    assert {shown: listed[shown] for shown in ways} == ways
-
-
-def test_dice_that_are_too_many_to_list_are_thrown(table):
-    # 100W6 show 350 on average, and less than 250 once in a billion throws.
-    fight = table("dsa", f"{DSA}set A at=19 tp=100W6\nset B lep_max=250 lep=250 at=1 pa=0 tp=0")
-    tally = played(simulator(fight), 100)
-    assert tally.rounds[1] > 85

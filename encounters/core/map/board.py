@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal
 
@@ -74,31 +73,6 @@ class Board(Struct, frozen=True, cache_hash=True):
 
     def towards(self, origin: Cell, other: Cell) -> str:
         return min(self.directions, key=lambda facing: self.angle(origin, facing, other))
-
-
-@lru_cache(maxsize=8)
-def interned(board: Board) -> Board:
-    """Much is remembered by board, and only the very same one is not compared wall by wall."""
-    return board
-
-
-class Ruler(dict[Cell, int]):
-    """How far each field is from one of them. Each distance is worked out only once."""
-
-    def __init__(self, board: Board, origin: Cell) -> None:
-        self.board, self.origin = board, origin
-
-    def __missing__(self, cell: Cell) -> int:
-        self[cell] = fields = self.board.distance(self.origin, cell)
-        return fields
-
-
-ruler = lru_cache(maxsize=256)(Ruler)
-
-
-def gap(board: Board, cell: Cell, others: Collection[Cell]) -> int:
-    """How far off the nearest of the others is, or 0 if there are none."""
-    return min(map(ruler(board, cell).__getitem__, others)) if others else 0
 
 
 @lru_cache(maxsize=16_384)

@@ -1,10 +1,12 @@
-"""Which fields a move can reach, and by which way.
+"""The one path search: which fields can be reached, at what cost, and by which way.
 
-Fields are taken a whole front at a time. Only those under a threat are looked at one by one.
+It is Dijkstra's search, taking a whole front of fields at a time, which keeps 200x200 quick.
+A way that draws fewer blows is worth a detour, so a field can lie in several fronts.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -14,7 +16,10 @@ from encounters.core.map.board import Board, Cell, neighbours
 
 # How many differently dangerous ways to one field are kept. Only a crowd makes more.
 _WAYS_KEPT = 6
+
+# The handles of those who get a blow at the mover.
 Strikers = frozenset[int]
+NOBODY: Strikers = frozenset()
 
 
 class Route(Struct, frozen=True):
@@ -24,12 +29,13 @@ class Route(Struct, frozen=True):
 
 
 class _Front(Struct, eq=False):
-    """Fields that are reached in as many steps, past the same threats."""
+    """Fields that are reached at the same cost, past the same threats."""
 
     bits: int
+    cost: int
     strikers: Strikers
-    # Stands for the way to any of them when the blows are counted.
-    model: tuple[Cell, ...]
+    # The way to one of them, which stands for all when the blows are counted.
+    sample: tuple[Cell, ...]
     sources: list["_Front"]
 
 
@@ -38,80 +44,112 @@ class Routes:
         self,
         board: Board,
         via: tuple[Cell, ...],
-        steps: int,
-        barred: Iterable[Cell],
-        threatened: Iterable[Cell],
-        strikers: Callable[[Sequence[Cell]], Strikers],
+        most: float = math.inf,
+        *,
+        costs: Mapping[Cell, int] = {},
+        barred: Iterable[Cell] = (),
+        dead_ends: Iterable[Cell] = (),
+        threatened: Iterable[Cell] = (),
+        strikers: Callable[[Sequence[Cell]], Strikers] = lambda path: NOBODY,
     ) -> None:
-        """`steps` go on from the end of `via`."""
+        """The ways that go on from the end of `via`, and cost no more than `most`.
+
+        A step onto a field costs 1, or what `costs` says. No way enters a `barred` field, or
+        leaves one of the `dead_ends`. Only a way over `threatened` fields can have `strikers`.
+        """
         self._board, self._via, self._strikers = board, via, strikers
         self._grid = grid = bits_of(board)
-        self._open, self._hot = grid.open & ~grid.of(barred), grid.of(threatened)
-        fronts = [_Front(grid.of(via[-1:]), strikers(via), via, [])]
-        self._fronts = list(fronts)
-        self._seen = {fronts[0].strikers: fronts[0].bits}
+        self._threatened, self._dead_ends = grid.of(threatened), grid.of(dead_ends)
+        passable = grid.open & ~grid.of(barred)
+        self._by_cost = {1: passable & ~grid.of(costs)}
+        for cell, cost in costs.items():
+            self._by_cost[cost] = self._by_cost.get(cost, 0) | grid.bit(cell) & passable
+        self._fronts: list[_Front] = []
+        self._seen: dict[Strikers, int] = {}
         # The fields with at least one way to them, at least two, and so on.
-        self._ways = [fronts[0].bits, *[0] * (_WAYS_KEPT - 1)]
-        for _ in range(steps):
-            fronts = self._step(sorted(fronts, key=lambda front: len(front.strikers)))
+        self._ways = [0] * _WAYS_KEPT
+        self._search(most)
+
+    def _search(self, most: float) -> None:
+        first = _Front(self._grid.of(self._via[-1:]), 0, self._strikers(self._via), self._via, [])
+        self._note(first)
+        # By cost, and then by what makes two fronts one.
+        due = defaultdict[int, dict[tuple[Strikers, int], _Front]](dict)
+        due[0][first.strikers, 0] = first
+        while due:
+            fronts = sorted(due.pop(min(due)).values(), key=lambda front: len(front.strikers))
             self._fronts += fronts
-
-    def _step(self, fronts: list[_Front]) -> list[_Front]:
-        grid, onward = self._grid, dict[tuple[Strikers, int], _Front]()
-        for front in fronts:
-            # A longer way never draws fewer blows, which rules most fields out at a glance.
-            near = self._new(grid.around(front.bits) & self._open, front.strikers)
-            parts = [(cell, grid.of([cell])) for cell in grid.cells(near & self._hot)]
-            if cool := near & ~self._hot:
-                parts.append((next(grid.cells(cool)), cool))
-            for cell, bits in parts:
-                model = (*front.model, cell)
-                strikers = self._strikers(model)
-                if bits := bits if strikers == front.strikers else self._new(bits, strikers):
-                    self._note(bits, strikers)
-                    same = onward.setdefault(
-                        (strikers, bits & self._hot), _Front(0, strikers, model, [])
-                    )
-                    same.bits |= bits
+            for front in fronts:
+                for new in self._next_fronts(front, most):
+                    self._note(new)
+                    key = new.strikers, new.bits & self._threatened
+                    same = due[new.cost].setdefault(key, new)
+                    same.bits |= new.bits
                     same.sources.append(front)
-        return list(onward.values())
 
-    def _new(self, bits: int, strikers: Strikers) -> int:
-        bits &= ~self._ways[-1]
+    def _next_fronts(self, front: _Front, most: float) -> Iterator[_Front]:
+        grid = self._grid
+        around = grid.around(front.bits & ~self._dead_ends)
+        for step, fields in self._by_cost.items():
+            if (cost := front.cost + step) > most:
+                continue
+            # A longer way never draws fewer blows, which rules most fields out at a glance.
+            near = self._unseen(around & fields, front.strikers)
+            if not self._threatened:
+                yield from [_Front(near, cost, NOBODY, (), [])] if near else []
+                continue
+            # Threatened fields are looked at one by one, and all the others together.
+            parts = [grid.bit(cell) for cell in grid.cells(near & self._threatened)]
+            for bits in filter(None, [*parts, near & ~self._threatened]):
+                sample = (*front.sample, next(grid.cells(bits)))
+                strikers = self._strikers(sample)
+                if new := self._unseen(bits, strikers):
+                    yield _Front(new, cost, strikers, sample, [])
+
+    def _unseen(self, bits: int, strikers: Strikers) -> int:
+        """Without the fields that a way with no other strikers than these has reached."""
         for known, seen in self._seen.items():
-            if bits and known <= strikers:
+            if known <= strikers:
                 bits &= ~seen
-        return bits
+        return bits & ~self._ways[-1]
 
-    def _note(self, bits: int, strikers: Strikers) -> None:
-        self._seen[strikers] = self._seen.get(strikers, 0) | bits
+    def _note(self, front: _Front) -> None:
+        bits = front.bits
+        self._seen[front.strikers] = self._seen.get(front.strikers, 0) | bits
         for count, had in enumerate(self._ways):
             self._ways[count], bits = had | bits, had & bits
+
+    def _reaching(self, cell: Cell) -> Iterator[_Front]:
+        """The cheapest first."""
+        bit = self._grid.bit(cell)
+        return (front for front in self._fronts if front.bits & bit)
 
     def __iter__(self) -> Iterator[Cell]:
         return self._grid.cells(self._ways[0])
 
+    def cost(self, cell: Cell) -> int | None:
+        """Of the cheapest way there, or None if there is no way."""
+        return next((front.cost for front in self._reaching(cell)), None)
+
     def blows(self, cell: Cell) -> int | None:
-        """How many the safest way there draws, or None if there is no way."""
-        index = self._grid.index(cell)
-        return min(
-            (len(known) for known, seen in self._seen.items() if seen >> index & 1), default=None
-        )
+        """How many the safest way there draws."""
+        bit = self._grid.bit(cell)
+        return min((len(known) for known, seen in self._seen.items() if seen & bit), default=None)
 
     def route(self, cell: Cell) -> Route | None:
-        """The way with the fewest blows, and of those the shortest."""
-        index = self._grid.index(cell)
-        reaching = (front for front in self._fronts if front.bits >> index & 1)
-        front = min(reaching, key=lambda front: len(front.strikers), default=None)
+        """The way with the fewest blows, and of those the cheapest."""
+        front = min(self._reaching(cell), key=lambda front: len(front.strikers), default=None)
         if front is None:
             return None
         way = [cell]
         while front.sources:
             near = sorted(neighbours(self._board, way[-1]), key=partial(math.dist, self._via[-1]))
-            before = (
-                (s, c) for s in front.sources for c in near if s.bits >> self._grid.index(c) & 1
+            front, step = next(
+                (source, before)
+                for source in front.sources
+                for before in near
+                if source.bits & self._grid.bit(before)
             )
-            front, step = next(before)
             way.append(step)
         path = (*self._via[:-1], *reversed(way))
         return Route(path, self._strikers(path))

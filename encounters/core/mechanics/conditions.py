@@ -1,6 +1,7 @@
 """Conditions: what they add to values, and how they run out."""
 
 from collections.abc import Callable
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -83,14 +84,17 @@ def tell_eased(scene: Scene[F], who: F, name: str) -> None:
 
 def lift(scene: Scene[F], who: F, ends: Callable[[Condition], bool]) -> F:
     who = scene[who.id]
-    kept = tuple(held for held in who.conditions if not ends(held))
-    return who if kept == who.conditions else scene.change(who, conditions=kept)
+    if not who.conditions:
+        return who
+    return scene.change(who, conditions=tuple(filterfalse(ends, who.conditions)))
 
 
 def tick(scene: Scene[F], anchor: int | None, *, at_end: bool) -> None:
     """Count down what hangs on the start or end of a turn or, with no anchor, of a round."""
-    for who in [each for each in scene.fight.combatants.values() if each.conditions]:
-        if not any(held.clock and held.anchor == anchor for held in who.conditions):
+    for who in scene.fight.combatants.values():
+        if not who.conditions or not any(
+            held.clock and held.anchor == anchor for held in who.conditions
+        ):
             continue
         kept, ended = [], []
         for held in who.conditions:

@@ -1,10 +1,8 @@
 """Counters: what someone has left of AsP, arrows or anything else that is spent."""
 
-from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from encounters.core.model.sheets import Layout, Sheet
+from encounters.core.model.sheets import Layout
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import Scene
 from encounters.core.spelling import clean, fold
@@ -19,24 +17,15 @@ class Stock(NamedTuple):
 
 
 def counters(layout: Layout, who: Combatant) -> list[Stock]:
-    return list(_stocks(layout, who.sheet, who.spent))
-
-
-def _stocks(layout: Layout, sheet: Sheet, spent: tuple[tuple[str, int], ...]) -> Iterator[Stock]:
-    for each in layout.counters(sheet):
-        left = each.max - dict(spent).get(each.name, 0)
-        yield Stock(each.name, max(0, left), each.max, each.rests)
+    spent = dict(who.spent)
+    return [
+        Stock(each.name, max(0, each.max - spent.get(each.name, 0)), each.max, each.rests)
+        for each in layout.counters(who.sheet)
+    ]
 
 
 def find_counter(layout: Layout, who: Combatant, typed: str) -> Stock | None:
-    return _find(layout, who.sheet, who.spent, typed)
-
-
-@lru_cache(maxsize=4096)
-def _find(
-    layout: Layout, sheet: Sheet, spent: tuple[tuple[str, int], ...], typed: str
-) -> Stock | None:
-    return next((s for s in _stocks(layout, sheet, spent) if fold(s.name) == fold(typed)), None)
+    return next((each for each in counters(layout, who) if fold(each.name) == fold(typed)), None)
 
 
 def counter_named(layout: Layout, who: Combatant, typed: str) -> Stock:
@@ -80,10 +69,5 @@ def pay(scene: Scene[F], who: F, name: str, amount: int) -> F:
 
 def purse(layout: Layout, who: Combatant, pays: str) -> str:
     """What pays for a spell: the counter that it names, or else the first that a rest refills."""
-    return pays or _usual_purse(layout, who.sheet)
-
-
-@lru_cache(maxsize=1024)
-def _usual_purse(layout: Layout, sheet: Sheet) -> str:
-    reserves = sorted(layout.counters(sheet), key=lambda reserve: not reserve.rests)
-    return reserves[0].name if reserves else "AsP"
+    reserves = sorted(layout.counters(who.sheet), key=lambda reserve: not reserve.rests)
+    return pays or (reserves[0].name if reserves else "AsP")

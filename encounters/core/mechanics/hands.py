@@ -27,14 +27,18 @@ def on_the_ground(scene: Scene[F], who: F) -> tuple[str, ...]:
     return (*who.lost, held) if held and held not in who.lost else who.lost
 
 
+def is_disarmed(who: Combatant) -> bool:
+    """Whether a weapon of theirs lies on the ground."""
+    return bool(who.lost) or who.has(DISARMED)
+
+
 def take_in_hand(scene: Scene[F], who: F, name: str) -> F:
     """Bare hands are always there, and leave the weapon where it is."""
     who = scene[who.id]
-    armed = not (who.lost or (who.conditions and who.has(DISARMED)))
-    if not name or (armed and who.wielded == name) or is_bare(name):
+    if not name or is_bare(name):
         return who
-    if armed:
-        return scene.change(who, wielded=name)
+    if not is_disarmed(who):
+        return who if who.wielded == name else scene.change(who, wielded=name)
     lost = on_the_ground(scene, who)
     if name in lost:
         scene.forbid(msg("blocked.lost_weapon", name=who.name, weapon=name))
@@ -50,6 +54,6 @@ def pick_up(scene: Scene[F], who: F) -> F:
 
 
 def nothing_lost(who: Combatant) -> Msg | None:
-    if who.lost or who.has(DISARMED):
+    if is_disarmed(who):
         return None
     return msg("error.not_held", name=who.name, condition=label(DISARMED))

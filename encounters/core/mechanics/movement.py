@@ -1,4 +1,4 @@
-"""Ways across the map, and the safest among them."""
+"""Standing, turning and moving on the map."""
 
 from __future__ import annotations
 
@@ -7,19 +7,15 @@ from functools import partial
 from itertools import chain
 from typing import Generic
 
-from msgspec.structs import replace
-
-from encounters.core.map.bits import leads_to
 from encounters.core.map.board import Board, Cell, cell_name, neighbours
-from encounters.core.map.paths import Routes
+from encounters.core.map.paths import NOBODY, Routes, Strikers
 from encounters.core.model.sides import Side, camp
 from encounters.core.model.state import Combatant, F, Fight
-from encounters.core.play.scene import Arena, Scene
+from encounters.core.play.scene import Scene
 from encounters.core.wording import Refusal, msg
 
 # How far a move may go when the GM overrides its limit.
 _FAR = 60
-_NOBODY: frozenset[int] = frozenset()
 
 
 def board_of(fight: Fight[F]) -> Board:
@@ -46,50 +42,56 @@ def turn_to(scene: Scene[F], who: F, facing: str) -> F:
     """In one's own turn, that is the facing for its end."""
     began = (who.turned_from or who.facing) if who.id in scene.fight.turn else None
     began = None if began == facing else began
-    return scene.book(replace(scene[who.id], facing=facing, turned_from=began))
+    return scene.change(who, facing=facing, turned_from=began)
 
 
 class Movement(Generic[F]):
     """One move that is about to be made. A system with zones of control extends it."""
 
-    def __init__(self, arena: Arena[F], mover: F, allowance: int) -> None:
+    def __init__(self, fight: Fight[F], mover: F, allowance: int) -> None:
         """`allowance` is the fields in all this turn, those already walked included."""
-        fight, self.mover = arena.fight, mover
+        self.fight, self.mover = fight, mover
         self.board = board_of(fight)
         self.start = position_of(mover)
-        self.ground = arena.ground()
+        self.occupants = fight.occupants()
         # A move out of turn starts afresh.
         self.walked = mover.trail[:-1] if mover.id in fight.turn else ()
-        self.steps = max(0, allowance - len(self.walked)) if self.walked else allowance
+        self.steps = max(0, allowance - len(self.walked))
 
-    def threats(self, cell: Cell) -> frozenset[int]:
-        """The enemies whose reach covers a field."""
-        return _NOBODY
+    def threats(self, *cells: Cell) -> Strikers:
+        """The enemies whose reach covers any of these fields."""
+        return NOBODY
 
     def threatened(self) -> frozenset[Cell]:
         return frozenset()
 
-    def strikers(self, path: Sequence[Cell]) -> frozenset[int]:
+    def strikers(self, path: Sequence[Cell]) -> Strikers:
         """Who gets a blow at the mover on this path."""
-        return _NOBODY
+        return NOBODY
 
     def barred(self) -> list[Cell]:
-        return self.ground.barred(self.mover.side)
+        """A move may lead past friends, but not through enemies."""
+        return [cell for cell, other in self.occupants.items() if other.opposes(self.mover)]
 
-    def survey(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Routes:
+    def routes(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Routes:
         path = via or (self.start,)
         left = (self.steps if steps is None else steps) - (len(path) - 1)
-        return Routes(self.board, path, left, self.barred(), self.threatened(), self.strikers)
+        return Routes(
+            self.board,
+            path,
+            left,
+            barred=self.barred(),
+            threatened=self.threatened(),
+            strikers=self.strikers,
+        )
 
     def follow(self, stops: Sequence[Cell], steps: int | None = None) -> tuple[Cell, ...]:
         """The way through those fields, if any. A step to a neighbour is taken as given."""
         path: tuple[Cell, ...] = (self.start,)
         for stop in stops:
-            if stop in neighbours(self.board, path[-1]) and (
-                stop not in self.ground.taken or stop not in self.barred()
-            ):
+            if stop in neighbours(self.board, path[-1]) and stop not in self.barred():
                 path = (*path, stop)
-            elif route := self.survey(path, steps).route(stop):
+            elif route := self.routes(path, steps).route(stop):
                 path = route.path
             else:
                 return ()
@@ -97,15 +99,14 @@ class Movement(Generic[F]):
 
     def plan(self, scene: Scene[F], stops: Sequence[Cell]) -> tuple[Cell, ...]:
         goal = stops[-1]
-        if goal in self.ground.taken or goal in self.board.walls:
-            check_free(scene.fight, goal, self.mover)
+        check_free(scene.fight, goal, self.mover)
         if len(stops) == 1 and goal == self.start:
             raise Refusal("error.there", name=self.mover.name, cell=cell_name(goal))
         if path := self.follow(stops):
             return path
         name, cell = self.mover.name, cell_name(goal)
         scene.forbid(msg("blocked.too_far", cell=cell, name=name, steps=self.steps))
-        if path := Movement(scene, self.mover, 0).follow(stops, _FAR):
+        if path := Movement(scene.fight, self.mover, 0).follow(stops, _FAR):
             return path
         raise Refusal("error.no_way", cell=cell)
 
@@ -131,6 +132,8 @@ def entrance(fight: Fight[F], side: Side) -> tuple[Cell, str]:
     column, row = board.middle
     cell = {"heroes": (1, row), "foes": (board.width, row), "others": (column, 1)}[camp(side)]
     facing, fray = board.towards(cell, board.middle), next(iter(fight.occupants()), None)
-    while fray and cell != fray and not leads_to(board, cell, fray):
-        cell = min(board.around(cell, 1), key=partial(board.distance, fray))
+    if fray:
+        open_ground = Routes(board, (fray,))
+        while open_ground.cost(cell) is None:
+            cell = min(board.around(cell, 1), key=partial(board.distance, fray))
     return cell, facing

@@ -4,7 +4,8 @@ The turn belongs to a combatant, never to a place in the list. Each one remember
 it had, so however the order changes, nobody acts twice in a round and nobody is left out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -18,7 +19,8 @@ from encounters.core.play.scene import Scene
 from encounters.core.wording import Refusal
 
 SURPRISED = "surprised"
-Anchors = set[int | None]
+
+_STATUS = attrgetter("status")
 
 
 def start(scene: Scene[F]) -> None:
@@ -42,16 +44,16 @@ def start(scene: Scene[F]) -> None:
 
 
 def next_turn(scene: Scene[F]) -> None:
-    if not _someone_stands(running(scene)):
+    fight = running(scene)
+    if not _someone_stands(fight):
         raise Refusal("error.all_down")
-    next(passes(scene))
+    for handle in fight.turn:
+        _close_turn(scene, handle)
+    _advance(scene)
 
 
 def _someone_stands(fight: Fight[F]) -> bool:
-    for who in fight.combatants.values():  # noqa: SIM110 (a generator takes four times as long)
-        if who.status == "active":
-            return True
-    return False
+    return "active" in map(_STATUS, fight.combatants.values())
 
 
 def running(scene: Scene[F]) -> Fight[F]:
@@ -91,60 +93,31 @@ def upcoming(fight: Fight[F]) -> F | None:
 
 
 def _advance(scene: Scene[F]) -> None:
-    """Open the next turn, without ending the one that is put off."""
-    scene.change_fight(turn=())
-    next(passes(scene))
-
-
-def passes(scene: Scene[F], *, brisk: bool = False) -> Iterator[tuple[int, ...]]:
-    """Each step ends the turn and opens the next, until nobody stands. The order must stay.
-
-    Anyone may fall on the way, so nothing read before a hook is trusted. `brisk` is for those
-    who only want the outcome: it leaves out the turns of the dormant, and ends when nobody can act.
-    """
-    anchors, awake = scene.anchors(), scene.ground().able if brisk else scene.fight.combatants
-    for handle in scene.fight.turn:
-        _close_turn(scene, handle, anchors)
-    while True:
-        queue = waiting(scene.fight)
-        for who in queue:
-            if who.group:
-                band = _group_of(scene, who, queue)
-            elif who.id in awake or who.id in anchors or not scene.system.is_dormant(scene[who.id]):
-                band = (who.id,)
-            else:
-                continue
-            if turn := _open_turn(scene, band, anchors):
-                scene.change_fight(turn=turn)
-                yield turn
-                anchors = scene.anchors()
-                for handle in turn:
-                    _close_turn(scene, handle, anchors)
-        if not (awake if brisk else _someone_stands(scene.fight)):
+    """Give the turn to the next who can take it. Anyone may fall on the way, even the last."""
+    turn: tuple[int, ...] = ()
+    while not turn:
+        if queue := waiting(scene.fight):
+            # A group has its turn together, at the place of its first member.
+            first = queue[0]
+            band = [mate for mate in queue if mate.group == first.group] if first.group else [first]
+            turn = _open_turn(scene, band)
+        elif _someone_stands(scene.fight):
+            _next_round(scene)
+        else:
             break
-        _next_round(scene, anchors)
-    scene.change_fight(turn=())
-    yield ()
+    scene.change_fight(turn=turn)
 
 
-def _group_of(scene: Scene[F], who: F, queue: list[F]) -> Sequence[int]:
-    """A group has its turn together, at the place of its first member."""
-    has_had_it = scene[who.id].last_round == scene.fight.round
-    return [] if has_had_it else [mate.id for mate in queue if mate.group == who.group]
-
-
-def _next_round(scene: Scene[F], anchors: Anchors) -> None:
+def _next_round(scene: Scene[F]) -> None:
     fight = scene.fight
     number = fight.round + 1
-    scene.change_fight(round=number)
-    if scene.keeps_workings:
-        scene.tell("log.round", tone="round", public=False, round=number)
-        if fight.told_round is None:
-            # Players hear of it with the first turn that they see.
-            scene.change_fight(told_round=fight.round)
+    # Players hear of it with the first turn that they see.
+    told = fight.round if fight.told_round is None else fight.told_round
+    scene.change_fight(round=number, told_round=told)
+    scene.tell("log.round", tone="round", public=False, round=number)
     if due := [c.id for c in fight.combatants.values() if c.arrives and c.arrives <= number]:
         call_in(scene, due)
-    if None in anchors and number > 1:
+    if number > 1:
         tick(scene, None, at_end=False)
     scene.system.round_starts(scene)
 
@@ -174,60 +147,57 @@ def _tell_round(scene: Scene[F]) -> None:
     scene.tell("log.round", tone="round", public=True, echo=True, round=scene.fight.round)
 
 
-def _open_turn(scene: Scene[F], band: Sequence[int], anchors: Anchors) -> tuple[int, ...]:
+def _open_turn(scene: Scene[F], band: Sequence[F]) -> tuple[int, ...]:
     """Who of a band gets its turn. For the others it goes by, and durations run on."""
-    timed: tuple[int, ...] = ()
-    able: tuple[int, ...] = ()
-    for handle in band:
-        who = scene[handle]
-        # A delayed turn is taken up, and does not begin again.
-        if handle in anchors and not who.delaying:
-            timed += (handle,)
-        if _begin(scene, who):
-            able += (handle,)
-    # After the hooks, so that an effect's last round still counts.
-    for handle in timed:
-        tick(scene, handle, at_end=False)
+    able = []
+    for who in band:
+        if _begin_turn(scene, scene[who.id]):
+            able.append(who.id)
+    # Only now, so that an effect's last round still counts.
+    for who in band:
+        if not who.delaying:
+            tick(scene, who.id, at_end=False)
     turn: tuple[int, ...] = ()
-    for handle in band:
-        if handle in able and scene[handle].status == "active":
-            turn += (handle,)
+    for who in band:
+        if who.id in able and scene[who.id].status == "active":
+            turn += (who.id,)
         else:
-            _pass_over(scene, scene[handle], anchors)
+            _pass_over(scene, scene[who.id])
     return turn
 
 
-def _begin(scene: Scene[F], who: F) -> bool:
+def _begin_turn(scene: Scene[F], who: F) -> bool:
     """Whether they came to their turn able to take it."""
-    able = who.status == "active" and not (who.conditions and who.has(SURPRISED))
-    if scene.fight.told_round is not None and not who.hidden and who.status == "active":
+    fight, able = scene.fight, who.status == "active" and not who.has(SURPRISED)
+    if fight.told_round is not None and not who.hidden and who.status == "active":
         _tell_round(scene)
-    if able and scene.is_heard:
+    if able:
         scene.tell("log.turn", who, tone="turn", public=True)
-    round_ = scene.fight.round
     if who.delaying:
-        scene.change(who, last_round=round_, delaying=False, hurries=False)
+        # A delayed turn is taken up, and does not begin again.
+        scene.change(who, last_round=fight.round, delaying=False, hurries=False)
     else:
         actions = who.sheet.actions
-        who = replace(who, last_round=round_, actions_left=actions, trail=(), hurries=False)
-        scene.system.turn_starts(scene, scene.book(who))
+        who = scene.change(
+            who, last_round=fight.round, hurries=False, actions_left=actions, trail=()
+        )
+        scene.system.turn_starts(scene, who)
     return able
 
 
-def _pass_over(scene: Scene[F], who: F, anchors: Anchors) -> None:
-    if who.conditions and who.has(SURPRISED):
+def _pass_over(scene: Scene[F], who: F) -> None:
+    if who.has(SURPRISED):
         recovered = lift(scene, who, lambda held: held.name == SURPRISED)
         scene.tell("log.surprised", recovered, public=True)
-    _close_turn(scene, who.id, anchors)
+    _close_turn(scene, who.id)
 
 
-def _close_turn(scene: Scene[F], handle: int, anchors: Anchors) -> None:
+def _close_turn(scene: Scene[F], handle: int) -> None:
     who = scene[handle]
     if who.turned_from:
-        who = scene.book(replace(who, turned_from=None))
+        who = scene.change(who, turned_from=None)
     scene.system.turn_ends(scene, who)
-    if handle in anchors:
-        tick(scene, handle, at_end=True)
+    tick(scene, handle, at_end=True)
 
 
 def delay(scene: Scene[F], after: int | None = None) -> None:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
-from encounters.core.map.board import Cell, interned
+from encounters.core.map.board import Cell
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.wording import Msg, Text
 
@@ -119,8 +119,7 @@ class NextMoment(Generic[F]):
 
     def __init__(self, fight: Fight[F]) -> None:
         self._combatants = dict(fight.combatants)
-        board = fight.board and interned(fight.board)
-        self.fight = replace(fight, combatants=self._combatants, board=board)
+        self.fight = replace(fight, combatants=self._combatants)
 
     def apply(self, event: Event) -> None:
         fight = self.fight

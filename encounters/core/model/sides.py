@@ -19,12 +19,7 @@ def hostile(one: Side, other: Side) -> bool:
 ENEMIES = {side: frozenset(other for other in SIDES if hostile(side, other)) for side in SIDES}
 
 
-def contested(sides: Collection[Side]) -> bool:
-    """Whether any of these sides has an enemy among them."""
-    first = next(iter(sides), None)
-    return first is not None and not ENEMIES[first].isdisjoint(sides)
-
-
 def victor(standing: Collection[Side]) -> Side | None:
     """Who has won, if these are the sides that can still fight."""
-    return None if contested(standing) else next(map(camp, standing), None)
+    camps = set(map(camp, standing))
+    return camps.pop() if len(camps) == 1 else None

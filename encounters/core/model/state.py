@@ -102,13 +102,10 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
         return self.position if there else None
 
     def has(self, name: str) -> bool:
-        for condition in self.conditions:  # noqa: SIM110 (a generator takes four times as long)
-            if condition.name == name:
-                return True
-        return False
+        return bool(self.conditions) and any(held.name == name for held in self.conditions)
 
     def level(self, name: str) -> int:
-        return sum([condition.level for condition in self.conditions if condition.name == name])
+        return sum([held.level for held in self.conditions if held.name == name])
 
     def opposes(self, other: "Combatant") -> bool:
         return other.side in ENEMIES[self.side]
@@ -151,20 +148,19 @@ class Fight(Struct, Generic[F], frozen=True, gc=False):
     def active(self) -> F | None:
         """Who acts now. In a group's turn, its first member with something left to do."""
         members = [self.combatants[handle] for handle in self.turn]
-        for member in members:
-            if member.actions_left and member.status == "active":
-                return member
-        return members[-1] if members else None
+        ready = (who for who in members if who.actions_left and who.status == "active")
+        return next(ready, members[-1] if members else None)
 
     def enemies(self, of: Combatant) -> list[F]:
-        sides, everyone = ENEMIES[of.side], self.combatants
-        return [
-            who
-            for handle in self.order
-            if (who := everyone[handle]).side in sides
-            and who.status == "active"
-            and not who.arrives
-        ]
+        """Those who are there and still stand."""
+        sides, lineup = ENEMIES[of.side], map(self.combatants.__getitem__, self.order)
+        return [c for c in lineup if c.side in sides and c.status == "active" and not c.arrives]
+
+    def distance(self, one: Combatant, other: Combatant) -> int | None:
+        """In fields, if both are on a map."""
+        if self.board and one.position and other.position:
+            return self.board.distance(one.position, other.position)
+        return None
 
     def occupants(self) -> dict[Cell, F]:
         return {cell: who for who in self.combatants.values() if (cell := who.occupies)}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from encounters.core.model.events import Changed, Event, Reckoned, Role, Rolled, Term, Told, Tone
 from encounters.core.model.state import Combatant, F, Fight
@@ -15,8 +15,6 @@ from encounters.core.wording import Arg, Msg, Text, label, msg
 
 class RecordedScene(Scene[F, R]):
     """A scene in play, whose events become a step of the fight."""
-
-    keeps_workings = True
 
     def __init__(
         self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False
@@ -31,11 +29,11 @@ class RecordedScene(Scene[F, R]):
         super().apply(event)
         self.events.append(event)
 
-    def book(self, who: F) -> F:
-        fields = zip(who.__struct_fields__, astuple(self[who.id]), astuple(who), strict=True)
-        if new := {key: value for key, old, value in fields if value is not old and value != old}:
+    def change(self, who: F, /, **values: Any) -> F:
+        old = self[who.id]
+        if new := {key: value for key, value in values.items() if value != getattr(old, key)}:
             self.events.append(Changed(new, who.id))
-            super().book(who)
+            super().change(who, **new)
         return self[who.id]
 
     def change_fight(self, **values: Any) -> None:
@@ -84,15 +82,12 @@ class RecordedScene(Scene[F, R]):
         tone: Tone = "info",
         figure: Msg | None = None,
         harm: int = 0,
-        why: Msg | None = None,
         others: Sequence[F] = (),
         means: str = "",
         echo: bool = False,
         public: bool = False,
         **args: Arg,
     ) -> None:
-        if why:
-            self.reckon(why)
         subject = target or actor
         if (
             self.fight.phase == "preparing"

@@ -13,15 +13,13 @@ from typing_extensions import TypeVar
 from encounters.core import limits
 from encounters.core.dice import Dice
 from encounters.core.model.events import (
-    Event,
     NextMoment,
     Term,
     Tone,
 )
 from encounters.core.model.fields import Field
-from encounters.core.model.ground import Ground, Pawn
 from encounters.core.model.sheets import Layout
-from encounters.core.model.sides import Side, contested
+from encounters.core.model.sides import Side
 from encounters.core.model.state import Condition, F, Fight, Track
 from encounters.core.questions import Answer, Answerer, Blank, Choice, Option, Roll, V
 from encounters.core.wording import Arg, Msg, Refusal, Text
@@ -92,19 +90,15 @@ class Ruleset(Generic[F, R]):
         """The sides that can still fight."""
         return {c.side for c in fight.combatants.values() if self.can_act(c)}
 
+    def rivals(self, fight: Fight[F]) -> list[F]:
+        """Any two enemies who can both still fight, or nobody."""
+        able = filter(self.can_act, fight.combatants.values())
+        first = next(able, None)
+        second = next(filter(first.opposes, able), None) if first else None
+        return [first, second] if first and second else []
+
     def undecided(self, fight: Fight[F]) -> bool:
-        return contested(self.standing(fight))
-
-    def threat(self, fighter: F) -> int:
-        """How many fields far someone who can act threatens those who move past."""
-        return 0
-
-    def pawn(self, fighter: F) -> Pawn:
-        cell, able = fighter.occupies, self.can_act(fighter)
-        reach = self.threat(fighter) if cell and able else 0
-        return Pawn(
-            fighter.id, fighter.side, cell, able, not fighter.arrives, fighter.hidden, reach
-        )
+        return bool(self.rivals(fight))
 
     def round_starts(self, scene: Scene[F, Any]) -> None:
         """Reset what counts per round."""
@@ -114,10 +108,6 @@ class Ruleset(Generic[F, R]):
 
     def turn_ends(self, scene: Scene[F, Any], fighter: F) -> None:
         """The same for the end of a turn, or of one that went by."""
-
-    def is_dormant(self, fighter: F) -> bool:
-        """Whether those two do nothing that bears on the outcome, for someone who cannot act."""
-        return False
 
     def fight_ends(self, scene: Scene[F, Any]) -> None:
         """Settle what is due when the fight is over."""
@@ -146,75 +136,43 @@ class Ruleset(Generic[F, R]):
         """Mend what a full rest mends besides the tracks."""
 
 
-class Arena(NextMoment[F], Generic[F, R]):
-    """A fight under its rules, which keeps the ground in step with every change."""
-
-    def __init__(self, system: Ruleset[F, R], fight: Fight[F]) -> None:
-        super().__init__(fight)
-        self.system = system
-        self.rules = system.rules
-        self._ground: Ground | None = None
-        self._anchors: set[int | None] | None = None
-
-    def __getitem__(self, handle: int) -> F:
-        return self._combatants[handle]
-
-    def ground(self) -> Ground:
-        if self._ground is None:
-            self._ground = Ground(self.fight.board, map(self.system.pawn, self.fight.lineup))
-        return self._ground
-
-    def anchors(self) -> set[int | None]:
-        """Whose turns the conditions' clocks hang on. None is the change of round."""
-        if self._anchors is None:
-            everyone = self._combatants.values()
-            self._anchors = {c.anchor for who in everyone for c in who.conditions if c.clock}
-        return self._anchors
-
-    def apply(self, event: Event) -> None:
-        super().apply(event)
-        self._ground = self._anchors = None
-
-    def change(self, who: F, /, **values: Any) -> F:
-        who = self.book(replace(self._combatants[who.id], **values))
-        if self._ground:
-            self._ground.update(self.system.pawn(who))
-        if "conditions" in values:
-            self._anchors = None
-        return who
-
-    def book(self, who: F) -> F:
-        """Far quicker than `change`, for what every turn counts, such as actions and defences.
-
-        `who` has to be made from the fighter as it is now, with the same pawn and conditions.
-        """
-        self._combatants[who.id] = who
-        return who
-
-    def change_fight(self, **values: Any) -> None:
-        self.fight = replace(self.fight, **values)
-        if "order" in values or "board" in values:
-            self._ground = None
-
-
-class Scene(Arena[F, R]):
+class Scene(NextMoment[F], Generic[F, R]):
     """A scene that keeps no record, as odds and simulation need it."""
 
     # Whether what takes several turns is played out at once, as the odds want it.
     looks_ahead = False
-    # Whether anyone reads what is reckoned. If not, a rule may spare itself the wording.
-    keeps_workings = False
-    # The same for what is told, to which the odds listen too.
-    is_heard = True
 
     def __init__(
         self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False
     ) -> None:
-        super().__init__(system, fight)
+        super().__init__(fight)
+        self.system, self.rules = system, system.rules
         self.sequels: list[Sequel] = []
         self.writes: list[OutsideWrite] = []
+        # Whom an attack or a spell has reached and, if that did no harm, why.
+        self.reached: dict[int, Msg | None] = {}
         self._answerer = answerer
         self._force = force
+
+    def __getitem__(self, handle: int) -> F:
+        return self._combatants[handle]
+
+    def change(self, who: F, /, **values: Any) -> F:
+        """The one way to change a fighter. Returns it as it is now."""
+        changed = self._combatants[who.id] = replace(self._combatants[who.id], **values)
+        return changed
+
+    def change_fight(self, **values: Any) -> None:
+        self.fight = replace(self.fight, **values)
+
+    def hit(self, target: F) -> None:
+        """An attack or a spell has got past the defence."""
+        self.reached[target.id] = None
+
+    def absorbed(self, target: F, why: Msg) -> None:
+        """The hit does no harm."""
+        self.reached[target.id] = why
+        self.reckon(why)
 
     def roll(self, roll: Roll[V]) -> V:
         answer = self._answerer.roll(roll)
@@ -233,17 +191,22 @@ class Scene(Arena[F, R]):
         return self._answerer.fill(Blank(f"{gear}.{field.key}", who, gear, field))
 
     def then(self, rule: Callable[..., None], *args: Hashable) -> None:
-        """Run another rule once this one is through.
+        """Run another rule once this one is through, and before what was waiting already.
 
         Exact odds merge equal states between the two, which keeps three attacks or a
         counterattack from multiplying the branches.
         """
         self.sequels.append((rule, args))
 
+    def run_next(self) -> None:
+        (rule, args), *waiting = self.sequels
+        self.sequels = []
+        rule(self, *args)
+        self.sequels += waiting
+
     def finish(self) -> None:
         while self.sequels:
-            rule, args = self.sequels.pop(0)
-            rule(self, *args)
+            self.run_next()
 
     def forbid(self, reason: Msg) -> None:
         if not self._force:
@@ -276,14 +239,10 @@ class Scene(Arena[F, R]):
         tone: Tone = "info",
         figure: Msg | None = None,
         harm: int = 0,
-        why: Msg | None = None,
         others: Sequence[F] = (),
         means: str = "",
         echo: bool = False,
         public: bool = False,
         **args: Arg,
     ) -> None:
-        """Write a sentence to the log, for the GM alone unless it is `public`.
-
-        `why` says what kept a blow from wounding.
-        """
+        """Write a sentence to the log, for the GM alone unless it is `public`."""

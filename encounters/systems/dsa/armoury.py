@@ -19,7 +19,7 @@ def refit(
     shift = values.weighed_down(rules, before) - values.weighed_down(rules, after)
     # A weight that was only unknown was in the stated value all along.
     if shift and not any(
-        "stein" in piece.missing for piece in values.worn(before) if piece.name in _names(after)
+        "stein" in piece.missing for piece in before.worn_armour if piece.name in _names(after)
     ):
         for key in {"aw", "vw"} - typed.keys():
             if (stated := getattr(before, key)) is not None and getattr(after, key) is not None:
@@ -28,7 +28,7 @@ def refit(
 
 
 def _names(sheet: Sheet) -> set[str]:
-    return {piece.name for piece in values.worn(sheet)}
+    return {piece.name for piece in sheet.worn_armour}
 
 
 def _put_on(before: Sheet, after: Sheet, shelf: Shelf) -> Sheet:
@@ -50,6 +50,6 @@ def _put_on(before: Sheet, after: Sheet, shelf: Shelf) -> Sheet:
 
 def doubts(sheet: Sheet) -> list[Msg]:
     suits = tuple(
-        piece.name for piece in values.worn(sheet) if not piece.adds and piece.rs + (piece.qs or 0)
+        piece.name for piece in sheet.worn_armour if not piece.adds and piece.rs + (piece.qs or 0)
     )
     return [msg("dsa.several_suits", names=suits)] if len(suits) > 1 else []

@@ -1,7 +1,7 @@
 """The attacks that the GM calls for, with their manoeuvres, and a Passierschlag by hand."""
 
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from encounters.systems.dsa.blow import Blow, out_of_reach, pass_by, strike
 from encounters.systems.dsa.rules import Manoeuvre, Rules
 from encounters.systems.dsa.sheet import Context, Fighter, Scene, Weapon
 from encounters.systems.dsa.shooting import RANGE, at_range, ready_to_shoot
-from encounters.systems.dsa.zones import ZONE, beyond_reach, distance, zone_of
+from encounters.systems.dsa.zones import ZONE, beyond_reach, zone_of
 
 # The keys that switch the book's manoeuvres on inside an attack, and those left for the GM's own.
 _TOGGLE_KEYS = {"mighty": "m", "feint": "i", "precise": "p"}
@@ -42,7 +42,7 @@ def attack(
     board, targets = scene.fight.board, (target,) if isinstance(target, int) else target
     attacker = take_in_hand(scene, attacker, weapon)
     held = values.in_hand(attacker, weapon)
-    blow, ranged = _plain(mod, extra, held.name), held.ranged
+    blow = Blow(to_hit=((label("mod"), -mod),), damage=((label("extra"), extra),), weapon=held.name)
     sweep: tuple[int, ...] = (0,)
     if more:
         blow, sweep = _modified(scene, attacker, held, blow, dict(more["with"]))
@@ -50,47 +50,31 @@ def attack(
         raise Refusal("dsa.target_count", most=len(sweep))
     for handle in targets:
         check_target(scene, attacker, aimed := scene[handle])
-        if board and not ranged:
+        if board and not held.ranged:
             reach = values.reach(scene.rules, held)
             if reason := beyond_reach(board, attacker, aimed, reach):
                 scene.forbid(reason)
-    if ranged:
-        blow = at_range(scene, blow, held, range, distance(board, attacker, scene[targets[0]]))
+    if held.ranged:
+        blow = at_range(scene, blow, held, range, scene.fight.distance(attacker, scene[targets[0]]))
         if not ready_to_shoot(scene, attacker, held):
             return
     elif held.ammo:
         pay(scene, attacker, held.ammo, 1)
-    _swing(scene, attacker.id, targets, blow, zone, sweep)
+    _swing(scene, attacker.id, blow, zone, targets[0], sweep[0])
+    for number, further in enumerate(targets[1:], 1):
+        scene.then(_swing_on, attacker.id, blow, zone, further, sweep[number])
 
 
-@lru_cache(maxsize=1024)
-def _plain(mod: int, extra: int, weapon: str) -> Blow:
-    return Blow(((label("mod"), -mod),), ((label("extra"), extra),), weapon=weapon)
-
-
-def _swing(
-    scene: Scene,
-    striker: int,
-    targets: tuple[int, ...],
-    blow: Blow,
-    zone: str,
-    sweep: tuple[int, ...],
-) -> None:
-    """At the first target and then, once that is settled, at the others."""
-    attacker, target, aimed = scene[striker], scene[targets[0]], blow
-    if sweep[0]:
-        aimed = replace(blow, to_hit=(*blow.to_hit, (label("sweep"), sweep[0])))
-    side = zone or zone_of(scene.rules, scene.fight.board, target, attacker)
-    strike(scene, attacker, target, aimed, side)
-    if len(targets) > 1:
-        scene.then(_swing_on, striker, targets[1:], blow, zone, sweep[1:])
+def _swing(scene: Scene, striker: int, blow: Blow, zone: str, struck: int, sweep: int) -> None:
+    attacker, target = scene[striker], scene[struck]
+    zone = zone or zone_of(scene.rules, scene.fight.board, target, attacker)
+    to_hit = (*blow.to_hit, (label("sweep"), sweep)) if sweep else blow.to_hit
+    strike(scene, attacker, target, replace(blow, zone=zone, to_hit=to_hit))
 
 
 def _swing_on(scene: Scene, striker: int, *swing: Any) -> None:
-    if scene.sequels:
-        # A counter that the last blow drew comes first.
-        scene.then(_swing_on, striker, *swing)
-    elif scene.system.can_act(scene[striker]):
+    """At a Rundumschlag's next target, unless a counterattack has stopped it."""
+    if scene.system.can_act(scene[striker]):
         _swing(scene, striker, *swing)
 
 

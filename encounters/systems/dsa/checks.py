@@ -12,7 +12,7 @@ from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, total
 from encounters.core.spelling import find, fitting, pick, spellings
 from encounters.core.wording import Msg, Refusal, Text, label, msg, say, title
-from encounters.systems.dsa import hampering, original, values
+from encounters.systems.dsa import hampering, values
 from encounters.systems.dsa.hampering import COMBAT_VALUES, Subject, hampered
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import ATTRIBUTES, Fighter, Scene, Talent
@@ -127,7 +127,7 @@ def talent_check(
     """`shift` is added, so a negative one is harder."""
     keys = attributes_of(talent.attributes)
     subject = subject or _subject(talent, keys)
-    be = original.be(who.sheet) if subject == "body" and rules.edition == "5" else 0
+    be = who.sheet.be if subject == "body" and rules.edition == "5" else 0
     shift += total(hampered(rules, who, subject, be))
     points, steps = talent.points, (rules.spellwork.points_per_qs, rules.spellwork.best_qs)
     if rules.edition == "4.1":
@@ -220,4 +220,4 @@ def value_terms(rules: Rules, who: Fighter, key: str) -> tuple[Term, ...]:
         return values.dodge(rules, who)
     if key == "pa":
         return values.parry(rules, who, values.in_hand(who))
-    return values.attack(rules, who, values.in_hand(who))
+    return values.at_or_fk(rules, who, values.in_hand(who))

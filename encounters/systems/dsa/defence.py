@@ -1,7 +1,6 @@
 """Parry, shield or dodge, and Tankmode."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import ClassVar
 
 from msgspec import Struct
@@ -18,22 +17,26 @@ from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, passes
 from encounters.systems.dsa.concentration import break_off
 from encounters.systems.dsa.hampering import BLINDED, TANK, WIDE_OPEN, is_blind
+from encounters.systems.dsa.quality import mark_used
+from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.schips import LUCKY, has_schip, schip
 from encounters.systems.dsa.sheet import Fighter, Scene, Weapon
-from encounters.systems.dsa.stance import Stance, stance
 from encounters.systems.dsa.values import Terms
 
 _KEYS = {"parry": "p", "shield": "s", "dodge": "d"}
 _NO_DEFENCE = Option("none", label("no_defence"), "n")
-_DEFENCE, _SUNK = label("defence"), Msg("dsa.sunk")
 _SCHIP = Option("schip", msg("dsa.schip_option"), "*")
 
 
-class Defence(Struct, frozen=True, gc=False):
+class Defence(Struct, frozen=True):
     holds: bool = False
     doubles: bool = False
     # Whether it was a 1 or a 20, where that matters.
     extreme: bool = False
+    way: str = "none"
+
+
+UNDEFENDED = Defence()
 
 
 class DefenceRoll(Judge[Defence], frozen=True):
@@ -45,9 +48,7 @@ class DefenceRoll(Judge[Defence], frozen=True):
     extremes: bool = False
 
     def verdict(self, faces: Faces) -> Defence:
-        face, doubles = faces[0], False
-        if len(faces) > 1:
-            face, doubles = min(faces), len(set(faces)) < len(faces)
+        face, doubles = min(faces), len(set(faces)) < len(faces)
         return Defence(passes(face, self.needed), doubles, self.extremes and face in (1, 20))
 
     def botched(self, faces: Faces) -> bool:
@@ -66,19 +67,6 @@ class DefenceRoll(Judge[Defence], frozen=True):
         return {"success": Defence(holds=True), "failure": Defence()}
 
 
-# The way chosen, and how it went.
-UNDEFENDED = "none", Defence()
-
-
-class _Ways(Struct, frozen=True):
-    """What a defender may choose from."""
-
-    options: tuple[Option, ...] = ()
-    best: Option = _NO_DEFENCE
-    # Why there is nothing to choose.
-    closed: Msg | None = None
-
-
 def defend(
     scene: Scene,
     defender: Fighter,
@@ -86,47 +74,90 @@ def defend(
     weapon: Weapon,
     divisor: int,
     feint: Terms = (),
-) -> tuple[str, Defence]:
-    """Let the defender choose and roll. Returns the way chosen, and how it went."""
+) -> Defence:
+    """Let the defender choose a way, and roll."""
     if not scene.system.can_act(defender):
         return UNDEFENDED
-    now = stance(scene.rules, defender)
-    if now.has_gaps and not _defenceless(now, defender.defences, weapon):
-        defender = _complete(scene, defender, weapon)
-        now = stance(scene.rules, defender)
-    lucky = has_schip(defender) and not defender.has(LUCKY)
-    ways = _ways(now, defender.name, defender.defences, lucky, weapon, divisor, feint)
-    if ways.closed:
-        scene.reckon(ways.closed, of=defender)
+    if reason := _defenceless(scene.rules, defender, weapon):
+        scene.reckon(reason, of=defender)
         return UNDEFENDED
-    chosen = scene.choose(Choice("defend", defender, _DEFENCE, ways.options, ways.best, attacker))
+    if defender.sheet.has_gaps:
+        defender = _complete(scene, defender, weapon)
+    ways = [_way(scene.rules, way, defender, attacker, weapon, divisor, feint) for way in _KEYS]
+    schips = [_SCHIP] if has_schip(defender) and not defender.has(LUCKY) else []
+    options = (*ways, _NO_DEFENCE, *schips)
+    best = likeliest(options)
+    if not (best.roll or schips):
+        scene.reckon(Msg("dsa.sunk"), of=defender)
+        return UNDEFENDED
+
+    chosen = scene.choose(Choice("defend", defender, label("defence"), options, best, attacker))
     if chosen is _SCHIP:
         schip(scene, defender.id, "guard")
         return defend(scene, scene[defender.id], attacker, weapon, divisor, feint)
     if chosen.roll is None:
         if chosen is not _NO_DEFENCE:
-            scene.reckon(_SUNK, of=defender)
+            scene.reckon(Msg("dsa.sunk"), of=defender)
         return UNDEFENDED
+
     if defender.casting:
         break_off(scene, defender)
-    defence: Defence = scene.roll(replace(chosen.roll, who=defender, against=attacker))
+    defence: Defence = scene.roll(chosen.roll)
     if defence.extreme:
         terms = ((chosen.name, total(chosen.roll.terms)),)
         again = check("confirm", defender, label("confirm"), terms, attacker)
         defence = replace(defence, extreme=bool(scene.roll(again)) == defence.holds)
-    used = defender.used
-    if chosen.value == "parry" and now.weapon.name not in used:
-        used = (*used, now.weapon.name)
-    scene.book(replace(scene[defender.id], defences=defender.defences + 1, used=used))
-    return chosen.value, defence
+    scene.change(defender, defences=defender.defences + 1)
+    if chosen.value == "parry":
+        mark_used(scene, defender, values.in_hand(defender))
+    return replace(defence, way=chosen.value)
 
 
-def _defenceless(now: Stance, defences: int, against: Weapon) -> Msg | None:
-    if now.rules.edition == "4.1" and defences:
+def _way(
+    rules: Rules,
+    way: str,
+    defender: Fighter,
+    attacker: Fighter,
+    weapon: Weapon,
+    divisor: int,
+    feint: Terms,
+) -> Option:
+    """Parieren und Ausweichen: one way to defend against that weapon, with its roll."""
+    shield = defender.sheet.shield
+    if way == "parry" and not values.can_parry(own := values.in_hand(defender)):
+        return Option(way, label(way), blocked=msg("dsa.cannot_parry", weapon=own.name))
+    if way == "shield" and not shield:
+        return Option(way, label(way), blocked=_no_shield(defender))
+    # Only a shield parries a shot.
+    blocked = Msg("dsa.missile") if way == "parry" and weapon.ranged else None
+
+    vs_parry, vs_dodge = values.shifts(rules, weapon)
+    # A beast's VW does not sink with use.
+    earlier = defender.defences if defender.sheet.vw is None else 0
+    situation = (
+        (weapon.name, vs_dodge if way == "dodge" else vs_parry),
+        (label("further_defence"), -earlier * rules.defending.further_harder),
+        *feint,
+    )
+    terms = values.defence(rules, defender, way, situation, divisor)
+    if (needed := total(terms)) <= 0:
+        # Choosing it is the same as choosing no defence.
+        return Option(way, msg("dsa.nothing_left", way=label(way)), _KEYS[way], None, blocked)
+
+    # Tankmode: any parry has two dice.
+    tanks = way != "dodge" and shield and defender.has(TANK)
+    dice = Dice(rules.defending.tank_dice, 20) if tanks else W20
+    judge = DefenceRoll(needed, rules.defending.extremes)
+    roll = Roll("defence", defender, label(way), dice, judge, terms, needed, attacker)
+    return Option(way, label(way), _KEYS[way], roll, blocked)
+
+
+def _defenceless(rules: Rules, defender: Fighter, against: Weapon) -> Msg | None:
+    if rules.edition == "4.1" and defender.defences:
         return msg("dsa.one_defence")
-    if now.form.has(WIDE_OPEN):
+    if defender.has(WIDE_OPEN):
         return msg("dsa.no_defence_for", condition=label(WIDE_OPEN))
-    if against.ranged and is_blind(now.form):
+    if against.ranged and is_blind(defender):
         return msg("dsa.no_defence_for", condition=label(BLINDED))
     return None
 
@@ -134,62 +165,16 @@ def _defenceless(now: Stance, defences: int, against: Weapon) -> Msg | None:
 def _complete(scene: Scene, defender: Fighter, against: Weapon) -> Fighter:
     if not against.ranged:
         complete_gear(scene, defender, "weapon", values.in_hand(defender), "pa", "pa_mod")
-    if shield := values.shield_of(defender):
+    if shield := defender.sheet.shield:
         complete_gear(scene, defender, "shield", shield, "pa", "bonus")
     if defender.sheet.aw is None and defender.sheet.vw is None:
-        for piece in values.worn(defender.sheet):
+        for piece in defender.sheet.worn_armour:
             complete_gear(scene, defender, "armour", piece, "stein")
     return complete_sheet(scene, defender, "aw")
 
 
-@lru_cache(maxsize=8192)
-def _ways(
-    now: Stance, name: str, defences: int, lucky: bool, against: Weapon, divisor: int, feint: Terms
-) -> _Ways:
-    if reason := _defenceless(now, defences, against):
-        return _Ways(closed=reason)
-    rules, form = now.rules, now.form
-    vs_parry, vs_dodge = values.shifts(rules, against)
-    # A beast's VW does not sink with use.
-    further = defences if form.sheet.vw is None else 0
-    spent = (label("further_defence"), -further * rules.defending.further_harder)
-    parry_dice = Dice(rules.defending.tank_dice, 20) if now.shield and form.has(TANK) else W20
-
-    def option(way: str, terms: Terms, blocked: Msg | None = None) -> Option:
-        terms = (*terms, (against.name, vs_dodge if way == "dodge" else vs_parry), spent, *feint)
-        needed = total(terms)
-        if divisor > 1 and needed > 0:
-            whole, needed = needed, -(-needed // divisor)
-            terms = (*terms, (label("halved"), needed - whole))
-        if needed <= 0:
-            # Choosing it is the same as choosing no defence.
-            return Option(way, msg("dsa.nothing_left", way=label(way)), _KEYS[way], None, blocked)
-        dice = W20 if way == "dodge" else parry_dice
-        terms = values.unseeing(rules, form, terms)
-        needed = total(terms)
-        judge = DefenceRoll(needed, rules.defending.extremes)
-        roll = Roll("defence", None, label(way), dice, judge, terms, needed)
-        return Option(way, label(way), _KEYS[way], roll, blocked)
-
-    if values.can_parry(now.weapon):
-        missile = Msg("dsa.missile") if against.ranged else None
-        parry = option("parry", values.parry(rules, form, now.weapon), missile)
-    else:
-        unfit = msg("dsa.cannot_parry", weapon=now.weapon.name)
-        parry = Option("parry", label("parry"), blocked=unfit)
-    if now.shield:
-        block = option("shield", values.shield_parry(rules, form, now.shield))
-    else:
-        block = Option("shield", label("shield"), blocked=msg("dsa.no_shield", name=name))
-    ways = parry, block, option("dodge", values.dodge(rules, form))
-    if not (lucky or any(way.roll and not way.blocked for way in ways)):
-        return _Ways(closed=_SUNK)
-    options = (*ways, _NO_DEFENCE, *([_SCHIP] if lucky else []))
-    return _Ways(options, likeliest(options))
-
-
 def _no_shield(fighter: Fighter) -> Msg | None:
-    return None if values.shield_of(fighter) else msg("dsa.no_shield", name=fighter.name)
+    return None if fighter.sheet.shield else msg("dsa.no_shield", name=fighter.name)
 
 
 def tank(scene: Scene, fighter: Fighter) -> None:

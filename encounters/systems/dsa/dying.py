@@ -1,7 +1,5 @@
 """A hero below 0 LeP: what is lost beyond, and the count until death is due."""
 
-from msgspec.structs import replace
-
 from encounters.core import limits
 from encounters.core.dice import parse_dice
 from encounters.core.questions import Roll, Total
@@ -64,7 +62,7 @@ def _rounds_per_ko(scene: Scene, fighter: Fighter) -> int:
 def count_down(scene: Scene, fighter: Fighter) -> None:
     """Once a round. Any other status than `down`, set by the GM, stops it."""
     if fighter.rounds_to_live and fighter.status == "down":
-        fighter = scene.book(replace(scene[fighter.id], rounds_to_live=fighter.rounds_to_live - 1))
+        fighter = scene.change(fighter, rounds_to_live=fighter.rounds_to_live - 1)
         if fighter.rounds_to_live:
             scene.tell("dsa.dying", fighter, public=True, rounds=fighter.rounds_to_live)
         else:

@@ -1,6 +1,5 @@
 """What injury, armour and conditions take off a fighter, and when they stop one altogether."""
 
-from functools import cache
 from typing import Literal
 
 from encounters.core import limits
@@ -28,6 +27,15 @@ TANK = "tank"
 COMBAT_VALUES = ("at", "fk", "pa", "aw")
 # What a check is on, if not on one of those. "body" is a bodily talent or a craft.
 Subject = Literal["at", "fk", "pa", "aw", "attribute", "talent", "body", "spell"]
+# The levelled conditions besides Schmerz that make such a check harder.
+_ALWAYS = ("stupor", "fear", CONFUSION, PARALYSIS)
+_TOUCHING = {
+    **dict.fromkeys(COMBAT_VALUES, (*_ALWAYS, ENCUMBRANCE)),
+    "attribute": _ALWAYS,
+    "talent": (*_ALWAYS, RAPTURE),
+    "spell": (*_ALWAYS, RAPTURE),
+    "body": (*_ALWAYS, RAPTURE, ENCUMBRANCE),
+}
 
 
 def levels(rules: Rules, fighter: Fighter) -> dict[str, int]:
@@ -35,7 +43,7 @@ def levels(rules: Rules, fighter: Fighter) -> dict[str, int]:
     found = {PAIN: original.pain(rules, fighter)}
     if rules.edition == "5":
         # Armour alone never incapacitates, since DSA 4.1's BE of 4 or 5 comes in with imports.
-        found[ENCUMBRANCE] = min(original.be(fighter.sheet), limits.LEVELS - 1)
+        found[ENCUMBRANCE] = min(fighter.sheet.be, limits.LEVELS - 1)
     for held in fighter.conditions:
         found[held.name] = found.get(held.name, 0) + held.level
     return {name: min(level, limits.LEVELS) for name, level in found.items() if level}
@@ -49,37 +57,22 @@ def _felt_pain(rules: Rules, fighter: Fighter) -> int:
 
 
 def hampered(rules: Rules, fighter: Fighter, subject: Subject, be: int = 0) -> tuple[Term, ...]:
-    """`be` is what the armour takes off this roll."""
-    pain = _felt_pain(rules, fighter)
-    terms: list[Term] = [(label("be"), -be)] if be else []
-    if pain:
-        terms.append((label(PAIN), -pain))
+    """`be` is what the armour takes off this roll. Only in DSA 5 is that a levelled condition."""
+    armour: tuple[Term, ...] = ((label("be"), -be),) if be else ()
+    apart, levelled = ((), armour) if rules.edition == "5" else (armour, ())
+    if pain := _felt_pain(rules, fighter):
+        levelled += ((label(PAIN), -pain),)
+    modified: tuple[Term, ...] = ()
     if fighter.conditions:
-        terms += [
-            (label(name), -fighter.level(name)) for name in _touching(subject) if fighter.has(name)
-        ]
-    # In DSA 4.1, BE is no levelled condition.
-    own = 1 if be and rules.edition == "4.1" else 0
-    if fighter.conditions and fighter.has(UNFAZED):
-        del terms[own:]
-    if terms and (excess := -total(tuple(terms[own:])) - rules.hampering.most) > 0:
-        terms.append((label("capped"), excess))
+        held = [(label(n), -fighter.level(n)) for n in _TOUCHING[subject] if fighter.has(n)]
+        levelled = () if fighter.has(UNFAZED) else (*levelled, *held)
+        modified = modifiers(fighter, subject) + modifiers(fighter, "checks")
+    terms = apart + levelled
+    if levelled and (excess := -total(levelled) - rules.hampering.most) > 0:
+        terms += ((label("capped"), excess),)
     if fighter.wounds and subject in COMBAT_VALUES:
-        terms.append((label("wounds"), -fighter.wounds * rules.original.wound_penalty))
-    if fighter.conditions:
-        terms += modifiers(fighter, subject) + modifiers(fighter, "checks")
-    return tuple(terms)
-
-
-@cache
-def _touching(subject: Subject) -> list[str]:
-    """The levelled conditions besides Schmerz."""
-    spares = {PAIN}
-    if subject not in (*COMBAT_VALUES, "body"):
-        spares.add(ENCUMBRANCE)
-    if subject not in ("talent", "body", "spell"):
-        spares.add(RAPTURE)
-    return [name for name in LEVELLED if name not in spares]
+        terms += ((label("wounds"), -fighter.wounds * rules.original.wound_penalty),)
+    return terms + modified
 
 
 def attribute(rules: Rules, fighter: Fighter, key: str) -> int:
@@ -89,26 +82,18 @@ def attribute(rules: Rules, fighter: Fighter, key: str) -> int:
 
 def is_blind(fighter: Fighter) -> bool:
     """Unless the house rules give blindness numbers of their own, which then stand instead."""
-    return any(
-        held.name == BLINDED and not any(key in COMBAT_VALUES for key, _ in held.modifiers)
-        for held in fighter.conditions
-    )
+    for held in fighter.conditions:
+        if held.name == BLINDED:
+            return not any(key in COMBAT_VALUES for key, _ in held.modifiers)
+    return False
 
 
 def is_helpless(rules: Rules, fighter: Fighter) -> bool:
     """DSA 4.1: at the last few LeP, one can only crawl."""
-    sheet = fighter.sheet
-    low = rules.edition == "4.1" and fighter.lep <= min(
-        rules.hampering.helpless_at_lep, fighter.lep_max - 1
-    )
-    return low and not (sheet.iron or sheet.tough or sheet.painless)
-
-
-def sturdy_above(rules: Rules) -> int:
-    """With more LeP than this, no injury alone stops anyone."""
-    if rules.original.pain_incapacitates <= len(rules.original.pain_at_percent):
-        return limits.NUMBER
-    return max(rules.original.pain_at_lep, rules.hampering.helpless_at_lep)
+    if rules.edition != "4.1":
+        return False
+    sheet, low = fighter.sheet, min(rules.hampering.helpless_at_lep, fighter.lep_max - 1)
+    return fighter.lep <= low and not (sheet.iron or sheet.tough or sheet.painless)
 
 
 def overcome_by(rules: Rules, fighter: Fighter) -> str:
@@ -119,29 +104,27 @@ def overcome_by(rules: Rules, fighter: Fighter) -> str:
         return ""
     found = {name: level for name, level in levels(rules, fighter).items() if name in LEVELLED}
     for name, level in found.items():
-        if name != RAPTURE and level >= (
-            rules.original.pain_incapacitates if name == PAIN else limits.LEVELS
-        ):
+        top = rules.original.pain_incapacitates if name == PAIN else limits.LEVELS
+        if name != RAPTURE and level >= top:
             return name
     return "conditions" if sum(found.values()) >= rules.hampering.incapacitating_sum else ""
 
 
 def gs(rules: Rules, fighter: Fighter) -> int:
-    unfazed = bool(fighter.conditions) and fighter.has(UNFAZED)
-    be = 0 if unfazed and rules.edition == "5" else original.be(fighter.sheet)
+    unfazed = fighter.has(UNFAZED)
+    be = 0 if unfazed and rules.edition == "5" else fighter.sheet.be
     speed = original.gs(rules, fighter.sheet) - be - _felt_pain(rules, fighter) - fighter.wounds
-    if fighter.conditions:
-        speed += total(modifiers(fighter, "gs")) - (0 if unfazed else fighter.level(ENCUMBRANCE))
-        if (level := fighter.level(PARALYSIS)) and not unfazed:
-            percents = (*rules.hampering.paralysis_gs_percent, 0)
-            speed = round_half_up(speed * percents[min(level, len(percents)) - 1], 100)
-        if fighter.has(PRONE):
-            speed = min(speed, rules.hampering.prone_gs)
-        if fighter.has(PINNED):
-            speed = 0
+    speed += total(modifiers(fighter, "gs")) - (0 if unfazed else fighter.level(ENCUMBRANCE))
+    if (level := fighter.level(PARALYSIS)) and not unfazed:
+        percents = (*rules.hampering.paralysis_gs_percent, 0)
+        speed = round_half_up(speed * percents[min(level, len(percents)) - 1], 100)
+    if fighter.has(PRONE):
+        speed = min(speed, rules.hampering.prone_gs)
+    if fighter.has(PINNED):
+        speed = 0
     return max(0, min(speed, 1) if is_helpless(rules, fighter) else speed)
 
 
 def initiative_lost(rules: Rules, fighter: Fighter) -> int:
     wounds = fighter.wounds * rules.original.wound_penalty
-    return original.be(fighter.sheet) + fighter.level(ENCUMBRANCE) + wounds
+    return fighter.sheet.be + fighter.level(ENCUMBRANCE) + wounds

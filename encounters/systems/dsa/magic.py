@@ -135,6 +135,7 @@ def _take_hold(
         else {}
     )
     for handle in targets:
+        scene.hit(scene[handle])
         if harm_dice:
             hurt(scene, "dsa.attack_hits", caster, scene[handle], total(tp), pierces=spell.pierces)
         if heal_dice:

@@ -91,6 +91,7 @@ def perform(
     ):
         scene.tell("dsa.resisted", actor, aimed_at, tone="miss", public=True, manoeuvre=name)
         return
+    scene.hit(other)
     scene.tell(f"dsa.succeeds{against}", actor, aimed_at, tone="hit", public=True, manoeuvre=name)
     if manoeuvre.harm:
         tp = total(thrown(scene, actor, manoeuvre.harm))

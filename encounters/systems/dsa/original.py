@@ -82,13 +82,9 @@ def gs(rules: Rules, sheet: Sheet) -> int:
     return rules.species[sheet.species].gs + nimble
 
 
-def be(sheet: Sheet) -> int:
-    return sum([piece.be for piece in sheet.armour if piece.worn]) if sheet.armour else 0
-
-
 def encumbrance(rules: Rules, sheet: Sheet, ebe: int = 0) -> tuple[int, int]:
     """What armour takes off AT, and off a parry."""
-    levels = be(sheet)
+    levels = sheet.be
     if rules.edition == "5":
         return levels, levels
     effective = max(0, levels + ebe) if levels else 0
@@ -100,13 +96,13 @@ def pain(rules: Rules, fighter: Fighter) -> int:
     left, most = fighter.lep, fighter.lep_max
     if left >= most or rules.edition != "5" or fighter.sheet.painless:
         return 0
-    return _levels(left, most, rules.original.pain_at_lep, rules.original.pain_at_percent)
+    return _marks_reached(rules, left, most)
 
 
 @lru_cache(maxsize=4096)
-def _levels(left: int, most: int, at_lep: int, at_percent: tuple[int, ...]) -> int:
-    marks = (at_lep, *(round_half_up(most * percent, 100) for percent in at_percent))
-    return sum(left <= mark for mark in marks)
+def _marks_reached(rules: Rules, left: int, most: int) -> int:
+    shares = (round_half_up(most * percent, 100) for percent in rules.original.pain_at_percent)
+    return sum(left <= mark for mark in (*shares, rules.original.pain_at_lep))
 
 
 def wounds_from(rules: Rules, sheet: Sheet, damage: int) -> int:

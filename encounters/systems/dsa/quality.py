@@ -1,7 +1,6 @@
 """QS: gear wears with use, and is repaired or improved after the fight."""
 
 import re
-from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -12,7 +11,7 @@ from encounters.core.questions import Judge, Option, Roll
 from encounters.core.targets import MOD
 from encounters.core.wording import Refusal, label, msg
 from encounters.systems.dsa.checks import attempt, with_means, written_check
-from encounters.systems.dsa.sheet import LAYOUT, Context, Crafted, Fighter, Scene, Sheet
+from encounters.systems.dsa.sheet import LAYOUT, Context, Crafted, Fighter, Scene, Weapon
 
 # For someone with no craft on the sheet: the attributes of metalwork, and no points.
 _UNSKILLED = "FF/KO/KK"
@@ -30,35 +29,34 @@ class Wears(Judge[bool], frozen=True):
         return faces[0] <= self.qs
 
 
+def mark_used(scene: Scene, owner: Fighter, weapon: Weapon) -> Fighter:
+    """A weapon that was used may wear when the fight ends."""
+    owner = scene[owner.id]
+    if weapon.name in owner.used:
+        return owner
+    return scene.change(owner, used=(*owner.used, weapon.name))
+
+
 def wear(scene: Scene, owner: Fighter, kind: str, piece: Crafted, *, final: bool = True) -> None:
     """W20 at or under the QS costs one, so better gear wears faster."""
-    if not piece.qs:
+    if not (qs := piece.qs):
         return
     # Weapons are rolled for all at once, with no sentence before to say whose they are.
-    roll = _wear_roll(piece.name, piece.qs, owner.name if kind == "weapon" else "", final)
-    if scene.roll(replace(roll, who=owner)):
-        _set_qs(scene, owner, kind, piece, piece.qs - 1, "dsa.wears")
+    gear = msg("dsa.owned", gear=piece.name, owner=owner.name) if kind == "weapon" else piece.name
+    name = with_means("wear", gear)
+    if scene.roll(Roll("wear", owner, name, W20, Wears(qs), needed=qs, chore=True, final=final)):
+        _set_qs(scene, owner, kind, piece, qs - 1, "dsa.wears")
     scene.append_workings()
-
-
-@lru_cache(maxsize=1024)
-def _wear_roll(gear: str, qs: int, owner: str, final: bool) -> Roll[bool]:
-    name = with_means("wear", msg("dsa.owned", gear=gear, owner=owner) if owner else gear)
-    return Roll("wear", None, name, W20, Wears(qs), needed=qs, chore=True, final=final)
 
 
 def _set_qs(
     scene: Scene, owner: Fighter, kind: str, piece: Crafted, qs: int, sentence: str
 ) -> None:
-    scene.change(owner, sheet=_with_qs(scene[owner.id].sheet, kind, piece, qs))
+    original = piece.qs if piece.qs_original is None else piece.qs_original
+    changed = replace(piece, qs=qs, qs_original=original)
+    scene.change(owner, sheet=LAYOUT.slot(kind).put(scene[owner.id].sheet, changed))
     figure = msg("log.change", what=label("qs"), before=piece.qs or 0, after=qs)
     scene.tell(sentence, owner, figure=figure, public=owner.known, gear=piece.name)
-
-
-@lru_cache(maxsize=1024)
-def _with_qs(sheet: Sheet, kind: str, piece: Crafted, qs: int) -> Sheet:
-    original = piece.qs if piece.qs_original is None else piece.qs_original
-    return LAYOUT.slot(kind).put(sheet, replace(piece, qs=qs, qs_original=original))
 
 
 def wear_weapons(scene: Scene) -> None:

@@ -9,32 +9,30 @@ from encounters.core.actions import Plan
 from encounters.core.map.board import Board, Cell
 from encounters.core.mechanics.conditions import with_level
 from encounters.core.mechanics.counters import purse
-from encounters.core.mechanics.hands import DISARMED
+from encounters.core.mechanics.hands import is_disarmed
 from encounters.core.play.scene import Ruleset
 from encounters.core.spelling import find
 from encounters.core.wording import say
 from encounters.systems.dsa import manoeuvres, values
 from encounters.systems.dsa.attack import ATTACK
 from encounters.systems.dsa.defence import TANK_MODE
-from encounters.systems.dsa.hampering import PRONE, TANK
+from encounters.systems.dsa.hampering import PRONE, TANK, gs
 from encounters.systems.dsa.magic import casting_action, curse_of
 from encounters.systems.dsa.movement import MOVE, SPRINT, Advance
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LAYOUT, Fighter, Scene, Weapon
 from encounters.systems.dsa.shooting import LOAD
-from encounters.systems.dsa.stance import stance
 from encounters.systems.dsa.zones import ZONES, zone_at
 
 
 class DsaRepertoire(Repertoire[Fighter]):
     def __init__(self, system: Ruleset[Fighter, Rules]) -> None:
         self._system, self._rules = system, system.rules
-        # A manoeuvre of the GM's own may have taken the verb.
         self._cast = casting_action(system.rules)
 
     def abilities(self, fighter: Fighter) -> Iterator[Ability]:
         held = values.in_hand(fighter)
-        armed = () if fighter.lost or fighter.has(DISARMED) else fighter.sheet.weapons
+        armed = () if is_disarmed(fighter) else fighter.sheet.weapons
         # Named even if in hand now, since another target may have called for another by then.
         for weapon in (held, *(each for each in armed if each != held and not each.missing)):
             plain = self._blow(weapon)
@@ -53,13 +51,11 @@ class DsaRepertoire(Repertoire[Fighter]):
                     spell.name,
                     self._cast,
                     {"spell": spell.name},
-                    None,
-                    False,
-                    price,
-                    1,
-                    spell.time,
-                    heals,
-                    curse,
+                    price=price,
+                    targets=1,
+                    time=spell.time,
+                    heals=heals,
+                    curse=curse,
                 )
 
     def _blow(self, weapon: Weapon) -> Ability:
@@ -92,9 +88,9 @@ class DsaRepertoire(Repertoire[Fighter]):
     def first_things(self, scene: Scene, fighter: Fighter) -> Plan | None:
         if fighter.casting:
             return Plan(self._cast, fighter.id, {})
-        if fighter.conditions and fighter.has(PRONE):
+        if fighter.has(PRONE):
             return Plan(manoeuvres.STAND, fighter.id, {})
-        if fighter.lost or (fighter.conditions and fighter.has(DISARMED)):
+        if is_disarmed(fighter):
             return Plan(manoeuvres.REARM, fighter.id, {})
         return None
 
@@ -104,15 +100,15 @@ class DsaRepertoire(Repertoire[Fighter]):
             return Plan(LOAD, fighter.id, {})
         return (
             Plan(TANK_MODE, fighter.id, {})
-            if values.shield_of(fighter) and not fighter.has(TANK)
+            if fighter.sheet.shield and not fighter.has(TANK)
             else None
         )
 
     def is_mobile(self, fighter: Fighter) -> bool:
-        return stance(self._rules, fighter).gs > 0
+        return gs(self._rules, fighter) > 0
 
     def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Advance:
-        return Advance(scene, fighter, sprint=sprint, unaware=True)
+        return Advance(scene.system, scene.fight, fighter, sprint=sprint, unaware=True)
 
     def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
         return Plan(SPRINT if sprint else MOVE, fighter.id, {"to": path})

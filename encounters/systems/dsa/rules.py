@@ -139,7 +139,7 @@ class SpeciesRule(Struct, frozen=True):
     gs: Count
 
 
-# Compared by identity, which lets what is worked out under them be remembered.
+# Compared by identity, which lets them be part of a cache's key.
 class Rules(Struct, frozen=True, eq=False):
     edition: Literal["5", "4.1"]
     moving: Moving

@@ -21,9 +21,7 @@ _USES = (*_FOR_THE_ROUND, "first")
 
 
 def has_schip(fighter: Fighter) -> bool:
-    if not (fighter.sheet.schips and fighter.spent):
-        return bool(fighter.sheet.schips)
-    stock = find_counter(LAYOUT, fighter, SCHIPS)
+    stock = fighter.sheet.schips and find_counter(LAYOUT, fighter, SCHIPS)
     return bool(stock and stock.value)
 
 

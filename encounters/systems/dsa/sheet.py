@@ -1,6 +1,7 @@
 """What a DSA combatant is made of. A value left at None is worked out by the edition's formula."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field
@@ -36,7 +37,7 @@ class Crafted(Gear, frozen=True, kw_only=True):
     qs_original: Qs | None = None
 
 
-class Weapon(Crafted, frozen=True, kw_only=True):
+class Weapon(Crafted, frozen=True, kw_only=True, dict=True):
     tp: Damage = "1W6"
     at: Shift | None = None
     pa: Shift | None = None
@@ -62,7 +63,7 @@ class Weapon(Crafted, frozen=True, kw_only=True):
     # The counter that each attack takes one from.
     ammo: Word = ""
 
-    @property
+    @cached_property
     def ranged(self) -> bool:
         return self.fk is not None or self.type in ("shot", "thrown")
 
@@ -103,7 +104,7 @@ class Spell(Magic, frozen=True, kw_only=True):
     pierces: bool = False
 
 
-class Sheet(sheets.Sheet, frozen=True, kw_only=True):
+class Sheet(sheets.Sheet, frozen=True, kw_only=True, dict=True):
     ini: Initiative | None = None
     lep: Positive | None = None
     aw: Shift | None = None
@@ -138,6 +139,24 @@ class Sheet(sheets.Sheet, frozen=True, kw_only=True):
     shields: tuple[Shield, ...] = ()
     spells: tuple[Spell, ...] = ()
     talents: tuple[Talent, ...] = ()
+
+    @cached_property
+    def worn_armour(self) -> tuple[Armour, ...]:
+        return tuple(piece for piece in self.armour if piece.worn)
+
+    @cached_property
+    def be(self) -> int:
+        return sum(piece.be for piece in self.worn_armour)
+
+    @cached_property
+    def shield(self) -> Shield | None:
+        """The one on the arm."""
+        return next((shield for shield in self.shields if shield.worn), None)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether an import has left open any of the numbers for a blow."""
+        return any(each.missing for each in (self, *self.weapons, *self.armour, *self.shields))
 
     def attribute(self, key: str) -> int:
         return int(getattr(self, "in_" if key == "in" else key))

@@ -1,7 +1,5 @@
 """Loading as a check, and range."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from encounters.core.actions import Action, spend, unaffordable
@@ -9,7 +7,7 @@ from encounters.core.mechanics.counters import shift_counter, shortfall
 from encounters.core.mechanics.hands import take_in_hand
 from encounters.core.mechanics.missing_numbers import complete_gear
 from encounters.core.params import Pick
-from encounters.core.questions import Option, Roll
+from encounters.core.questions import Option
 from encounters.core.targets import WEAPON
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import values
@@ -17,7 +15,6 @@ from encounters.systems.dsa.blow import Blow
 from encounters.systems.dsa.checks import check, value_terms, with_means
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LAYOUT, Context, Fighter, Scene, Weapon
-from encounters.systems.dsa.stance import Stance, stance
 
 _BANDS = {"5": ("near", "medium", "far"), "4.1": ("very_near", "near", "medium", "far", "extreme")}
 # In both editions the second band changes nothing.
@@ -31,27 +28,22 @@ def load_bonus(rules: Rules, failures: int) -> int:
     )
 
 
-@lru_cache(maxsize=1024)
-def _loading(now: Stance, weapon: Weapon, failures: int) -> Roll[int]:
-    if weapon.load_with == "fk":
-        value = values.attack(now.rules, now.form, weapon)
-    else:
-        value = value_terms(now.rules, now.form, weapon.load_with)
-    bonus = label("failed_loads"), load_bonus(now.rules, failures)
-    terms = (*value, (weapon.name, weapon.load_mod), bonus)
-    return check("load", now.form, with_means("load", weapon.name), terms)
-
-
 def _manages_to_load(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
-    weapon = complete_gear(scene, archer, "weapon", weapon, "fk")
+    rules, weapon = scene.rules, complete_gear(scene, archer, "weapon", weapon, "fk")
+    if weapon.load_with == "fk":
+        value = values.at_or_fk(rules, archer, weapon)
+    else:
+        value = value_terms(rules, archer, weapon.load_with)
     failures = archer.failed_loads.count(weapon.name)
     # A failure eases the next round's try, and not a second one in its own.
     if failures and archer.last_failed_load == "this_round":
         failures -= 1
-    if scene.roll(replace(_loading(stance(scene.rules, archer), weapon, failures), who=archer)):
+    eased = label("failed_loads"), load_bonus(rules, failures)
+    terms = (*value, (weapon.name, weapon.load_mod), eased)
+    if scene.roll(check("load", archer, with_means("load", weapon.name), terms)):
         return True
     failed = (weapon.name,) * (failures + 1)
-    scene.book(replace(scene[archer.id], failed_loads=failed, last_failed_load="this_round"))
+    scene.change(archer, failed_loads=failed, last_failed_load="this_round")
     scene.tell("dsa.not_loaded", archer, tone="miss", public=True)
     return False
 
@@ -59,9 +51,9 @@ def _manages_to_load(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
 def forget_tries(scene: Scene, archer: Fighter) -> None:
     """At the change of round: the bonus lasts only while each round has a try."""
     if archer.last_failed_load == "last_round":
-        scene.book(replace(scene[archer.id], failed_loads=(), last_failed_load=None))
+        scene.change(archer, failed_loads=(), last_failed_load=None)
     else:
-        scene.book(replace(scene[archer.id], last_failed_load="last_round"))
+        scene.change(archer, last_failed_load="last_round")
 
 
 def ready_to_shoot(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
@@ -78,12 +70,9 @@ def ready_to_shoot(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
 
 def set_loaded(scene: Scene, archer: Fighter, name: str, *, loaded: bool) -> None:
     archer = scene[archer.id]
-    if loaded or archer.loaded or archer.failed_loads:
-        others = tuple(other for other in archer.loaded if other != name)
-        failed = tuple(other for other in archer.failed_loads if other != name)
-        scene.book(
-            replace(archer, loaded=(*others, name) if loaded else others, failed_loads=failed)
-        )
+    others = tuple(other for other in archer.loaded if other != name)
+    failed = tuple(other for other in archer.failed_loads if other != name)
+    scene.change(archer, loaded=(*others, name) if loaded else others, failed_loads=failed)
 
 
 def load(scene: Scene, archer: Fighter, weapon: str = "") -> None:
@@ -107,20 +96,17 @@ def load(scene: Scene, archer: Fighter, weapon: str = "") -> None:
 
 def at_range(scene: Scene, blow: Blow, weapon: Weapon, named: str, fields: int | None) -> Blow:
     """With what the range adds to the attack and to the damage."""
-    schritt = (fields or 0) * scene.rules.shooting.schritt_per_field
-    if weapon.ranges and schritt > weapon.ranges[-1]:
-        scene.forbid(msg("dsa.out_of_range", weapon=weapon.name, schritt=weapon.ranges[-1]))
-    return _in_band(scene.rules, blow, named, () if fields is None else weapon.ranges, schritt)
-
-
-@lru_cache(maxsize=1024)
-def _in_band(rules: Rules, blow: Blow, named: str, ranges: tuple[int, ...], schritt: int) -> Blow:
-    bands, shooting = _BANDS[rules.edition], rules.shooting
-    band = bands.index(named) if named else _USUAL_BAND
-    if ranges and not named:
-        band = min(sum(schritt > end for end in ranges[:-1]), len(bands) - 1)
+    bands, shooting = _BANDS[scene.rules.edition], scene.rules.shooting
+    band = _USUAL_BAND
+    if weapon.ranges and fields is not None:
+        schritt = fields * shooting.schritt_per_field
+        if schritt > weapon.ranges[-1]:
+            scene.forbid(msg("dsa.out_of_range", weapon=weapon.name, schritt=weapon.ranges[-1]))
+        band = min(sum(schritt > end for end in weapon.ranges[:-1]), len(bands) - 1)
+    if named:
+        band = bands.index(named)
     name = label(bands[band])
-    if rules.edition == "4.1":
+    if scene.rules.edition == "4.1":
         return replace(blow, to_hit=((name, shooting.attack_dsa41[band]), *blow.to_hit))
     return replace(
         blow,

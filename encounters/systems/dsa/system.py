@@ -50,7 +50,6 @@ from encounters.systems.dsa.sheet import (
     Shield,
     Weapon,
 )
-from encounters.systems.dsa.stance import stance
 
 _RESISTANCES = {"5": ("sk", "zk"), "4.1": ("mr",)}
 
@@ -70,10 +69,6 @@ class Dsa(System[Fighter, Rules]):
     second_chances = ("roll", "defence", "damage", "load")
     fighter = Fighter
     rules_record = Rules
-
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(rules)
-        self._sturdy = hampering.sturdy_above(rules)
 
     def list_actions(self) -> Iterator[Action]:
         # A manoeuvre of the GM's own takes the place of any that comes before it.
@@ -183,23 +178,15 @@ class Dsa(System[Fighter, Rules]):
             "aw": total(values.dodge_base(rules, sheet)),
             "gs": original.gs(rules, sheet),
             **{key: original.resistance(rules, sheet, key) for key in _RESISTANCES[rules.edition]},
-            "attack_now": total(
-                values.unseeing(
-                    rules, fighter, values.attack(rules, fighter, weapon), halves=not weapon.ranged
-                )
-            ),
+            "attack_now": total(values.attack(rules, fighter, weapon)),
         }
         if values.can_parry(weapon):
-            shown["parry_now"] = total(
-                values.unseeing(rules, fighter, values.parry(rules, fighter, weapon))
-            )
-        if shield := values.shield_of(fighter):
+            shown["parry_now"] = total(values.defence(rules, fighter, "parry"))
+        if shield := fighter.sheet.shield:
             shown["shield"] = original.shield_pa(rules, sheet, shield)
-            shown["shield_now"] = total(
-                values.unseeing(rules, fighter, values.shield_parry(rules, fighter, shield))
-            )
+            shown["shield_now"] = total(values.defence(rules, fighter, "shield"))
         return shown | {
-            "dodge_now": total(values.unseeing(rules, fighter, values.dodge(rules, fighter))),
+            "dodge_now": total(values.defence(rules, fighter, "dodge")),
             "rs_now": values.rs(fighter),
             "gs_now": hampering.gs(rules, fighter),
             "pain": self.levels(fighter).get(hampering.PAIN, 0),
@@ -227,7 +214,7 @@ class Dsa(System[Fighter, Rules]):
     def cells(self, fighter: Fighter) -> tuple[Text, ...]:
         now = self.derived(fighter)
         parries = [now[key] for key in ("parry_now", "shield_now") if key in now]
-        unknown = any("rs" in piece.missing for piece in values.worn(fighter.sheet))
+        unknown = any("rs" in piece.missing for piece in fighter.sheet.worn_armour)
         rs = "?" if unknown else str(now["rs_now"])
         return f"{max(parries, default='–')}/{now['dodge_now']}", rs
 
@@ -257,61 +244,33 @@ class Dsa(System[Fighter, Rules]):
         return badges
 
     def hindrance(self, fighter: Fighter, *, moving: bool = False) -> Msg | None:
-        if self.can_act(fighter):
-            return None
-        if cause := stance(self.rules, fighter).overcome_by:
+        if cause := hampering.overcome_by(self.rules, fighter):
             key = "dsa.incapacitated" if cause == hampering.PAIN else "dsa.overcome"
             return msg(key, name=fighter.name, condition=label(cause))
-        if not moving and hampering.is_helpless(self.rules, fighter):
-            return msg("dsa.helpless", name=fighter.name)
-        return None
-
-    def can_act(self, fighter: Fighter) -> bool:
-        # Asked several times for every blow, so the reason is not put into words here.
-        if fighter.lep > self._sturdy and not fighter.conditions:
-            return fighter.status == "active"
-        return fighter.status == "active" and stance(self.rules, fighter).able
-
-    def threat(self, fighter: Fighter) -> int:
-        return stance(self.rules, fighter).soi
+        if self.rules.edition == "5" or moving or not hampering.is_helpless(self.rules, fighter):
+            return None
+        return msg("dsa.helpless", name=fighter.name)
 
     def round_starts(self, scene: Scene) -> None:
         for fighter in scene.fight.combatants.values():
             if fighter.defences:
-                scene.book(replace(fighter, defences=0))
+                scene.change(fighter, defences=0)
             if fighter.failed_loads:
                 shooting.forget_tries(scene, fighter)
 
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
         if fighter.sprinting or fighter.struck_by:
-            scene.book(replace(fighter, sprinting=False, struck_by=(), outran=()))
-        if fighter.rounds_to_live:
-            dying.count_down(scene, fighter)
+            scene.change(fighter, sprinting=False, struck_by=(), outran=())
+        dying.count_down(scene, fighter)
         upkeep(scene, fighter)
-
-    def is_dormant(self, fighter: Fighter) -> bool:
-        # A dying hero's count only reminds the GM.
-        return not fighter.conditions
 
     def fight_ends(self, scene: Scene) -> None:
         wear_weapons(scene)
         for fighter in scene.fight.lineup:
-            scene.book(
-                replace(
-                    fighter,
-                    defences=0,
-                    used=(),
-                    failed_loads=(),
-                    last_failed_load=None,
-                    casting=None,
-                    sprinting=False,
-                    struck_by=(),
-                    outran=(),
-                )
-            )
+            scene.change(fighter, defences=0, used=(), failed_loads=(), last_failed_load=None)
+            scene.change(fighter, casting=None, sprinting=False, struck_by=(), outran=())
             dying.remind(scene, fighter)
-            if fighter.conditions:
-                lift(scene, fighter, lambda held: held.name in (schips.LUCKY, hampering.UNFAZED))
+            lift(scene, fighter, lambda held: held.name in (schips.LUCKY, hampering.UNFAZED))
 
     def acts(self, scene: Scene, fighter: Fighter, verb: str) -> None:
         if fighter.casting and verb != "cast":

@@ -11,7 +11,7 @@ from encounters.core.wording import label, title
 from encounters.systems.dsa import original
 from encounters.systems.dsa.hampering import BLINDED, hampered, is_blind
 from encounters.systems.dsa.rules import Rules
-from encounters.systems.dsa.sheet import Armour, Fighter, Sheet, Shield, Weapon
+from encounters.systems.dsa.sheet import Fighter, Sheet, Shield, Weapon
 
 Terms = tuple[Term, ...]
 
@@ -19,7 +19,7 @@ Terms = tuple[Term, ...]
 def in_hand(fighter: Fighter, name: str = "") -> Weapon:
     """The named weapon, the wielded one, or bare hands."""
     weapons = fighter.sheet.weapons
-    disarmed = not name and fighter.conditions and fighter.has(DISARMED)
+    disarmed = not name and fighter.has(DISARMED)
     wanted = UNARMED if disarmed else name or fighter.wielded
     for weapon in weapons:
         if weapon.name == wanted:
@@ -36,23 +36,37 @@ def at_close_quarters(fighter: Fighter) -> Weapon:
     return in_hand(fighter, UNARMED) if weapon.ranged else weapon
 
 
-def shield_of(fighter: Fighter) -> Shield | None:
-    for shield in fighter.sheet.shields:
-        if shield.worn:
-            return shield
-    return None
-
-
-def worn(sheet: Sheet) -> list[Armour]:
-    return [piece for piece in sheet.armour if piece.worn]
-
-
 def reach(rules: Rules, weapon: Weapon) -> int:
-    """The SOI, which is also how far a melee attack goes."""
+    """How far a melee attack goes."""
     return rules.moving.soi_long_weapon if weapon.reach > 1 else rules.moving.soi
 
 
-def attack(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
+def soi(rules: Rules, fighter: Fighter) -> int:
+    return reach(rules, at_close_quarters(fighter))
+
+
+def attack(rules: Rules, fighter: Fighter, weapon: Weapon, situation: Terms = ()) -> Terms:
+    """What an attack is rolled against, and what the screen shows."""
+    terms = at_or_fk(rules, fighter, weapon) + situation
+    return _unseeing(rules, fighter, terms, halves=not weapon.ranged)
+
+
+def defence(
+    rules: Rules, fighter: Fighter, way: str, situation: Terms = (), divisor: int = 1
+) -> Terms:
+    """The same for "parry", "shield" or "dodge". What is divided is rounded up."""
+    if way == "dodge":
+        terms = dodge(rules, fighter) + situation
+    elif way == "shield" and (shield := fighter.sheet.shield):
+        terms = _shield_parry(rules, fighter, shield) + situation
+    else:
+        terms = parry(rules, fighter, in_hand(fighter)) + situation
+    if divisor > 1 and (whole := total(terms)) > 0:
+        terms = (*terms, (label("halved"), math.ceil(whole / divisor) - whole))
+    return _unseeing(rules, fighter, terms)
+
+
+def at_or_fk(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
     sheet = fighter.sheet
     if weapon.ranged:
         return (label("fk"), original.fk(rules, sheet, weapon)), *hampered(rules, fighter, "fk")
@@ -60,9 +74,9 @@ def attack(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
     return (label("at"), original.at(rules, sheet, weapon)), *hampered(rules, fighter, "at", be)
 
 
-def unseeing(rules: Rules, fighter: Fighter, terms: Terms, *, halves: bool = False) -> Terms:
+def _unseeing(rules: Rules, fighter: Fighter, terms: Terms, *, halves: bool = False) -> Terms:
     """The finished sum, for one who is blind: halved, or else good only on a 1."""
-    if not is_blind(fighter) or (whole := total(terms)) <= 1:
+    if not (fighter.conditions and is_blind(fighter)) or (whole := total(terms)) <= 1:
         return terms
     left = round_half_up(whole, rules.hampering.blind_divisor) if halves else 1
     return (*terms, (label(BLINDED), left - whole))
@@ -73,7 +87,7 @@ def can_parry(weapon: Weapon) -> bool:
 
 
 def parry(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
-    shield = shield_of(fighter)
+    shield = fighter.sheet.shield
     vw = fighter.sheet.vw if weapon.pa is None else None
     return (
         (label("pa"), original.pa(rules, fighter.sheet, weapon))
@@ -84,7 +98,7 @@ def parry(rules: Rules, fighter: Fighter, weapon: Weapon) -> Terms:
     )
 
 
-def shield_parry(rules: Rules, fighter: Fighter, shield: Shield) -> Terms:
+def _shield_parry(rules: Rules, fighter: Fighter, shield: Shield) -> Terms:
     return (
         (label("pa"), original.shield_pa(rules, fighter.sheet, shield)),
         (label("qs"), shield.qs or 0),
@@ -105,7 +119,7 @@ def dodge_base(rules: Rules, sheet: Sheet) -> Terms:
 
 def weighed_down(rules: Rules, sheet: Sheet) -> int:
     """What the worn armour's weight takes off the dodge."""
-    stein = round(sum([piece.stein for piece in worn(sheet)]), 6)
+    stein = round(sum([piece.stein for piece in sheet.worn_armour]), 6)
     return math.floor(stein / rules.defending.stein_per_point + 0.5)
 
 
@@ -123,7 +137,5 @@ def shifts(rules: Rules, weapon: Weapon) -> tuple[int, int]:
 
 
 def rs(fighter: Fighter) -> int:
-    armour = total(modifiers(fighter, "rs")) if fighter.conditions else 0
-    for piece in worn(fighter.sheet):
-        armour += piece.rs + (piece.qs or 0)
-    return max(0, armour)
+    armour = sum(piece.rs + (piece.qs or 0) for piece in fighter.sheet.worn_armour)
+    return max(0, armour + total(modifiers(fighter, "rs")))

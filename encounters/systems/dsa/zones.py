@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from encounters.core.map.board import Board, Cell, ruler, sphere
+from encounters.core.map.board import Board, Cell
 from encounters.core.model.events import Term
 from encounters.core.model.state import Combatant
 from encounters.core.params import Pick
@@ -45,19 +45,12 @@ def zone_damage(rules: Rules, zone: str) -> tuple[Term, ...]:
     return ((msg("dsa.zone", zone=zone), points),)
 
 
-def distance(board: Board | None, one: Combatant, other: Combatant) -> int | None:
-    """In fields, if both are on a map."""
-    if board and one.position and other.position:
-        return ruler(board, one.position)[other.position]
-    return None
-
-
 def beyond_reach(
     board: Board | None, attacker: Combatant, target: Combatant, reach: int
 ) -> Msg | None:
     """Why a melee blow cannot get there, if both are on a map."""
     here, there = attacker.position, target.position
-    if not (board and here and there) or there in sphere(board, here, reach):
+    if not (board and here and there) or board.reaches(here, there, reach):
         return None
     if (fields := board.distance(here, there)) > reach:
         return msg("dsa.out_of_reach", name=target.name, fields=fields, reach=reach)

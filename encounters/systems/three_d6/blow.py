@@ -1,9 +1,11 @@
-"""One blow, by weapon or spell: value against SG, RD against RS, Treffer, PR and TV."""
+"""One blow, by weapon or spell: value against SG, RD against RS, Treffer, PR and TV.
+
+The numbers in the comments are the sections of the rule text.
+"""
 
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -14,7 +16,7 @@ from encounters.core.mechanics.counters import pay
 from encounters.core.model.events import Term
 from encounters.core.questions import Judge, Roll, total
 from encounters.core.spells import mend
-from encounters.core.wording import Msg, Text, label, msg
+from encounters.core.wording import Text, label, msg
 from encounters.systems.three_d6.defence import (
     Reach,
     defence,
@@ -28,7 +30,7 @@ from encounters.systems.three_d6.situation import exposure
 THREE_W6 = Dice(3, 6)
 
 
-class Blow(Struct, frozen=True, cache_hash=True):
+class Blow(Struct, frozen=True):
     """An attack as the attacker makes it, before any target is considered."""
 
     name: Text
@@ -109,35 +111,18 @@ class SharedRoll(Judge[tuple[Outcome, ...]], frozen=True):
 Thrown = dict[str, int]
 
 
-class Contest(Struct, frozen=True):
-    """A blow against one target, as far as that is settled before any die."""
-
-    terms: tuple[Term, ...]
-    judge: AttackRoll
-    rd: int
-    rs: int
-    reductions: tuple[Term, ...]
-    # What the Treffer gain and lose in all.
-    net: int
-
-
-@lru_cache(maxsize=4096)
-def _contest(rules: Rules, blow: Blow, target: Fighter, willing: bool) -> Contest:
-    guard = () if blow.ignores_defence or willing else defence(rules, target, blow.reach)
-    sg = guard + blow.penalties
-    if not willing:
-        sg += exposure(target, melee=blow.melee)
-        sg += blow.at_runner if target.has("sprinting") else ()
-    terms = (*blow.value, *[(name, -amount) for name, amount in sg])
-    less = reductions(rules, target)
-    return Contest(
-        terms,
-        AttackRoll(total(terms), rules.critical_up_to),
-        max(rules.rd_least, total(blow.rd)),
-        armour_rs(target),
-        less,
-        total(blow.damage) + total(less),
-    )
+def attack_roll(rules: Rules, attacker: Fighter, target: Fighter, blow: Blow) -> Roll[Outcome]:
+    # 8.1.1, 8.5.2: the SG is the target's defence, and all that makes the attack harder.
+    sg = blow.penalties
+    if not blow.helps(attacker, target):
+        guard = () if blow.ignores_defence else defence(rules, target, blow.reach)
+        running = blow.at_runner if target.has("sprinting") else ()
+        sg = guard + blow.penalties + exposure(target, melee=blow.melee) + running
+    # 8.1.1: it hits with 3W6 up to the attack value less the SG.
+    terms = (*blow.value, *[(name, -points) for name, points in sg])
+    needed = total(terms)
+    judge = AttackRoll(needed, rules.critical_up_to)
+    return Roll("roll", attacker, blow.name, THREE_W6, judge, terms, needed, target)
 
 
 def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
@@ -169,21 +154,17 @@ def strike_all(scene: Scene, attacker: Fighter, targets: Sequence[Fighter], blow
 def _land(
     scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, outcome: Outcome, thrown: Thrown
 ) -> None:
-    helps = blow.welcome and blow.helps(attacker, target)
-    if target.conditions and not helps:
+    helps = blow.helps(attacker, target)
+    if not helps:
+        # 8.2.2: Blocken and Abhärten hold against one attack.
         target = use_up(scene, target, "any_attack", blow.reach)
     if outcome is Outcome.MISS:
-        scene.tell(
-            "3w6.fizzles" if helps else "3w6.miss",
-            attacker,
-            target,
-            tone="miss",
-            means=blow.means,
-            public=True,
-        )
+        key = "3w6.fizzles" if helps else "3w6.miss"
+        scene.tell(key, attacker, target, tone="miss", means=blow.means, public=True)
         return
+    scene.hit(target)
     if blow.harms:
-        wound(scene, attacker, target, blow, thrown, critical=outcome is Outcome.CRITICAL)
+        _wound(scene, attacker, target, blow, thrown, critical=outcome is Outcome.CRITICAL)
     if blow.heal:
         if "heal" not in thrown:
             thrown["heal"] = amount(scene, attacker, label("healing"), blow.heal)
@@ -196,69 +177,50 @@ def _land(
         scene.tell("3w6.works", attacker, target, tone="hit", public=True)
 
 
-def attack_roll(rules: Rules, attacker: Fighter, target: Fighter, blow: Blow) -> Roll[Outcome]:
-    willing = blow.welcome and blow.helps(attacker, target)
-    contest = _contest(rules, blow, target.form, willing)
-    judge = contest.judge
-    return Roll("roll", attacker, blow.name, THREE_W6, judge, contest.terms, judge.needed, target)
-
-
-def wound(
+def _wound(
     scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, thrown: Thrown, *, critical: bool
 ) -> None:
-    rules = scene.rules
-    contest = _contest(rules, blow, target.form, False)
-    rd, rs, less = contest.rd, contest.rs, contest.reductions
-    if scene.keeps_workings and any(amount for _, amount in blow.rd[1:]):
+    """In the order of 8.4.2, for weapons and spells alike."""
+    rules, means = scene.rules, blow.means
+
+    # 8.3.2: RD against RS decides whether there is any damage.
+    rd, rs = max(rules.rd_least, total(blow.rd)), armour_rs(target)
+    if any(points for _, points in blow.rd[1:]):
         scene.reckon(label("rd"), blow.rd, of=attacker, floor=rules.rd_least)
+    compared = msg("3w6.rd_rs", rd=rd, sign="<" if rd < rs else ">" if rd > rs else "=", rs=rs)
     if rd < rs:
-        scene.tell(
-            "3w6.bounces",
-            attacker,
-            target,
-            tone="glance",
-            means=blow.means,
-            why=_pierced(rd, rs),
-            public=True,
-        )
+        scene.absorbed(target, compared)
+        scene.tell("3w6.bounces", attacker, target, tone="glance", means=means, public=True)
         return
-    if scene.keeps_workings:
-        scene.reckon(_pierced(rd, rs))
+    scene.reckon(compared)
 
+    # 8.3.1: 1W6 gives 1 to 3 Treffer. The SB and a critical add to them.
     if "hits" not in thrown:
-        judge = HitsRoll(rules.hits_from)
-        thrown["hits"] = scene.roll(
-            Roll("damage", attacker, label("damage"), W6, judge, target=target)
+        die = Roll(
+            "damage", attacker, label("damage"), W6, HitsRoll(rules.hits_from), target=target
         )
-    hits = thrown["hits"]
+        thrown["hits"] = scene.roll(die)
     extra = rules.critical_hits if critical else 0
-    points = hits + extra + contest.net
-    if scene.keeps_workings:
-        raw = ((label("hits"), hits), (label("critical"), extra), *blow.damage)
-        scene.reckon(label("raw_damage"), raw, of=attacker)
-        scene.reckon(label("damage"), ((label("raw_damage"), total(raw)), *less), floor=0)
-    if points <= 0:
-        why = msg("3w6.soaks", reduction=-total(less))
-        scene.tell(
-            "3w6.absorbed", attacker, target, tone="glance", means=blow.means, why=why, public=True
-        )
-    elif rd == rs:
-        harm(
-            scene,
-            "3w6.barely" if rs else "3w6.bruises",
-            attacker,
-            target,
-            ZAEH,
-            points,
-            means=blow.means,
-        )
+    raw = ((label("hits"), thrown["hits"]), (label("critical"), extra), *blow.damage)
+    scene.reckon(label("raw_damage"), raw, of=attacker)
+
+    # 8.4.1: PR and TV come off that.
+    less = reductions(rules, target)
+    damage = ((label("raw_damage"), total(raw)), *less)
+    scene.reckon(label("damage"), damage, floor=0)
+    if (points := total(damage)) <= 0:
+        scene.absorbed(target, msg("3w6.soaks", reduction=-total(less)))
+        scene.tell("3w6.absorbed", attacker, target, tone="glance", means=means, public=True)
+        return
+
+    # 8.3.2: what only just gets through costs ZÄH, and so does what is not lethal.
+    if rd == rs:
+        track, key = ZAEH, "3w6.barely" if rs else "3w6.bruises"
+    elif blow.lethal:
+        track, key = LP, "3w6.critical" if critical else "3w6.hit"
     else:
-        key = "3w6.critical" if critical else "3w6.hit" if blow.lethal else "3w6.stuns"
-        harm(scene, key, attacker, target, LP if blow.lethal else ZAEH, points, means=blow.means)
-
-
-def _pierced(rd: int, rs: int) -> Msg:
-    return msg("3w6.rd_rs", rd=rd, sign="<" if rd < rs else ">" if rd > rs else "=", rs=rs)
+        track, key = ZAEH, "3w6.critical" if critical else "3w6.stuns"
+    harm(scene, key, attacker, target, track, points, means=means)
 
 
 def armour_rs(fighter: Fighter) -> int:

@@ -9,8 +9,9 @@ from encounters.core.map.board import Cell, cell_name
 from encounters.core.mechanics.conditions import lift, modifiers
 from encounters.core.mechanics.hands import DISARMED, nothing_lost, pick_up, take_in_hand
 from encounters.core.mechanics.movement import Movement
+from encounters.core.model.state import Fight
 from encounters.core.params import Cells, Param, Pick, Several
-from encounters.core.play.scene import Arena
+from encounters.core.play.scene import Ruleset
 from encounters.core.questions import Choice, Option, total
 from encounters.core.targets import TARGET, WEAPON, check_target
 from encounters.core.wording import Msg, Refusal, label, msg
@@ -19,7 +20,7 @@ from encounters.systems.three_d6.defence import take_on
 from encounters.systems.three_d6.pools import draw_on
 from encounters.systems.three_d6.rules import Manoeuvre, Rules
 from encounters.systems.three_d6.sheet import Fighter, Scene
-from encounters.systems.three_d6.situation import PARAMS, USUAL, Situation, check_ad_hoc
+from encounters.systems.three_d6.situation import PARAMS, Situation, check_ad_hoc
 from encounters.systems.three_d6.weapons import in_hand, weapon_blow
 
 ATTACK = Manoeuvre(attack="physical")
@@ -43,7 +44,7 @@ def perform(
     **announced: Any,
 ) -> None:
     if to:
-        movement = movement_by(manoeuvre, scene, actor)
+        movement = movement_by(manoeuvre, scene.system, scene.fight, actor)
         actor = movement.arrive(scene, movement.plan(scene, to))
         scene.tell("log.moves", actor, public=True, cell=cell_name(to[-1]))
     if manoeuvre.ends == DISARMED:
@@ -52,8 +53,7 @@ def perform(
         actor = lift(scene, actor, lambda held: held.name == manoeuvre.ends)
     if manoeuvre.attack != "none":
         targets = (target,) if isinstance(target, int) else target
-        situation = Situation(**announced) if announced else USUAL
-        _attack(scene, actor, targets, weapon, key, manoeuvre, situation)
+        _attack(scene, actor, targets, weapon, key, manoeuvre, Situation(**announced))
     elif key in _HAS_SENTENCE:
         scene.tell(f"3w6.{key}", actor, public=True)
     elif manoeuvre is not MOVE:
@@ -73,23 +73,19 @@ def _attack(
 ) -> None:
     if len(targets) > manoeuvre.attacks:
         raise Refusal("3w6.attack_count", most=manoeuvre.attacks)
-    if weapon_name:
-        attacker = take_in_hand(scene, attacker, weapon_name)
+    attacker = take_in_hand(scene, attacker, weapon_name)
     weapon = in_hand(attacker, weapon_name)
     if manoeuvre.attack not in ("physical", "ranged" if weapon.ranged else "melee"):
         scene.forbid(msg(f"3w6.needs_{manoeuvre.attack}", weapon=weapon.name))
-    blow = weapon_blow(scene.rules, attacker.form, weapon, key, manoeuvre, situation)
-    for handle in dict.fromkeys(targets) if manoeuvre.attacks > 1 else targets:
+    blow = weapon_blow(scene.rules, attacker, weapon, key, manoeuvre, situation)
+    for handle in dict.fromkeys(targets):
         check_target(scene, attacker, scene[handle])
     for handle in targets:
         scene.then(_strike, attacker.id, handle, scene[handle].status, blow)
-    if manoeuvre.attacks > 1:
-        for _ in range(manoeuvre.attacks - len(targets)):
-            scene.then(_strike_on, attacker.id, targets[-1], blow)
-    if situation.mod:
-        check_ad_hoc(scene, situation)
-    if attacker.sheet.bk:
-        draw_on(scene, attacker, "bk")
+    for _ in range(manoeuvre.attacks - len(targets)):
+        scene.then(_strike_on, attacker.id, targets[-1], blow)
+    check_ad_hoc(scene, situation)
+    draw_on(scene, attacker, "bk")
 
 
 def _strike(scene: Scene, attacker: int, target: int, status: str, blow: Blow) -> None:
@@ -137,13 +133,13 @@ def speed(rules: Rules, fighter: Fighter) -> int:
 
 
 def movement_by(
-    manoeuvre: Manoeuvre, arena: Arena[Fighter, Rules], mover: Fighter
+    manoeuvre: Manoeuvre, system: Ruleset[Fighter, Rules], fight: Fight[Fighter], mover: Fighter
 ) -> Movement[Fighter]:
-    rules = arena.rules
+    rules = system.rules
     # A sprint that was announced earlier in the turn still carries.
     begun = (each.moves for each in rules.manoeuvres.values() if mover.has(each.on_self))
     times = max(manoeuvre.moves, max(begun, default=0))
-    return Movement(arena, mover, times * speed(rules, mover))
+    return Movement(fight, mover, times * speed(rules, mover))
 
 
 def _lacks(condition: str, fighter: Fighter) -> Msg | None:

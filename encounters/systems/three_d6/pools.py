@@ -12,7 +12,8 @@ POOLS = ("bk", "bg")
 
 def shares(rules: Rules, fighter: Fighter, pool: str) -> tuple[int, int]:
     """The attack share and the defence share."""
-    size = getattr(fighter.sheet, pool)
+    if not (size := getattr(fighter.sheet, pool)):
+        return 0, 0
     attack = fighter.bk_attack if pool == "bk" else fighter.bg_attack
     if attack is None:
         attack = (size + (rules.odd_pool_point == "attack")) // 2

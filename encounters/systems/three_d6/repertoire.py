@@ -7,7 +7,7 @@ from encounters.core.actions import Action, Plan
 from encounters.core.effects import read_effect, worth
 from encounters.core.map.board import Cell
 from encounters.core.mechanics.counters import purse
-from encounters.core.mechanics.hands import DISARMED
+from encounters.core.mechanics.hands import is_disarmed
 from encounters.core.mechanics.movement import Movement
 from encounters.core.play.scene import Ruleset
 from encounters.systems.three_d6.magic import CAST
@@ -24,7 +24,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
 
     def abilities(self, fighter: Fighter) -> Iterator[Ability]:
         held = in_hand(fighter)
-        armed = () if fighter.has(DISARMED) or fighter.lost else fighter.sheet.weapons
+        armed = () if is_disarmed(fighter) else fighter.sheet.weapons
         # Named even if in hand now, since another target may have called for another by then.
         for weapon in (held, *(each for each in armed if each != held)):
             args = {"weapon": weapon.name} if armed[1:] else {}
@@ -40,7 +40,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
                     reach,
                     melee,
                     price and (price[0], count),
-                    1,
+                    targets=1,
                 )
         for spell in fighter.sheet.spells:
             curse = "" if spell.wounds or spell.heal else self._curse(spell)
@@ -63,9 +63,9 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
         return held.name if held and worth(held, bad=("own_sg",)) < 0 else ""
 
     def first_things(self, scene: Scene, fighter: Fighter) -> Plan | None:
-        if fighter.conditions and fighter.has("prone"):
+        if fighter.has("prone"):
             return Plan(self._actions["stand"], fighter.id, {})
-        if fighter.lost or (fighter.conditions and fighter.has(DISARMED)):
+        if is_disarmed(fighter):
             return Plan(self._actions["rearm"], fighter.id, {})
         return None
 
@@ -75,7 +75,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
         BG defends only against spells, so it stays on attack while no enemy in sight has any.
         """
         bold = 2 * fighter.lp > fighter.lp_max
-        for pool in POOLS if fighter.sheet.bk or fighter.sheet.bg else ():
+        for pool in POOLS:
             size = getattr(fighter.sheet, pool)
             attack = (
                 size if bold or (pool == "bg" and not _faces_magic(scene, fighter)) else size // 2
@@ -92,7 +92,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
 
     def movement(self, scene: Scene, fighter: Fighter, *, sprint: bool) -> Movement[Fighter]:
         manoeuvre = scene.rules.manoeuvres["sprint"] if sprint else MOVE
-        return movement_by(manoeuvre, scene, fighter)
+        return movement_by(manoeuvre, scene.system, scene.fight, fighter)
 
     def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
         return Plan(self._actions["sprint" if sprint else "move"], fighter.id, {"to": path})

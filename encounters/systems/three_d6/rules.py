@@ -12,7 +12,7 @@ Modifier = Literal[
 ]  # fmt: skip
 
 
-class Manoeuvre(Struct, frozen=True, cache_hash=True):
+class Manoeuvre(Struct, frozen=True):
     """Cost, modifiers and special effect, as 8.5.1 defines a manoeuvre."""
 
     name: Word = ""
@@ -44,8 +44,7 @@ class ArmourRule(Struct, frozen=True):
     tv: Count
 
 
-# Compared by identity, which lets what is worked out under them be remembered.
-class Rules(Struct, frozen=True, eq=False):
+class Rules(Struct, frozen=True):
     critical_up_to: Annotated[int, Meta(ge=0, le=18)]
     critical_hits: Shift
     hits_from: tuple[Annotated[int, Meta(ge=1, le=6)], ...]

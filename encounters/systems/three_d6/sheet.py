@@ -1,16 +1,14 @@
 """What a 3W6 combatant is made of."""
 
-from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from encounters.core import params
 from encounters.core.model import sheets
 from encounters.core.model.fields import Count, DiceText, Initiative, Positive, Shift, Word
 from encounters.core.model.sheets import COUNTERS, Gear, Layout, Slot
-from encounters.core.model.state import Combatant, Condition, Track
+from encounters.core.model.state import Combatant, Track
 from encounters.core.play import scene
 from encounters.core.spells import Magic
 from encounters.systems.three_d6.rules import Rules
@@ -103,19 +101,6 @@ class Fighter(Combatant, frozen=True, kw_only=True):
     # The pools whose attack share has been used since the turn began, and splits that wait for it.
     has_used: tuple[str, ...] = ()
     next_split: tuple[tuple[str, int], ...] = ()
-
-    @property
-    def form(self) -> "Fighter":
-        """With only what its values depend on, so that they can be remembered from blow to blow."""
-        return _form(self.sheet, self.conditions, self.bk_attack, self.bg_attack)
-
-
-@lru_cache(maxsize=4096)
-def _form(
-    sheet: Sheet, conditions: tuple[Condition, ...], bk: int | None, bg: int | None
-) -> Fighter:
-    nobody = Fighter(id=0, name="", sheet=sheet, lp=0, lp_max=0, zaeh=0, zaeh_max=0)
-    return replace(nobody, conditions=conditions, bk_attack=bk, bg_attack=bg)
 
 
 Scene = scene.Scene[Fighter, Rules]

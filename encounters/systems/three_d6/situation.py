@@ -1,7 +1,5 @@
 """What makes an attack harder, in the order of 8.5.2: the modifier, its talent, the GM's word."""
 
-from functools import lru_cache
-
 from msgspec import Struct
 
 from encounters.core.mechanics.conditions import modifiers
@@ -16,10 +14,8 @@ from encounters.systems.three_d6.sheet import Context, Fighter, Scene
 
 TABLES = {"cover": "c", "range": "r", "sight": "s", "moving": "v"}
 
-_talent_key = lru_cache(maxsize=256)(find)
 
-
-class Situation(Struct, frozen=True, cache_hash=True):
+class Situation(Struct, frozen=True):
     """What the GM announces with an attack. A table's entry is a step's name or an SG."""
 
     cover: str | int = 0
@@ -38,16 +34,13 @@ class Situation(Struct, frozen=True, cache_hash=True):
         return not self.nonlethal and (self.lethal or by_default)
 
 
-USUAL = Situation()
-
-
 def penalty(rules: Rules, attacker: Fighter, modifier: str, sg: int, shown: str = "") -> list[Term]:
     """A modifier, and the talents that lower it, never below 0."""
     if not sg:
         return []
     terms = [(label(shown or modifier), sg)]
     for talent in attacker.sheet.talents:
-        lowers = rules.talents.get(_talent_key(talent.name, tuple(rules.talents)) or "")
+        lowers = rules.talents.get(find(talent.name, rules.talents) or "")
         if lowers and find(lowers, [modifier, shown or modifier]) and sg > 0:
             terms.append((talent.name, -min(sg, talent.level)))
             sg -= talent.level

@@ -152,17 +152,9 @@ class ThreeD6(System[Fighter, Rules]):
                 badges.append(f"{pool.upper()} {attack}/{defence}{then}")
         return badges
 
-    def can_act(self, fighter: Fighter) -> bool:
-        # Nothing hinders someone who stands, and this is asked several times for every blow.
-        return fighter.status == "active"
-
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
-        if fighter.has_used:
-            renew(scene, fighter)
+        renew(scene, fighter)
         upkeep(scene, fighter)
-
-    def is_dormant(self, fighter: Fighter) -> bool:
-        return not (fighter.conditions or fighter.has_used)
 
     def round_starts(self, scene: Scene) -> None:
         for fighter in scene.fight.combatants.values():

@@ -1,7 +1,5 @@
 """Physical attacks: what a weapon and a manoeuvre make of a blow (8.1.1, 8.1.2)."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from encounters.core.dice import round_half_up
@@ -22,15 +20,16 @@ def st_mod(rules: Rules, fighter: Fighter) -> int:
 def in_hand(fighter: Fighter, name: str = "") -> Weapon:
     """The named weapon, the wielded one, or bare hands."""
     weapons = fighter.sheet.weapons
-    bare = is_bare(name) if name else bool(fighter.conditions) and fighter.has(DISARMED)
+    bare = is_bare(name) if name else fighter.has(DISARMED)
     if bare or not weapons:
         listed = (each for each in weapons if is_bare(each.name))
         return next(listed, None) or Weapon(name=title(label(UNARMED)), lethal=False)
-    name = name or fighter.wielded
-    return next((w for w in weapons if w.name == name), weapons[0]) if name else weapons[0]
+    for weapon in weapons:
+        if weapon.name == (name or fighter.wielded):
+            return weapon
+    return weapons[0]
 
 
-@lru_cache(maxsize=4096)
 def weapon_blow(
     rules: Rules,
     attacker: Fighter,
@@ -47,6 +46,7 @@ def weapon_blow(
     return Blow(
         name=weapon.name if key == "attack" else msg("log.with", what=name, means=weapon.name),
         reach="physical",
+        # 8.1.1: ANW_eff
         value=(
             (label("anw"), attacker.sheet.anw),
             (label("bk"), shares(rules, attacker, "bk")[0]),
@@ -56,12 +56,14 @@ def weapon_blow(
             (name, manoeuvre.anw),
             *modifiers(attacker, "anw"),
         ),
+        # 8.5.2: whatever makes it harder is SG.
         penalties=(
             *penalty(
                 rules, attacker, manoeuvre.counts_as or key, manoeuvre.sg, manoeuvre.name or key
             ),
             *penalties(rules, attacker, situation),
         ),
+        # 8.3.2: RD_eff
         rd=(
             (label("weapon"), weapon.rd),
             (label("st_mod"), st_mod(rules, attacker) if uses_st else 0),
@@ -69,6 +71,7 @@ def weapon_blow(
             (name, manoeuvre.rd),
             *modifiers(attacker, "rd"),
         ),
+        # 8.3.1: what the Treffer gain.
         damage=(
             (label("sb"), weapon.sb),
             (name, manoeuvre.hits),

@@ -2,7 +2,6 @@
 
 import pytest
 
-from encounters.core.play.scene import Arena
 from encounters.core.wording import Refusal
 from encounters.systems.dsa.movement import Advance
 
@@ -23,7 +22,7 @@ def blows(fight):
 )
 def test_an_soi_is_1_field_all_round_or_2_with_a_long_weapon(fight, shape, reach, fields):
     fight.run(f"map {shape} 9x9\nset Rauk reach={reach}")
-    advance = Advance(Arena(fight.encounter.system, fight.state), fight["Gero"], sprint=False)
+    advance = Advance(fight.encounter.system, fight.state, fight["Gero"], sprint=False)
     others = fight.state.board.around((5, 5), 4)
     assert sum(bool(advance.threats(cell)) for cell in others) == fields
 

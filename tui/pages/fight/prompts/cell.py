@@ -8,7 +8,6 @@ from encounters.core.map.board import Cell, cell_name, parse_cell
 from encounters.core.map.paths import Route, Routes
 from encounters.core.mechanics.movement import board_of
 from encounters.core.params import Cells
-from encounters.core.play.scene import Arena
 from encounters.core.wording import Refusal, tr
 from encounters.table.composition import Request
 from tui.kit.keys import Binding, Intent, bind
@@ -33,13 +32,14 @@ class CellPrompt(Prompt):
         self._fight, self._board = context.fight, board_of(context.fight)
         subject = context.by or context.fight.combatants.get(context.args.get("who", 0))
         self.cell = (subject and subject.position) or self._board.middle
-        arena = Arena(context.system, context.fight)
-        self._movement = movement = param.movement(arena, context.actor) if param.movement else None
+        self._movement = movement = (
+            param.movement(context.system, context.fight, context.actor) if param.movement else None
+        )
         self._done, self._keys = give, keys
         self._several, self._optional = param.greedy, not param.required
         self._stops: list[Cell] = []
         self._typed = ""
-        self._reach = movement.survey() if movement else None
+        self._reach = movement.routes() if movement else None
         self._way: tuple[Routes, Cell, Route | None] | None = None
 
     def bindings(self) -> list[Binding]:
@@ -79,17 +79,17 @@ class CellPrompt(Prompt):
         if self._movement and self._route is None:
             raise Refusal("fight.no_route")
         self._stops = [*self._stops, self.cell] if self._movement else [self.cell]
-        self._survey()
+        self._find_routes()
 
     def _take_back(self) -> None:
         if not self._typed:
             self._stops.pop()
-        self._survey()
+        self._find_routes()
 
-    def _survey(self) -> None:
+    def _find_routes(self) -> None:
         self._typed = ""
         if self._movement and (so_far := self._movement.follow(self._stops)):
-            self._reach = self._movement.survey(so_far)
+            self._reach = self._movement.routes(so_far)
 
     def _confirm(self) -> Intent:
         typed, self._typed = self._typed, ""

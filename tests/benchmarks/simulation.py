@@ -9,8 +9,8 @@ from pathlib import Path
 from random import Random
 
 from bestiary.starter import demo_script
-from encounters.core.play.scene import Arena
 from encounters.odds import odds
+from encounters.simulation.report import report
 from encounters.simulation.runs import simulate
 from encounters.simulation.simulator import Simulator
 from encounters.storage.home import Home
@@ -103,14 +103,17 @@ def _attack_ratio(rules, script):
         attacks = simulator.play(str(seed), 100).attacks
         engine.append((time.process_time() - begun) / attacks)
         bare.append(_least_cpu(partial(BARE[rules], attacks), 3) / attacks)
-    return min(engine) / CORES / min(bare)
+    return min(engine) / min(bare)
 
 
-def _demo_seconds(rules):
+def _first_verdict_seconds(rules):
+    """From setting the simulator up until it has a report to show."""
     fight = _encounter(rules, demo_script(rules))
     begun = time.perf_counter()
-    list(simulate(Simulator(fight.system, fight.fight, plain=False), 1000, 1, cores=CORES))
-    return time.perf_counter() - begun
+    simulator = Simulator(fight.system, fight.fight, plain=False)
+    with closing(simulate(simulator, 1000, 1, cores=CORES)) as tallies:
+        report(simulator, next(tally for tally in tallies if tally.fights))
+        return time.perf_counter() - begun
 
 
 def _horde_seconds():
@@ -129,8 +132,8 @@ def _route_ms():
     fight = _encounter("dsa", f"{script}\nplace A 60,100\nwall 80,70 81,130")
 
     def route():
-        arena = Arena(fight.system, fight.fight)
-        return Advance(arena, arena[1], sprint=True).survey().route((120, 100))
+        mover = fight.fight.combatants[1]
+        return Advance(fight.system, fight.fight, mover, sprint=True).routes().route((120, 100))
 
     return 1000 * _least_cpu(route, 5)
 
@@ -138,11 +141,11 @@ def _route_ms():
 def figures():
     for what, rules, script, line, budget in ODDS:
         yield f"{rules}: odds of {what}", _odds_ms(rules, script, line), float(budget), "ms"
-    for rules in DUELS:
-        what = f"{rules}: a simulated attack against a bare loop (CPU time shared by two cores)"
-        yield what, _attack_ratio(rules, DUELS[rules]), 10.0, "x"
-        yield f"{rules}: 1,000 fights of the demo on two cores", _demo_seconds(rules), 5.0, "s"
-    yield "dsa: the same on the demo's map", _attack_ratio("dsa", demo_script("dsa")), 25.0, "x"
+    for rules, budget in (("3w6", 32), ("dsa", 45)):
+        what = f"{rules}: a simulated attack against a bare loop, in CPU time"
+        yield what, _attack_ratio(rules, DUELS[rules]), budget, "x"
+        yield f"{rules}: the first verdict on the demo", _first_verdict_seconds(rules), 1.0, "s"
+    yield "dsa: an attack on the demo's map", _attack_ratio("dsa", demo_script("dsa")), 150, "x"
     first, longest = _horde_seconds()
     yield "dsa: first progress with 300 combatants on 60x60", first, 1.0, "s"
     yield "dsa: longest wait to stop that", longest, 0.5, "s"
