@@ -15,7 +15,8 @@ from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.spelling import clean, fold
 from encounters.core.system import System
 from encounters.core.wording import Msg, Refusal, language, msg
-from encounters.storage.database import Database, Tables, document, record
+from encounters.storage.database import Database, Document, Tables
+from encounters.storage.files import locked
 from encounters.storage.home import Home
 from encounters.storage.versions import FileFormat
 from encounters.systems import SYSTEMS
@@ -39,7 +40,7 @@ class Bestiary:
     def __init__(self, home: Home, *, as_shipped: bool = False) -> None:
         """`as_shipped` shows the starter content alone, whatever the GM has made of it."""
         self.home, self._as_shipped = home, as_shipped
-        self._database = Database(home.bestiary, FORMAT)
+        self._database = Database(home.bestiary, FORMAT, empty_is_new=True)
         self._rules = cache(partial(rules_file, home))
         self._own: dict[Key, tuple[int, Stored]] = {}
         self._strays: list[Msg] = []
@@ -73,7 +74,7 @@ class Bestiary:
 
     def revise(self, decide: Callable[[], Changes]) -> Changes:
         """Read, decide and write under one lock, so that no other program comes in between."""
-        with self._database.locked():
+        with locked(self.home.bestiary):
             self._refresh()
             changes = decide()
             return self._write(changes) if changes else {}
@@ -131,15 +132,13 @@ class Bestiary:
 
     def _write(self, changes: Changes) -> Changes:
         old = {key: self._own[key] for key in changes if key in self._own}
-        from tinydb.table import Document
-
-        first = max(map(int, self._database.documents("entries")), default=0) + 1
+        first = max((each.doc_id for each in self._database.documents("entries")), default=0) + 1
         stored = [entry for entry in changes.values() if entry]
         new = {entry.key: (number, entry) for number, entry in enumerate(stored, first)}
-        with self._database.writing() as tables:
-            table = tables.table("entries")
+        with self._database.writing():
+            table = self._database.table("entries")
             table.remove(doc_ids=[number for number, _ in old.values()])
-            table.insert_multiple(Document(document(e), number) for number, e in new.values())
+            table.insert_multiple(Document(e, number) for number, e in new.values())
         self._own = {key: held for key, held in self._own.items() if key not in old} | new
         self._merged.clear()
         return {key: old[key][1] if key in old else None for key in changes}
@@ -148,20 +147,20 @@ class Bestiary:
         if self._as_shipped or not self._database.refresh():
             return
         documents = self._database.documents("entries")
-        if not all(number.isdecimal() for number in documents):
-            raise self._database.distrust()
         self._own, self._strays = {}, []
         self._merged.clear()
-        for number, held in documents.items():
+        for held in documents:
             try:
-                entry = record(held, Stored)
+                entry = held.read(Stored)
             except (msgspec.MsgspecError, UnicodeError):
                 name = _name_in(held)
                 path = str(self._database.path)
-                self._strays.append(msg("stored.stray", number=number, name=clean(name), path=path))
+                self._strays.append(
+                    msg("stored.stray", number=held.doc_id, name=clean(name), path=path)
+                )
                 continue
             if entry.rules in SYSTEMS:
-                self._own[entry.key] = int(number), entry
+                self._own[entry.key] = held.doc_id, entry
             else:
                 self._strays.append(
                     msg("stored.rules", name=clean(entry.name), rules=clean(entry.rules))
@@ -232,8 +231,8 @@ class Bestiary:
         self.revise(kept)
 
 
-def _name_in(stray: object) -> str:
+def _name_in(stray: Document) -> str:
     try:
-        return str(document(stray).get("name", "?"))
+        return str(stray.get("name", "?"))
     except (msgspec.MsgspecError, UnicodeError):
         return "?"

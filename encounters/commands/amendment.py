@@ -71,10 +71,6 @@ def _latest_fitting(language: Language, history: History, words: Sequence[str]) 
             what = dict(refusal.reason.args).get("what")
             misses = what in (label("key"), label("word")) or refusal.reason.key in _MISSES
             objections.append((misses, refusal))
-    if all(misses for misses, _ in objections) and history.step(history.length).answers:
-        # A script cannot know whether its attack hit. As anywhere, a die too many is no mistake.
-        with suppress(Refusal):
-            return _amended(language, history, history.length, words, spare_dice=True)
     raise min(
         objections, key=lambda each: each[0], default=(True, Refusal("error.nothing_to_amend"))
     )[1]
@@ -83,20 +79,13 @@ def _latest_fitting(language: Language, history: History, words: Sequence[str]) 
 _MISSES = ("error.surplus", "error.no_such_roll")
 
 
-def _amended(
-    language: Language,
-    history: History,
-    number: int,
-    words: Sequence[str],
-    *,
-    spare_dice: bool = False,
-) -> Command:
+def _amended(language: Language, history: History, number: int, words: Sequence[str]) -> Command:
     """The step's command again, with the words' changes and otherwise the same answers."""
     old = as_entered(language, history, number)
     new = language.extend(old._replace(answers=()), words)
     rolled = {answer.kind for answer in history.step(number).answers}
     only_dice = new.answers and new._replace(answers=old.answers, force=old.force) == old
-    if only_dice and not spare_dice and not rolled & {answer.kind for answer in new.answers}:
+    if only_dice and not rolled & {answer.kind for answer in new.answers}:
         raise Refusal("error.no_such_roll", number=number, kind=label(new.answers[0].kind))
     fresh, answers = list(new.answers), []
     for kept in old.answers:

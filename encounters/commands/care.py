@@ -1,13 +1,13 @@
 """Damage, healing, rest and conditions by hand."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from encounters.commands.edits import PRESENT, SEVERAL
 from encounters.core import health, limits
 from encounters.core.actions import Action
 from encounters.core.dice import Dice, parse_dice
-from encounters.core.effects import EFFECT_KEYS, afflict, read_effect, split_level
+from encounters.core.effects import EFFECT_KEYS, afflict, read_effect
 from encounters.core.mechanics import conditions
 from encounters.core.mechanics.counters import Stock, counters, set_counter, shift_counter
 from encounters.core.model.state import Combatant, Track
@@ -24,7 +24,6 @@ from encounters.core.params import (
 )
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Option, Roll, Total, total
-from encounters.core.spelling import find
 from encounters.core.system import System
 from encounters.core.wording import Refusal, Text, label, msg
 
@@ -141,19 +140,6 @@ def _held(context: Context) -> list[Option]:
     return [Option(name, label(name)) for name in names]
 
 
-class _HeldCondition(Pick):
-    """What was set as `Furcht II` can be lifted under that name."""
-
-    def read(self, words: Sequence[str], context: Context) -> str | int:
-        typed, names = " ".join(words), [option.value for option in self.options(context)]
-        stem, level = split_level(typed)
-        if level and not find(typed, names) and (name := find(stem, names)):
-            fighters = (context.fight.combatants[handle] for handle in context.args["who"])
-            if any(str(fighter.level(name)) == level for fighter in fighters):
-                return name
-        return super().read(words, context)
-
-
 def actions(system: System) -> Iterator[Action]:
     tracks = (
         Flag(track.key, key=track.key[0] if n else "") for n, track in enumerate(system.tracks)
@@ -176,7 +162,7 @@ def actions(system: System) -> Iterator[Action]:
         Someone("until_end", key="e"),
     )
     yield Action("condition", condition, params, "combatant", "c", "c", acts=False)
-    held = _HeldCondition("name", _held, positional=True, required=True)
+    held = Pick("name", _held, positional=True, required=True)
     levels = Number("level", least=1, most=limits.LEVELS, asked=_has_levels)
     yield Action("lift", lift, (SEVERAL, held, levels), "combatant", "l", "-", acts=False)
     resting: list[Param] = [

@@ -54,6 +54,4 @@ def action(system: System) -> Action:
         Someone("against"),
         Words("resist"),
     )
-    return Action(
-        "check", partial(check, system), params, "combatant", "p", "P", acts=False, yields=True
-    )
+    return Action("check", partial(check, system), params, "combatant", "p", "P", acts=False)

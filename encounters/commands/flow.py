@@ -105,5 +105,5 @@ def actions(sources: Sources) -> Iterator[Action]:
     yield action("note", note, "t", text, Someone("on"))
     yield action("narrate", narrate, "z", text)
     dealt = Pick("dealt", one_of("yes", "no"), positional=True, required=True)
-    yield Action("disclose", disclose, (dealt,), "fight", "v", acts=False, yields=True)
+    yield Action("disclose", disclose, (dealt,), "fight", "v", acts=False)
     yield action("end", turns.end, "e")

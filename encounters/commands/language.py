@@ -27,13 +27,11 @@ from encounters.core.params import (
 )
 from encounters.core.play.answers import typed_dice
 from encounters.core.questions import REROLL, Answer
-from encounters.core.spelling import find, fold, pick, spellings, split_words, unknown
+from encounters.core.spelling import find, pick, spellings, split_words, unknown
 from encounters.core.wording import Refusal, label, language, tr
 
 # These work on the history and not on the fight.
-UNDO, REDO, AMEND = HISTORY_VERBS = ("undo", "redo", "amend")
-# So does this one, and `reroll`. Both yield to a manoeuvre of the GM's own with their name.
-STRIKE = "strike"
+UNDO, REDO, AMEND, STRIKE = HISTORY_VERBS = ("undo", "redo", "amend", "strike")
 FORCE = "force"
 
 # Taken in every system, since dice that are not needed are ignored.
@@ -78,21 +76,9 @@ class Language:
             *battle_map.actions(),
             *more,
         ]
-        self.actions: dict[str, Action] = {}
-        for action in (*system.actions.values(), *shared):
-            if action.verb in self.actions and action.yields:
-                continue
-            if action.verb in self.actions or action.verb in HISTORY_VERBS:
-                raise Refusal("error.verb_taken", name=action.verb)
-            self.actions[action.verb] = action
-        correcting = (STRIKE, REROLL) if system.luck else (STRIKE,)
-        self.verbs = list(dict.fromkeys([*self.actions, *HISTORY_VERBS, *correcting]))
+        self.actions = system.actions | {action.verb: action for action in shared}
+        self.verbs = [*self.actions, *HISTORY_VERBS, *([REROLL] if system.luck else [])]
         self.kinds = tuple(dict.fromkeys((*system.dice_kinds, *system.choice_kinds, *_DICE_KINDS)))
-
-    def is_taken(self, name: str) -> bool:
-        """Whether a manoeuvre of the GM's own cannot be called that."""
-        firm = (verb for verb, action in self.actions.items() if not action.yields)
-        return bool(find(name, [*firm, *HISTORY_VERBS]))
 
     def verb(self, typed: str) -> str:
         named = {str(a.name): verb for verb, a in self.actions.items() if a.name}
@@ -102,23 +88,12 @@ class Language:
         first, *words = split_words(line) or [""]
         if re.match(r"[wd]?[0-9]", first, re.IGNORECASE) and not find(first, self.verbs):
             first, words = "roll", [first, *words]
-        if fold(first) == "gruppe" and self.verb(first) == "group" and self._means_party(words):
-            first, words = "party", words[1:] if words[:1] == ["holen"] else words
         verb = self.verb(first)
         if verb in self.actions:
             return self.extend(Command(verb), words)
         if verb in (UNDO, REDO) and words:
             raise Refusal("error.surplus", verb=verb, word=words[0])
         return Command(verb, {} if verb in (UNDO, REDO) else {"words": tuple(words)})
-
-    def _means_party(self, words: list[str]) -> bool:
-        """German has one word for the party and for a group, which needs members and a name."""
-        if len(words) < 2 or words[0] == "holen":
-            return True
-        try:
-            return self.sources.party(" ".join(words)) is not None
-        except Refusal:
-            return False
 
     def extend(self, command: Command, words: Iterable[str]) -> Command:
         """The command with more words. They replace what it said on the same parameter."""

@@ -79,7 +79,7 @@ def _held(context: Context) -> list[Option]:
 
 
 def actions() -> Iterator[Action]:
-    action = partial(Action, section="combatant", acts=False, yields=True)
+    action = partial(Action, section="combatant", acts=False)
     points = Number("points", positional=True, required=True, dice=True)
     name = Words("name", positional=True, required=True)
     yield action(

@@ -253,9 +253,7 @@ def actions(sources: Sources) -> Iterator[Action]:
     )
     yield Action("party", partial(bring_party, sources), (source,), "fight", "p", acts=False)
     more = (edits.ONE, Number("count", least=1, most=limits.COMBATANTS, asked=True))
-    yield Action(
-        "duplicate", partial(duplicate, sources), more, "combatant", "m", acts=False, yields=True
-    )
+    yield Action("duplicate", partial(duplicate, sources), more, "combatant", "m", acts=False)
     yield Action("remove", partial(remove, sources), (edits.SEVERAL,), "combatant", "x", acts=False)
     keeping = (edits.ONE, Words("name", asked=True), Flag("replace", asked=True))
     yield Action("keep", partial(keep, sources), keeping, "combatant", "b", acts=False)

@@ -59,6 +59,4 @@ def catch_up(sources: Sources, scene: Scene) -> None:
 
 
 def action(sources: Sources) -> Action:
-    return Action(
-        "update", partial(update, sources), (SEVERAL,), "combatant", "a", acts=False, yields=True
-    )
+    return Action("update", partial(update, sources), (SEVERAL,), "combatant", "a", acts=False)

@@ -40,9 +40,6 @@ class Action:
     moves: bool = False
     # Whether it comes to doing nothing for someone who cannot act, and so is always allowed.
     idles: bool = False
-    # Whether a GM's own manoeuvre of the same name comes first. True of every verb that is
-    # younger than the house-rules file.
-    yields: bool = False
 
     @property
     def title(self) -> Text:

@@ -21,9 +21,6 @@ _DICE = inspect.type_info(DiceText)
 # What an effect takes besides the system's modifiers and its duration.
 EFFECT_KEYS = ("level", "harm", "heal")
 _DURATIONS = ("rounds", "until_start", "until_end")
-# Words of ours that name a state in any system, so that their translation fits a free condition.
-_STATES = {"bleeding", "burning", "confusion", "dying", "encumbrance", "fear", "healing"}
-_STATES |= {"braced", "helpless", "paralysis", "pinned", "rapture", "stealth", "stupor"}
 
 
 class Effect(NamedTuple):
@@ -59,26 +56,18 @@ def read_effect(system: Ruleset[F], text: str, given: Mapping[str, str] = {}) ->
     )
 
 
-def split_level(name: str) -> tuple[str, str]:
-    """`Furcht II` as `Furcht` and `2`. A name that ends in no level has an empty one."""
-    stem, _, level = name.rpartition(" ")
-    numbered = level.isdigit() or level.lower() in _LEVELS
-    return (stem, str(_LEVELS.get(level.lower(), level))) if numbered else (name, "")
-
-
 def _named(system: Ruleset[F], name: str, values: dict[str, str]) -> Condition:
     own = {**system.conditions(), SURPRISED: Condition(SURPRISED)}
-    stem, level = split_level(name)
+    stem, _, level = name.rpartition(" ")
     levelled = [key for key in own if own[key].level]
-    # The house rules may have a `Furcht II` of their own.
-    if level and find(stem, levelled) and not find(name, own):
+    if (level.isdigit() or level.lower() in _LEVELS) and find(stem, levelled):
         name = stem
-        values.setdefault("level", level)
+        values.setdefault("level", str(_LEVELS.get(level.lower(), level)))
     if known := find(name, own):
         return own[known]
     name = read(inspect.StrType(min_length=1, max_length=limits.NAME), name, "name")
     # One of our own words, such as "hex", would be translated as something else.
-    return Condition(name if label(name) == name or name in _STATES else name.capitalize())
+    return Condition(name if label(name) == name else name.capitalize())
 
 
 def afflict(scene: Scene[F], who: F, effect: Effect) -> Text:
@@ -86,7 +75,9 @@ def afflict(scene: Scene[F], who: F, effect: Effect) -> Text:
     who, held = scene[who.id], effect.condition
     # A name of the GM's own means the same condition in any letter case.
     same = next((c for c in who.conditions if fold(c.name) == fold(held.name)), None)
-    if same and same.level:
+    if same and not same.level:
+        held = replace(held, name=same.name)
+    elif same:
         numbers = held.modifiers or held.harm or held.heal
         model = held if numbers else replace(same, clock=None, anchor=None, left=1)
         held = replace(model, name=same.name, level=held.level or 1)

@@ -279,8 +279,8 @@ def _find_several(fight: Fight, typed: str, *, with_latecomers: bool) -> list[in
     if not any(fold(c.name) == fold(typed) for c in fight.lineup):
         side = find(typed, SIDES)
         band = [c for c in fight.lineup if c.side == side or fold(c.group) == fold(typed) != ""]
+        if handles := [c.id for c in band if with_latecomers or not c.arrives]:
+            return handles
         if band:
-            # If all of them are yet to come, nobody else can be meant.
-            there = [c for c in band if with_latecomers or not c.arrives]
-            return [c.id for c in there or band]
+            raise Refusal("error.none_arrived", typed=typed)
     return [find_combatant(fight, typed).id]

@@ -13,6 +13,7 @@ from encounters.core.abilities import Repertoire
 from encounters.core.actions import Action
 from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect
+from encounters.core.model.presentation import Presentation
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import R, Ruleset, Scene
@@ -52,6 +53,7 @@ class System(Ruleset[F, R]):
     second_chances: ClassVar[tuple[str, ...]] = ()
     fighter: ClassVar[type[Combatant]]
     rules_record: ClassVar[type[Struct]]
+    presentation: ClassVar[Presentation]
 
     @cached_property
     def actions(self) -> dict[str, Action]:

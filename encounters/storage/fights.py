@@ -4,10 +4,11 @@ import os
 import re
 import time
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import force_setattr, replace
 
 from encounters.core.model.events import restore_types, shared
@@ -15,6 +16,7 @@ from encounters.core.model.state import Combatant, Fight, Phase
 from encounters.core.play.history import Correction, History, HistoryChange, JournalEntry, Step
 from encounters.core.system import System
 from encounters.storage.database import DAMAGE, Database, Document, Tables, record
+from encounters.storage.files import locked
 from encounters.storage.versions import FileFormat
 
 
@@ -24,7 +26,7 @@ def _version_2(tables: Tables) -> Tables:
     journal = tables.get("journal", {})
     for number, entry in journal.items():
         if old.search(text := msgspec.json.encode(entry)):
-            journal[number] = msgspec.Raw(old.sub(new, text))
+            journal[number] = Raw(old.sub(new, text))
     return tables
 
 
@@ -57,7 +59,7 @@ def new_header(rules: str, *, demo: bool = False) -> FightHeader:
 
 def read_header(database: Database) -> FightHeader:
     try:
-        return record(database.documents("header")["1"], FightHeader)
+        return database.documents("header")[0].read(FightHeader)
     except DAMAGE:
         raise database.distrust() from None
 
@@ -68,7 +70,7 @@ class FightFile:
         self.history = History()
         self._database = Database(path, FORMAT)
         self._systems = systems
-        self._last_read: object = None
+        self._last_read: list[Raw] = []
 
     @property
     def path(self) -> Path:
@@ -82,11 +84,11 @@ class FightFile:
         """Catch up with the file. `history` is a new object if anything changed."""
         if not self._database.refresh() or not self.exists:
             return []
-        header, journal = read_header(self._database), self._database.documents("journal")
+        header, journal = read_header(self._database), self._journal()
         if header.rules not in self._systems:
             raise self._database.distrust()
         known = len(self.history.journal)
-        continues = header.id == self.header.id and journal.get(str(known)) == self._last_read
+        continues = header.id == self.header.id and journal[:known][-1:] == self._last_read
         if continues and known == len(journal):
             # Only touched, as opening it or a syncing program does.
             history = self.history
@@ -103,8 +105,14 @@ class FightFile:
         if header.id == self.header.id and not continues:
             # An earlier copy was put back.
             changes = history.since(self.history)
-        self.header, self.history, self._last_read = header, history, journal.get(str(len(journal)))
+        self.header, self.history, self._last_read = header, history, journal[-1:]
         return changes
+
+    def _journal(self) -> list[Raw]:
+        documents = sorted(self._database.documents("journal"), key=attrgetter("doc_id"))
+        if documents and (documents[0].doc_id, documents[-1].doc_id) != (1, len(documents)):
+            raise self._database.distrust()
+        return [each.json for each in documents]
 
     def save(self, history: History) -> bool:
         """Write a continuation of `history`. False if another process got there first."""
@@ -118,15 +126,17 @@ class FightFile:
             ended=ended,
             party=fight.party_name,
         )
-        with self._database.locked():
+        with locked(self.path):
             if self._database.stale:
                 return False
+            journal = self._database.table("journal")
             # After the file was deleted under us, that is the whole journal.
-            saved = len(self._database.documents("journal"))
+            first = len(journal) + 1
+            new = [Document(each, n) for n, each in enumerate(history.journal[first - 1 :], first)]
             with self._database.writing(header):
-                self._database.append("journal", history.journal[saved:])
+                journal.insert_multiple(new)
         self.header, self.history = header, history
-        self._last_read = self._database.documents("journal").get(str(len(history.journal)))
+        self._last_read = [new[-1].json] if new else self._last_read
         return True
 
 
@@ -137,13 +147,10 @@ def _fits(header: FightHeader, fight: Fight) -> bool:
     return sound and stated == (fight.phase, fight.round, len(fight.order))
 
 
-def _entries(
-    journal: dict[str, Document], known: int, fighter: type[Combatant]
-) -> Iterator[JournalEntry]:
+def _entries(journal: list[Raw], known: int, fighter: type[Combatant]) -> Iterator[JournalEntry]:
     """Those after the first `known`."""
     for first in range(known, len(journal), _AT_ONCE):
-        stored = [journal[str(n + 1)] for n in range(first, min(first + _AT_ONCE, len(journal)))]
-        entries = record(stored, list[JournalEntry])
+        entries = record(journal[first : first + _AT_ONCE], list[JournalEntry])
         steps = [
             step
             for entry in entries

@@ -3,7 +3,8 @@
 import os
 import re
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from threading import Timer
@@ -12,6 +13,7 @@ from encounters.core.wording import Refusal
 
 _OWN_FOLDER, OWN_FILE = 0o700, 0o600
 _ANY_FILE = 0o666
+_LOCK_SECONDS = 5
 # What Windows answers while another program has the file open: access denied, sharing violation.
 _IN_USE = (5, 32)
 _PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
@@ -67,6 +69,24 @@ def sync_folder(path: Path) -> None:
             os.close(descriptor)
 
 
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Held only while writing, because a dropped SSH link leaves its process alive for long."""
+    # Imported here: it brings asyncio along, and most commands only read.
+    from filelock import FileLock, Timeout
+
+    try:
+        make_folder(path.parent)
+        # Beside the real file, so that all who reach it by a link share one lock.
+        lock = FileLock(behind(path).parent / ".lock", timeout=_LOCK_SECONDS, mode=OWN_FILE)
+        with lock.acquire(poll_interval=0.005):
+            yield
+    except Timeout:
+        raise Refusal("error.locked", path=str(path)) from None
+    except OSError as error:
+        raise unwritable(path, error) from None
+
+
 def write_atomically(
     path: Path, data: bytes | bytearray, *, backup: bool = False, private: bool = True
 ) -> None:
@@ -75,10 +95,8 @@ def write_atomically(
     draft = target.with_name(f".{target.name}.tmp")
     try:
         make_folder(path.parent)
-        try:
-            mode = target.stat().st_mode
-        except FileNotFoundError:
-            mode = None
+        found = target.stat() if target.exists() else None
+        mode = found.st_mode if found else None
         # What a crash left behind would pass on its own mode.
         draft.unlink(missing_ok=True)
         opener = partial(os.open, mode=OWN_FILE if private or mode else _ANY_FILE)
@@ -90,7 +108,7 @@ def write_atomically(
             # Not every file system has modes.
             with suppress(OSError):
                 draft.chmod(mode)
-        if backup:
+        if backup and found and found.st_size:
             # A second name for the old file costs no copy. Not every file system has them.
             if len(data) > _LARGE and os.name == "posix":
                 _hold_open(backup_of(path))

@@ -9,13 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 from platformdirs import user_data_path
 
 from encounters.core import limits
 from encounters.core.spelling import clean, unknown
 from encounters.core.wording import Refusal
-from encounters.storage.database import Database, document, tables_of
+from encounters.storage.database import Database, encoded, record, tables_of
 from encounters.storage.fights import FORMAT, FightHeader, new_header, read_header
 from encounters.storage.files import move, unreadable, write_atomically
 
@@ -80,7 +79,10 @@ class Home:
         return self.root / "parties"
 
     def no_such_fight(self, name: str) -> Refusal:
-        return unknown(name, (path.stem for path in self._fights.glob("*.json")), "fight")
+        return unknown(name, (path.stem for path in self.fight_files()), "fight")
+
+    def fight_files(self) -> list[Path]:
+        return list(self._fights.glob("*.json"))
 
     def fights(self) -> list[Listed]:
         """The most recently played first."""
@@ -238,8 +240,10 @@ def _with_own_id(path: Path) -> bytes:
     if isinstance(_header(path), Refusal):
         return data
     tables = tables_of(data)
-    tables["header"]["1"] = document(tables["header"]["1"]) | {"id": new_header("").id}
-    return msgspec.json.encode(tables)
+    tables["header"]["1"] = record(tables["header"]["1"], dict[str, object]) | {
+        "id": new_header("").id
+    }
+    return encoded(tables)
 
 
 def _header(path: Path) -> FightHeader | Refusal:

@@ -9,16 +9,14 @@ import tomli
 
 from encounters.core.model.fields import build
 from encounters.core.shipped import shipped_text
-from encounters.core.spelling import find, fold
+from encounters.core.spelling import find
 from encounters.core.system import System
 from encounters.storage.versions import FileFormat
 
-FORMAT = FileFormat[dict[str, Any]]()
+# Version 2 has fewer names free. `table/upgrade.py` renames what a file of version 1 has of those.
+FORMAT = FileFormat[dict[str, Any]](lambda tables: tables)
 # In the shipped file, this lists the keys that the rule text itself gives.
 _FROM_TEXT = "from_text"
-# Spellings that are younger than the file's format. In a file they name the GM's own entries.
-_FREE_NAMES = {"doppelangriff", "dreifachangriff", "doubleattack", "tripleattack", "bewaffnen"}
-_FREE_NAMES |= {"fixiert", "inverteidigungshaltung", "schip"}
 
 
 class Setting(NamedTuple):
@@ -38,20 +36,33 @@ def _shipped(module: str) -> tuple[dict[str, Any], list[str]]:
 def _merged(shipped: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(shipped)
     for typed, value in own.items():
-        key = typed if fold(typed) in _FREE_NAMES else find(typed, shipped) or typed
+        key = find(typed, shipped) or typed
         both_tables = isinstance(value, dict) and isinstance(shipped.get(key), dict)
         merged[key] = _merged(shipped[key], value) if both_tables else value
     return merged
 
 
-def current(own: Mapping[str, Any]) -> dict[str, Any]:
+def _current(own: Mapping[str, Any]) -> dict[str, Any]:
     """What the GM's file says, in today's format and without its version."""
     stated = {key: own[key] for key in own if key != "format"}
     return FORMAT.upgraded(stated, FORMAT.stated(own.get("format")))
 
 
+def shipped_manoeuvres(system: type[System]) -> list[str]:
+    """Those that are data. One of the GM's with such a name changes or replaces it."""
+    tables = _shipped(system.__module__)[0]
+    return [*tables["manoeuvres"], *tables.get("book", ())]
+
+
+def own_names(system: type[System], own: Mapping[str, Any]) -> list[str]:
+    """The keys and titles of the manoeuvres that the GM's file adds."""
+    shipped = shipped_manoeuvres(system)
+    added = {k: v for k, v in _tables(system, own)["manoeuvres"].items() if not find(k, shipped)}
+    return [*added, *(str(each["name"]) for each in added.values() if each.get("name"))]
+
+
 def _tables(system: type[System], own: Mapping[str, Any]) -> dict[str, Any]:
-    return _merged(_shipped(system.__module__)[0], current(own))
+    return _merged(_shipped(system.__module__)[0], _current(own))
 
 
 def under(system: type[System], own: Mapping[str, Any]) -> System:

@@ -1,6 +1,7 @@
 """The GM's house-rules file for one system."""
 
 import re
+from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -14,28 +15,29 @@ from encounters.storage import house_rules
 from encounters.storage.files import stamp, write_atomically
 from encounters.storage.house_rules import Setting
 from encounters.storage.text import decode, read_limited
-from encounters.storage.versions import set_aside
 
 
 class RulesFile:
-    def __init__(self, path: Path, kind: type[System]) -> None:
-        self.path, self._kind = path, kind
+    def __init__(
+        self, path: Path, kind: type[System], is_verb: Callable[[str], bool] = lambda _: False
+    ) -> None:
+        self.path, self._kind, self._is_verb = path, kind, is_verb
         self._loaded: tuple[object, System] | None = None
 
     def system(self) -> System:
         """The system under the rules as they stand in the file now."""
         found = stamp(self.path)
         if self._loaded is None or self._loaded[0] != found:
-            self._loaded = found, self._under(self._text())
+            self._loaded = found, self._under(self.text())
         return self._loaded[1]
 
     def settings(self) -> list[Setting]:
         self.system()
-        return list(house_rules.settings(self._kind, tomli.loads(self._text())))
+        return list(house_rules.settings(self._kind, tomli.loads(self.text())))
 
     def draft(self) -> str:
         """The file's text or, if there is none yet, every default with its explanation."""
-        return self._text() or self._template()
+        return self.text() or self._template()
 
     def checked(self, text: str) -> str:
         self._under(text)
@@ -45,28 +47,26 @@ class RulesFile:
         write_atomically(self.path, self.checked(text).lstrip("\n").encode(), backup=True)
 
     def add_manoeuvre(self, name: str, values: dict[str, Any]) -> None:
-        text = self.draft()
-        own = tomli.loads(self.checked(text))
-        if (stored := house_rules.FORMAT.stated(own.get("format"))) < house_rules.FORMAT.version:
-            set_aside(self.path, stored)
-            text = tomli_w.dumps({"format": house_rules.FORMAT.version, **house_rules.current(own)})
-        self.save(f"{text}\n{tomli_w.dumps({'manoeuvres': {name: values}})}")
+        self.save(f"{self.draft()}\n{tomli_w.dumps({'manoeuvres': {name: values}})}")
 
     def explain(self, key: str) -> str:
         entry = f"{self._kind.key}_rule.{key}"
         return tr(entry) if known(entry) else say(label(key)) if known(f"name.{key}") else ""
 
-    def _text(self) -> str:
+    def text(self) -> str:
         name = str(self.path)
         return decode(read_limited(self.path, name), name) if self.path.exists() else ""
 
     def _under(self, text: str) -> System:
         try:
-            return house_rules.under(self._kind, tomli.loads(text))
+            system = house_rules.under(self._kind, own := tomli.loads(text))
+            if taken := next(filter(self._is_verb, house_rules.own_names(self._kind, own)), None):
+                raise Refusal("error.verb_taken", name=taken)
         except (tomli.TOMLDecodeError, RecursionError) as error:
             raise Refusal("error.toml", path=str(self.path), why=str(error)) from None
         except Refusal as refusal:
             raise Refusal("error.in_file", path=str(self.path), why=refusal.reason) from None
+        return system
 
     def _template(self) -> str:
         lines = [

@@ -40,9 +40,11 @@ class FileFormat(Generic[Content]):
         return int(text)
 
 
-def set_aside(path: Path, version: int) -> None:
+def set_aside(path: Path, version: int) -> Path:
     """Keep a file as the earlier release wrote it. Unlike `.bak`, the next save leaves it alone."""
+    backup = path.with_name(f"{path.name}.v{version}.bak")
     try:
-        write_atomically(path.with_name(f"{path.name}.v{version}.bak"), path.read_bytes())
+        write_atomically(backup, path.read_bytes())
     except OSError as error:
         raise unreadable(path, error) from None
+    return backup

@@ -1,42 +1,46 @@
 """The rule systems, by the key that commands and saves know them under."""
 
-from collections.abc import Iterator, Mapping
-from importlib import import_module
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
-from encounters.core.model.presentation import Presentation
 from encounters.core.system import System
 from encounters.core.wording import include
-from encounters.systems import dsa, three_d6
 
-T = TypeVar("T")
+# Their wording is needed whichever is played.
+from encounters.systems import dsa, three_d6  # noqa: F401
 
 include(__name__)
 
-_PACKAGES = {"3w6": three_d6, "dsa": dsa}
+# Here each system's own types are forgotten. From here on, code sees what the core knows.
+_Kind = type[System[Any, Any]]
 
 
-class _Parts(Mapping[str, T]):
-    """One part of each system, imported when it is asked for. A fight needs only its own."""
+def _three_d6() -> _Kind:
+    from encounters.systems.three_d6.system import ThreeD6
 
-    def __init__(self, module: str) -> None:
-        self._module = module
+    return ThreeD6
 
-    def __getitem__(self, key: str) -> T:
-        module = import_module(f"{_PACKAGES[key].__name__}.{self._module}")
-        part: T = getattr(module, self._module.upper())
-        return part
 
-    def __contains__(self, key: object) -> bool:
-        return key in _PACKAGES
+def _dsa() -> _Kind:
+    from encounters.systems.dsa.system import Dsa
+
+    return Dsa
+
+
+class _Systems(Mapping[str, _Kind]):
+    """Each is imported when it is asked for, as a fight needs only its own."""
+
+    def __init__(self, loaders: Mapping[str, Callable[[], _Kind]]) -> None:
+        self._loaders = loaders
+
+    def __getitem__(self, key: str) -> _Kind:
+        return self._loaders[key]()
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_PACKAGES)
+        return iter(self._loaders)
 
     def __len__(self) -> int:
-        return len(_PACKAGES)
+        return len(self._loaders)
 
 
-# Here each system's own types are forgotten. From here on, code sees what the core knows.
-SYSTEMS = _Parts[type[System[Any, Any]]]("system")
-PRESENTATIONS = _Parts[Presentation]("presentation")
+SYSTEMS = _Systems({"3w6": _three_d6, "dsa": _dsa})

@@ -1,6 +1,7 @@
 """An open fight: the one object that changes. Every change is saved before it is shown."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,7 @@ from encounters.storage.home import Home
 from encounters.storage.rules_file import RulesFile
 from encounters.systems import SYSTEMS
 from encounters.table.rehearsal import Asks, Pending, Stopped, rehearse
+from encounters.table.verbs import is_verb
 from encounters.tactics.proposals import auto_action
 from encounters.tactics.ranking import Ranking
 
@@ -37,7 +39,7 @@ def fight_file(home: Home, name: str) -> FightFile:
 
 def rules_file(home: Home, rules: str) -> RulesFile:
     key = pick(rules, SYSTEMS, "rules")
-    return RulesFile(home.rules(key), SYSTEMS[key])
+    return RulesFile(home.rules(key), SYSTEMS[key], partial(is_verb, key))
 
 
 class Encounter:
@@ -160,7 +162,7 @@ class Encounter:
 
     def resolve(self, command: Command, history: History | None = None) -> Command:
         """The command itself or, for a correction, the one that is to take its step's place."""
-        if "words" not in command.args or command.verb in self.language.actions:
+        if "words" not in command.args:
             return command
         return resolved(self.language, history or self.history, command)
 
@@ -224,7 +226,7 @@ class Encounter:
         else:
             entry, _, kept = rehearse(self.language, history.fight, command, self._throw, asks)
         for write in kept:
-            if write.kind == "manoeuvre" and self.language.is_taken(write.name):
+            if write.kind == "manoeuvre" and is_verb(self.system.key, write.name):
                 raise Refusal("error.verb_taken", name=write.name)
         writes += kept
         return history.add(entry)

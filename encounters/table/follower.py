@@ -1,7 +1,7 @@
 """Keeping up with a fight that another process plays. A follower only reads, and takes no lock."""
 
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from encounters.core.play.history import History, HistoryChange
@@ -12,8 +12,9 @@ from encounters.storage import house_rules
 from encounters.storage.fights import FightFile
 from encounters.storage.files import stamp
 from encounters.storage.home import Home, Listed
+from encounters.storage.rules_file import RulesFile
 from encounters.systems import SYSTEMS
-from encounters.table.encounter import fight_file, rules_file
+from encounters.table.encounter import fight_file
 
 
 class Follower:
@@ -70,7 +71,7 @@ class LastGoodRules:
     """For a viewer, whom a typo in the GM's house rules must not stop."""
 
     def __init__(self, home: Home) -> None:
-        self._files = cache(partial(rules_file, home))
+        self._files = cache(lambda key: RulesFile(home.rules(key), SYSTEMS[key]))
         self._systems: dict[str, System] = {}
         # The state of each file when it was last tried.
         self._tried: dict[str, object] = {}

@@ -51,7 +51,7 @@ def auto_action(ranking: Ranking) -> Action:
         Cells("to"),
         Pick("face", directions),
     )
-    return Action(AUTO, partial(auto, ranking), params, key="y", idles=True, yields=True)
+    return Action(AUTO, partial(auto, ranking), params, key="y", idles=True)
 
 
 class Proposal(Struct, frozen=True):

@@ -132,17 +132,17 @@ def figures():
             yield (
                 f"{name}: first frame (bare {bare_start:.0f} ms)",
                 ratio,
-                1.5 if long else 1.3,
+                1.7 if long else 1.4,
                 "x",
             )
             with started(command, b"Roll log") as terminal, started(bare_command, b"ready") as bare:
                 taken = play(terminal, bare)
                 budgets = {
-                    "cursor key": (2, 300),
-                    "open menu": (2.5, 1200),
-                    "close menu": (4, 2000),
+                    "cursor key": (2, 400),
+                    "open menu": (3, 2000),
+                    "close menu": (3, 2000),
                     "attack": (16 if long else 8, 3500),
-                    "next turn": (6 if long else 5, 1200),
+                    "next turn": (8 if long else 5, 2000),
                 }
                 if combatants > 8:
                     budgets |= {

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from msgspec.structs import replace
+from tinydb import TinyDB
 
 from bestiary.entry import BEINGS, Entry
 from bestiary.library import Bestiary
@@ -94,7 +95,6 @@ def test_two_processes_lose_none_of_each_others_entries(library):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "damaged"),
         ('{"header": {"1": {"format": 1}}, "entr', "damaged"),
         ('{"header": {"1": {"format": 1}}, "entries": {"x": {"name": 5}}}', "damaged"),
         ('{"header": {"1": {"format": 99}}}', "newer"),
@@ -108,6 +108,20 @@ def test_a_damaged_or_newer_file_is_left_alone(library, home, content, cause):
     with pytest.raises(Refusal, match=cause):
         library.save([creature("Moorbär")])
     assert home.bestiary.read_text() == content
+
+
+def test_the_empty_file_that_stock_tinydb_leaves_is_a_new_bestiary(library, home):
+    TinyDB(home.bestiary, create_dirs=True).close()
+    library.save([creature("Moorbär")])
+    assert Bestiary(home).find("dsa", "creature", "Moorbär")
+
+
+def test_an_empty_file_beside_a_backup_has_lost_something(library, home):
+    library.save([creature("Moorbär")])
+    library.save([creature("Olm")])
+    home.bestiary.write_text("")
+    with pytest.raises(Refusal, match=r"damaged.*bak"):
+        library.entries("dsa")
 
 
 INDEX = Index(

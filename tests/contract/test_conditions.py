@@ -73,18 +73,3 @@ def test_the_fights_end_lifts_whatever_counts_rounds_or_turns(fight):
 )
 def test_what_makes_no_sense_is_refused(fight, words, why):
     assert why in fight.refusal(f"condition Anna slow {words}")
-
-
-@pytest.mark.parametrize("name", ["bleeding", "burning", "dying", "fear", "helpless"])
-def test_an_ailment_keeps_the_name_that_was_typed(fight, name):
-    assert fight.run(f"condition Grak {name}").conditions("Grak") == [name]
-
-
-@pytest.mark.parametrize("name", ["Furcht II", "pain 2"])
-def test_a_condition_is_lifted_under_the_name_that_set_it(fight, name):
-    assert fight.run(f"condition Grak '{name}'\nlift Grak '{name}'").conditions("Grak") == []
-
-
-def test_a_house_rule_may_have_a_level_in_its_name(fight):
-    fight.house_rules('[conditions."Furcht II"]')
-    assert fight.run("condition Grak 'Furcht II'").conditions("Grak") == ["Furcht II"]

@@ -94,9 +94,8 @@ def test_a_new_fight_has_nothing_to_correct(empty, verb):
     assert verb in empty.refusal(verb)
 
 
-def test_an_amendment_may_bring_a_die_that_the_attack_did_not_need(fight):
-    assert fight.run("attack Grak {miss}\namend damage=3").life("Grak") == 12
-    assert "no roll" in fight.run("next").refusal("amend wear=3")
+def test_an_amendment_cannot_bring_a_die_that_nothing_needed(fight):
+    assert "no roll" in fight.run("attack Grak {miss}").refusal("amend damage=3")
 
 
 TWO_BLOWS = """

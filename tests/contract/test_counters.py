@@ -97,9 +97,3 @@ def test_a_check_gives_one_line_each_takes_no_action_and_can_be_secret(fight):
     assert "Bodo fails the check on 12" in fight.log(players=True)
     assert "check on 9" in fight.log() and "check on 9" not in fight.log(players=True)
     assert fight["Anna"].actions_left == 1
-
-
-@pytest.mark.parametrize("verb", ["check", "spend", "strike", "counter"])
-def test_a_manoeuvre_of_the_gms_own_keeps_the_name_of_a_younger_verb(fight, verb):
-    fight.house_rules(f"[manoeuvres.{verb}]\ncost = 1")
-    assert fight.run(verb)["Anna"].actions_left == 0

@@ -124,8 +124,3 @@ def test_words_that_look_like_syntax_parse_back(empty, odd):
         if not any(isinstance(param, Values) for param in action.params):
             command = Command(verb, {param.name: sample(param, odd) for param in action.params})
             assert language.parse(language.line(command)) == command
-
-
-def test_a_manoeuvre_called_gruppe_is_not_taken_for_the_party(fight):
-    fight.house_rules("[manoeuvres.gruppe]\ncost = 1")
-    assert fight.run("gruppe")["Anna"].actions_left == 0

@@ -58,14 +58,13 @@ def test_a_hero_is_not_added_twice(over):
     assert "Anna is already in this fight" in over.another("later").run("party").refusal("add Anna")
 
 
-@pytest.mark.parametrize("line", ["gruppe fight", "gruppe", "gruppe holen", "gruppe holen fight"])
+@pytest.mark.parametrize("line", ["gruppe fight", "gruppe"])
 def test_gruppe_brings_the_party(over, line):
     assert over.another("later").run(line).order == ["Anna", "Bodo"]
 
 
-@pytest.mark.parametrize("verb", ["gruppe", "trupp"])
-def test_gruppe_with_members_still_forms_a_group(ready, verb):
-    assert ready.run(f"{verb} Anna Bodo Vorhut")["Bodo"].group == "Vorhut"
+def test_trupp_forms_a_group(ready):
+    assert ready.run("trupp Anna Bodo Vorhut")["Bodo"].group == "Vorhut"
 
 
 def test_a_party_exists_before_any_fight_and_follows_its_fights(empty, home, rules):

@@ -262,9 +262,9 @@ def test_a_plain_x_will_do_for_the_times_sign(table):
     assert fight.run(f"auto using='{name} x2' roll=18,18").log().count("misses") == 2
 
 
-def test_a_side_that_is_all_yet_to_come_means_those(fight):
+def test_a_side_that_is_all_yet_to_come_is_refused(fight):
     fight.run("add Olm side=others arrives=3 ini=1 {sheet}")
-    assert fight.run("damage others 5").life("Olm") == 7
+    assert "has arrived yet" in fight.refusal("damage others 5")
 
 
 @pytest.mark.parametrize("wall", ["11,1 11,9", "9,1 12,9"])

@@ -12,6 +12,7 @@ import pytest
 from tinydb import TinyDB
 
 from encounters.core.wording import Refusal
+from encounters.storage.fights import FORMAT
 from encounters.storage.files import backup_of, write_atomically
 from encounters.storage.home import Home
 from encounters.table.encounter import rules_file
@@ -31,10 +32,11 @@ def failing(number):
     return fail
 
 
-def test_a_save_is_an_ordinary_tinydb_file(path):
-    with TinyDB(path, access_mode="r", encoding="utf-8") as database:
-        assert database.table("header").get(doc_id=1)["format"] == 2
-        assert database.table("journal").all()[-1]["line"] == "damage Grak 1"
+def test_a_save_is_an_ordinary_tinydb_file_in_any_locale(fight, path):
+    fight.run("note Größe ✗ 🐉")
+    with TinyDB(path, access_mode="r", encoding="ascii") as database:
+        assert database.table("header").get(doc_id=1)["format"] == FORMAT.version
+        assert database.table("journal").all()[-1]["line"] == "note 'Größe' '✗' '🐉'"
 
 
 def test_the_undo_history_is_saved_too(fight):

@@ -10,7 +10,7 @@ from random import Random
 
 from filelock import FileLock
 
-from encounters.storage import database
+from encounters.storage import fights, files
 from encounters.table.encounter import fight_file
 from tests.contract.cast import TRIO, Fight
 
@@ -28,14 +28,14 @@ def test_two_that_take_turns_see_each_others_steps(fight):
 
 
 def test_whoever_is_overtaken_in_mid_step_starts_over(fight, monkeypatch):
-    other, locked = fight.reopened(), database.Database.locked
+    other, locked = fight.reopened(), fights.locked
 
-    def overtaken(self):
-        monkeypatch.setattr(database.Database, "locked", locked)
+    def overtaken(path):
+        monkeypatch.setattr(fights, "locked", locked)
         other.run("damage Grak 2")
-        return locked(self)
+        return locked(path)
 
-    monkeypatch.setattr(database.Database, "locked", overtaken)
+    monkeypatch.setattr(fights, "locked", overtaken)
     assert fight.run("damage Grak 4").reopened().life("Grak") == 6
 
 
@@ -46,7 +46,7 @@ def test_two_that_create_the_same_fight_end_up_in_one(empty):
 
 
 def test_a_stuck_writer_gives_a_message_and_blocks_no_reader(fight, home, monkeypatch):
-    monkeypatch.setattr(database, "_LOCK_SECONDS", 0.01)
+    monkeypatch.setattr(files, "_LOCK_SECONDS", 0.01)
     with FileLock(home.fight("fight").parent / ".lock"):
         assert "Another process" in fight.reopened().refusal("next")
     assert fight.run("next").now == (1, "Bodo")

@@ -21,7 +21,7 @@ def test_a_change_to_the_house_rules_counts_from_the_next_action(table, version)
 
 @pytest.mark.parametrize(
     ("text", "why"),
-    [("format = 2", "needs an update"), ("aimed = ", "not valid TOML"), ("aimde = 1", "“aimed”")],
+    [("format = 3", "needs an update"), ("aimed = ", "not valid TOML"), ("aimde = 1", "“aimed”")],
 )
 def test_house_rules_that_cannot_be_read_name_their_file(table, home, text, why):
     with pytest.raises(Refusal) as refused:
@@ -35,10 +35,3 @@ def test_a_fresh_house_rules_file_changes_nothing(home, rules):
     shipped = file.system().rules
     file.save(file.draft())
     assert asdict(file.system().rules) == asdict(shipped)
-
-
-def test_a_manoeuvre_of_the_gms_own_does_not_merge_into_a_younger_spelling(table):
-    fight = table("3w6").house_rules('[manoeuvres.Doppelangriff]\nattack = "melee"\nsg = 1')
-    manoeuvres = fight.encounter.system.rules.manoeuvres
-    assert (manoeuvres["Doppelangriff"].attacks, manoeuvres["Doppelangriff"].sg) == (1, 1)
-    assert (manoeuvres["double"].attacks, manoeuvres["double"].sg) == (2, 2)

@@ -1,7 +1,6 @@
 """The way to a later format, tried on the frozen files with one more version made up."""
 
 import json
-import tomllib
 
 import msgspec
 import pytest
@@ -64,6 +63,7 @@ def test_the_first_write_upgrades_it_once_and_keeps_the_old_file(home, rules, pa
     fight = Fight(home, rules).run("note one").run("note two")
     assert stored_version(path) == fights.FORMAT.version > 1
     assert set_aside(path).read_bytes() == old
+    assert path.read_bytes().isascii() and not old.isascii()
     assert "Zogg II" in fight.reopened().order
     assert len(seen) == 1
 
@@ -110,16 +110,15 @@ def test_a_bestiary_takes_the_same_way(home, later):
     assert Bestiary(home).entries("dsa") == before
 
 
-def test_house_rules_take_the_same_way(home, later):
+def test_house_rules_are_upgraded_as_they_are_read_and_keep_their_comments(home, later):
     thaw("rules-dsa-v1.toml", home.rules("dsa"))
-    old = home.rules("dsa").read_bytes()
+    old = home.rules("dsa").read_text("utf-8")
     later(house_rules.FORMAT, lambda tables: tables | {"edition": "4.1"})
     file = rules_file(home, "dsa")
-    assert file.system().rules.edition == "4.1"
     file.add_manoeuvre("Trip", {"cost": 1})
-    assert tomllib.loads(file.draft())["format"] == house_rules.FORMAT.version > 1
+    assert file.system().rules.edition == "4.1"
     assert {"Trip", "Sand werfen"} <= file.system().actions.keys()
-    assert set_aside(home.rules("dsa")).read_bytes() == old
+    assert file.draft().startswith(old)
 
 
 def test_an_export_is_upgraded_as_it_is_read(home, later):

@@ -9,8 +9,23 @@ from tui.kit.shell import Shell
 from tui.pages.home import HomePage
 from tui.pages.launcher import open_fight
 from tui.pages.workspace import Workspace
+from tui.views.grid import GridView, grid_for
+from tui.views.log import LogView, latest_lines
+from tui.views.menu import MenuView, menu_lines
 
 NAMED = KEYS | {" ": " ", "✚": "ctrl+n", "✗": "ctrl+x"}
+
+
+def laid_out(patch):
+    """The lines that a patch's widget makes of it."""
+    match content := patch.content:
+        case GridView(rows, marks, room):
+            content, _ = grid_for(rows, patch.width).scrolled(marks, room, 0)
+        case LogView():
+            content = latest_lines(content, patch.width)
+        case MenuView():
+            content = menu_lines(content, patch.width, patch.height)
+    return patch.filled(content)
 
 
 class Keyboard(Shell):
@@ -18,7 +33,7 @@ class Keyboard(Shell):
         """Returns the screen."""
         for key in text:
             self.press(NAMED.get(key, key))
-        lines = (line for patch in self.frame(80, 24).values() for line in patch.lines)
+        lines = (line for patch in self.frame(80, 24).values() for line in laid_out(patch))
         return "\n".join("".join(text for text, _ in line) for line in lines)
 
     def _guarded(self, act):

@@ -17,16 +17,16 @@ async def test_the_number_needed_and_the_odds_show_before_the_roll(home):
         assert await gm.sees("hit 63%")
 
 
-async def test_the_grid_the_menu_and_the_log_are_widgets_of_their_own(home, rules):
-    def text(widget):
-        patch = gm.pilot.app.query_one(widget).patch
-        return "".join(text for line in patch.lines for text, _ in line) if patch else ""
-
+async def test_the_grid_the_menu_and_the_log_hold_their_own_data(home, rules):
     async with at_duel(home, rules) as gm:
-        assert "Grak" in text(CombatantGrid) and "Round 1" in text(RollLog)
-        assert not text(ManoeuvreMenu)
-        await gm.type("m")
-        assert "Attack" in text(ManoeuvreMenu)
+        grid, menu, log = map(gm.pilot.app.query_one, (CombatantGrid, ManoeuvreMenu, RollLog))
+        assert "Grak" in [row.name for row in grid.rows.rows]
+        assert any("Round 1" in entry.text for entry in log.entries)
+        assert not menu.visible
+        await gm.type("jm")
+        assert grid.marks.cursor == grid.rows.rows[1].id
+        assert menu.sections[0].items[menu.marked].name == "Attack"
+        assert "INI" in str(grid.lay_out(80, 5)) and "INI" not in str(grid.lay_out(40, 5))
 
 
 async def test_a_blow_that_cannot_wound_says_why(home):
@@ -248,7 +248,7 @@ async def test_a_bug_costs_the_action_and_not_the_app(home, monkeypatch, tmp_pat
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     async with at_duel(home, "3w6") as gm:
         monkeypatch.setattr(
-            "encounters.systems.three_d6.blow.wound", Mock(side_effect=ZeroDivisionError)
+            "encounters.systems.three_d6.blow._wound", Mock(side_effect=ZeroDivisionError)
         )
         await gm.type("a2⏎9⏎")
         assert "ran into a bug" in gm.screen

@@ -5,12 +5,12 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from bestiary import library
 from bestiary.entry import Entry, kinds
 from bestiary.library import Bestiary
 from encounters.commands.language import Command
 from encounters.core.model.patches import patch_between
 from encounters.core.wording import use_language
-from encounters.storage.database import Database
 from encounters.table.encounter import Encounter
 from tests.ui.desk import DUEL
 from tests.ui.keyboard import Keyboard, at_fight
@@ -133,14 +133,14 @@ def test_two_programs_lose_neither_change(home):
 
 
 def test_a_change_saved_just_before_the_form_gets_the_lock_is_kept(home, monkeypatch):
-    one, other, locked = browsing(home), browsing(home), Database.locked
+    one, other, locked = browsing(home), browsing(home), library.locked
 
-    def overtaken(self):
-        monkeypatch.setattr(Database, "locked", locked)
+    def overtaken(path):
+        monkeypatch.setattr(library, "locked", locked)
         other.type("wolf⏎anw16⏎")
-        return locked(self)
+        return locked(path)
 
-    monkeypatch.setattr(Database, "locked", overtaken)
+    monkeypatch.setattr(library, "locked", overtaken)
     one.type("wolf⏎lp9⏎")
     assert (stored(home, "Wolf").values["lp"], stored(home, "Wolf").values["anw"]) == (9, 16)
 

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from encounters.core.wording import use_language
+from tests.ui.keyboard import laid_out
 from tui.kit.shell import Shell
 from tui.kit.text import shown, use_ascii
 from tui.pages.home import HomePage
@@ -57,8 +58,9 @@ def test_random_keys_never_run_into_a_bug(home, rules, seed, monkeypatch, tmp_pa
             # The shell would show a refusal in the page's place.
             shell.pages[-1].frame(80, 24)
             for pane in shell.frame(width, height).values():
-                assert pane.x + pane.width <= width and pane.y + len(pane.lines) <= height
-                texts = "".join(shown(text) for line in pane.lines for text, _ in line)
+                assert pane.x + pane.width <= width and pane.y + pane.height <= height
+                assert len(laid_out(pane)) == pane.height
+                texts = "".join(shown(text) for line in laid_out(pane) for text, _ in line)
                 assert "\x1b" not in texts and "\n" not in texts
                 assert texts.isascii() or not ascii_only
     shell.quit()

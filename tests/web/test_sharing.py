@@ -11,6 +11,7 @@ import segno
 from encounters.core.wording import LANGUAGES, use_language
 from encounters.web import network
 from encounters.web.registry import Access, ServerRegistry, Serving, fresh_token
+from tests.ui.keyboard import laid_out
 from tests.web.viewers import PATIENCE
 from tui.kit.reading import ReadingPage
 from tui.kit.shell import Shell
@@ -28,7 +29,7 @@ def opened(page, *arguments):
 
 def rows(shell):
     patches = shell.frame(80, 24).values()
-    return ["".join(text for text, _ in line) for patch in patches for line in patch.lines]
+    return ["".join(text for text, _ in line) for patch in patches for line in laid_out(patch)]
 
 
 def screen(shell):

@@ -9,26 +9,18 @@ from collections.abc import Sequence
 import click
 
 from encounters.core.wording import Refusal, tr, use_language
-from tui.cli import screens
-from tui.cli.base import Subcommands, complaint, preferred_language
+from tui.cli import analysis, bestiary, fights, log, rules, screens
+from tui.cli.base import complaint, preferred_language
 from tui.kit.faults import report_fault
 from tui.kit.text import use_ascii
 
 program = screens.home
-program.commands = Subcommands(
-    demo="screens:demo",
-    play="screens:play",
-    run="fights:run",
-    list="fights:list_fights",
-    show="fights:show",
-    log="log:log",
-    watch="screens:watch",
-    serve="log:serve",
-    odds="analysis:odds",
-    simulate="analysis:simulate",
-    bestiary="bestiary:bestiary",
-    rules="rules:rules",
-)
+for command in (
+    *(screens.demo, screens.play, fights.run, fights.list_fights, fights.show),
+    *(log.log, screens.watch, log.serve, analysis.odds, analysis.simulate),
+    *(bestiary.bestiary, rules.rules),
+):
+    program.add_command(command)
 
 _UNWRITABLE = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF
 

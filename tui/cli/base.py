@@ -4,8 +4,6 @@ A command's `help`, and an option's, is a catalogue key.
 """
 
 import os
-from collections import UserDict
-from importlib import import_module
 from typing import Any
 
 import click
@@ -13,10 +11,11 @@ import msgspec
 
 from bestiary.library import Bestiary
 from encounters.core.spelling import clean, pick, unknown
-from encounters.core.wording import LANGUAGES, tr, use_language
+from encounters.core.wording import LANGUAGES, say, tr, use_language
 from encounters.storage.home import Home
 from encounters.systems import SYSTEMS
 from encounters.table.encounter import Encounter
+from encounters.table.upgrade import upgrade_house_rules
 from tui.kit.text import use_ascii
 
 
@@ -30,8 +29,15 @@ def home() -> Home:
     return Home(click.get_current_context().meta.get("home"))
 
 
+def upgraded_home() -> Home:
+    """For the GM's commands. Those that only follow a fight write nothing."""
+    for notice in upgrade_house_rules(home()):
+        click.echo(say(notice), err=True)
+    return home()
+
+
 def open_fight(name: str, **options: Any) -> Encounter:
-    folder = home()
+    folder = upgraded_home()
     return Encounter(folder, name, Bestiary(folder), **options)
 
 
@@ -107,15 +113,6 @@ class Subcommand(click.Command):
 
 def _spelt(option: click.Option, context: click.Context) -> str:
     return option.opts[0] + ("" if option.is_flag else f" {option.make_metavar(context)}")
-
-
-class Subcommands(UserDict[str, Any]):
-    """Each is named by its file in this folder and its function, and imported when it is needed."""
-
-    def __getitem__(self, name: str) -> click.Command:
-        module, _, function = self.data[name].partition(":")
-        command: click.Command = getattr(import_module(f"{__package__}.{module}"), function)
-        return command
 
 
 class Group(Subcommand, click.Group):

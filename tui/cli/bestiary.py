@@ -17,7 +17,7 @@ from encounters.storage.exports import write_export
 from encounters.storage.text import read_limited
 from encounters.systems import SYSTEMS
 from tui.cli import printer
-from tui.cli.base import Group, home, json_option, print_json, rules_option
+from tui.cli.base import Group, json_option, print_json, rules_option, upgraded_home
 from tui.cli.editor import edit_until_right
 from tui.cli.screens import open_bestiary
 from tui.kit.text import Line, left, rule, shown, size
@@ -83,7 +83,7 @@ def _sound(library: Bestiary, entries: list[Entry]) -> list[Entry]:
 def list_entries(search: tuple[str, ...], rules: str | None, as_json: bool) -> None:
     from bestiary.search import Index
 
-    library, typed = Bestiary(home()), clean(" ".join(search))
+    library, typed = Bestiary(upgraded_home()), clean(" ".join(search))
     entries = Index(_everything(library, rules)).search(typed)
     _warn(library.strays())
     _warn(filter(None, (entry.fault(library.system(entry.rules)) for entry in entries)))
@@ -111,7 +111,7 @@ def _listing(entries: list[Entry]) -> Iterable[Line]:
 @rules_option
 @json_option
 def show(name: tuple[str, ...], rules: str | None, as_json: bool) -> None:
-    library = Bestiary(home())
+    library = Bestiary(upgraded_home())
     entries = _sound(library, _named(library, rules, " ".join(name)))
     if as_json:
         print_json([_data(library, entry) for entry in entries])
@@ -154,7 +154,7 @@ def _data(library: Bestiary, entry: Entry) -> _EntryData:
 def edit(name: tuple[str, ...], rules: str | None) -> None:
     from bestiary.formats import native
 
-    library = Bestiary(home())
+    library = Bestiary(upgraded_home())
     entry, *others = _named(library, rules, " ".join(name))
     if any(other.rules != entry.rules for other in others):
         raise Refusal("bestiary_cli.both", name=entry.name)
@@ -195,7 +195,7 @@ def edit(name: tuple[str, ...], rules: str | None) -> None:
 def export(names: tuple[str, ...], rules: str | None, form: str | None, output: str) -> None:
     from bestiary.formats import delimited, native
 
-    library, path = Bestiary(home()), Path(output)
+    library, path = Bestiary(upgraded_home()), Path(output)
     named = {entry.key: entry for name in names for entry in _named(library, rules, name)}
     _warn(() if names else library.strays())
     entries = _sound(library, list(named.values()) or _everything(library, rules))
@@ -235,7 +235,7 @@ def import_files(
 ) -> None:
     from bestiary.intake import PASTE, read_sources
 
-    library, stdin = Bestiary(home()), sys.stdin.buffer
+    library, stdin = Bestiary(upgraded_home()), sys.stdin.buffer
     sources = [(f, read_limited(stdin if f == PASTE else Path(f), clean(f))) for f in files]
     reading = read_sources(library, sources, _chosen(rules), convert=convert)
     report = reading.report(replace)

@@ -15,9 +15,9 @@ from encounters.systems import SYSTEMS
 from tui.cli.base import Subcommand, home, json_option, open_fight, print_json, rules_option
 from tui.cli.printer import print_lines, width
 from tui.views import fight_list
-from tui.views.grid import Grid, Marks, banner
+from tui.views.grid import banner, grid_for
+from tui.views.lineup import lineup_of, scores_of
 from tui.views.party import party_lines
-from tui.views.results import ScoreGrid
 
 
 @click.command(cls=Subcommand, help="help.run")
@@ -56,8 +56,7 @@ def show(name: str, as_json: bool) -> None:
         print_json(summary.snapshot(name, system, fight))
         return
     ended = fight.phase == "ended"
-    table = ScoreGrid(system, encounter.history, width()) if ended else Grid(system, fight, width())
-    rows = (table.row(who, Marks()) for who in fight.lineup)
-    print_lines([banner(name, system, fight, width()), table.heading(), *rows])
+    lineup = scores_of(system, encounter.history) if ended else lineup_of(system, fight)
+    print_lines([banner(name, system, fight, width()), *grid_for(lineup, width()).whole()])
     if ended and (heroes := party_lines(system, fight, width())):
         print_lines([(), *heroes])

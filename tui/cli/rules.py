@@ -7,7 +7,7 @@ import click
 from encounters.core.model.fields import written
 from encounters.core.wording import tr
 from encounters.table.encounter import rules_file
-from tui.cli.base import RulesKey, Subcommand, home
+from tui.cli.base import RulesKey, Subcommand, upgraded_home
 from tui.cli.editor import edit_until_right
 from tui.cli.printer import print_lines
 from tui.kit.text import Line, plain
@@ -19,7 +19,7 @@ _LOOKS = {"text": "good", "assumed": "warn", "house": "title"}
 @click.argument("system", type=RulesKey())
 @click.option("--edit", is_flag=True, help="help.edit_rules")
 def rules(system: str, edit: bool) -> None:
-    file = rules_file(home(), system)
+    file = rules_file(upgraded_home(), system)
     if edit:
         file.save(edit_until_right(file.draft(), file.checked) or file.draft())
         changed = sum(setting.source == "house" for setting in file.settings())

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from encounters.core.wording import Refusal
+from encounters.core.wording import Refusal, say
 from encounters.systems import SYSTEMS
 from encounters.table.encounter import fight_file
+from encounters.table.upgrade import upgrade_house_rules
 from tui.cli.base import Group, RulesKey, Subcommand, rules_option
 from tui.cli.base import home as data_folder
 from tui.pages.workspace import Workspace
@@ -21,13 +22,19 @@ def _has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def _run(opening: Callable[["Shell", Workspace], None]) -> None:
+def _run(opening: Callable[["Shell", Workspace], None], *, follows: bool = False) -> None:
     if not _has_terminal():
         raise Refusal("cli.no_terminal")
     from tui.kit.shell import Shell
 
+    notices = "" if follows else "\n".join(map(say, upgrade_house_rules(data_folder())))
+    if notices:
+        # The screen shows it only until the first key.
+        click.echo(notices, err=True)
     shell = Shell()
     opening(shell, Workspace(data_folder()))
+    if notices:
+        shell.say(notices, "warn")
 
     from tui.terminal.app import KampfrundeApp
 
@@ -76,7 +83,7 @@ def play(name: str, rules: str | None) -> None:
 def watch(name: str | None) -> None:
     from tui.pages.watch import WatchPage
 
-    _run(lambda shell, workspace: shell.open(WatchPage(shell, workspace.home, name)))
+    _run(lambda shell, workspace: shell.open(WatchPage(shell, workspace.home, name)), follows=True)
 
 
 def open_bestiary(rules: str | None) -> None:

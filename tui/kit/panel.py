@@ -1,7 +1,7 @@
 """A frame's parts, and the panel that every page has at its foot."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -11,18 +11,26 @@ from tui.kit.text import Line, flow, rule, section
 # The panel keeps this height whatever it asks, so a question never moves the rest of the screen.
 PANEL_HEIGHT = 5
 
+Content = TypeVar("Content")
 
-class Patch(NamedTuple):
-    """The lines of one area of the screen, and where it lies."""
+
+class Patch(NamedTuple, Generic[Content]):
+    """One area of the screen: where it lies, and what its widget is to lay out there."""
 
     x: int
     y: int
     width: int
-    lines: tuple[Line, ...]
+    height: int
+    content: Content
+    # What a tall panel lays over its last lines.
+    covered: tuple[Line, ...] = ()
+
+    def filled(self, lines: Sequence[Line]) -> tuple[Line, ...]:
+        return *padded(lines, self.height - len(self.covered)), *self.covered
 
 
 # The patch for each area that is in use.
-Frame = dict[str, Patch]
+Frame = dict[str, Patch[Any]]
 
 
 class Notice(Struct, frozen=True):
@@ -34,8 +42,8 @@ def padded(lines: Sequence[Line], height: int) -> tuple[Line, ...]:
     return (*lines[:height], *[()] * (height - len(lines)))
 
 
-def patch(x: int, y: int, width: int, height: int, lines: Sequence[Line]) -> Patch:
-    return Patch(x, y, width, padded(lines, height))
+def patch(x: int, y: int, width: int, height: int, lines: Sequence[Line]) -> Patch[Sequence[Line]]:
+    return Patch(x, y, width, height, tuple(lines))
 
 
 def panel(title: str, body: Sequence[Line], bindings: Iterable[Binding], width: int) -> list[Line]:
@@ -52,9 +60,8 @@ def footed(frame: Frame, lines: Sequence[Line], width: int, height: int) -> Fram
     return frame | {"panel": patch(0, top, width, PANEL_HEIGHT, lines[-PANEL_HEIGHT:])}
 
 
-def _covered(area: Patch, spill: Sequence[Line], bottom: int) -> Patch:
-    lines = list(area.lines)
-    for y, line in enumerate(spill, bottom - len(spill)):
-        if 0 <= y - area.y < len(lines):
-            lines[y - area.y] = section(line, area.x, area.width)
-    return area._replace(lines=tuple(lines))
+def _covered(area: Patch[Content], spill: Sequence[Line], bottom: int) -> Patch[Content]:
+    rows = range(max(area.y, bottom - len(spill)), area.y + area.height)
+    return area._replace(
+        covered=tuple(section(spill[y - bottom], area.x, area.width) for y in rows)
+    )

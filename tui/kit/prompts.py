@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from encounters.core.wording import Refusal, tr
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Handler, Intent, arrows, bind, is_text
+from tui.kit.panel import Patch
 from tui.kit.text import Line, fit, flow, size, window
 
 
@@ -50,9 +52,9 @@ class Prompt:
         """What to show in place of the page's main area."""
         return None
 
-    def menu(self, width: int, most: int) -> list[Line]:
+    def menu(self, width: int, bottom: int, most: int) -> Patch[Any] | None:
         """What rises from the panel over the foot of that area."""
-        return []
+        return None
 
 
 class TextPrompt(Prompt):

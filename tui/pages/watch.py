@@ -66,7 +66,7 @@ class WatchPage(Page):
         story = log.tail((log.entry_lines(entry, width) for entry in entries), room)
         frame = {
             "banner": patch(0, 0, width, 1, [banner]),
-            "grid": patch(0, 1, width - map_width, top, _order(seen, blocks, top)),
+            "side": patch(0, 1, width - map_width, top, _order(seen, blocks, top)),
             "main": patch(
                 0,
                 top + 1,

@@ -1,4 +1,4 @@
-"""The Textual app: keys go in to the shell, and its frames come out through reactive panes."""
+"""The Textual app: keys go in to the shell, and its frames are handed to the widgets."""
 
 import asyncio
 import sys
@@ -8,12 +8,11 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.driver import Driver
 from textual.geometry import Size
-from textual.reactive import var
 from textual.screen import Screen
 
-from tui.kit.panel import Frame
 from tui.kit.shell import Shell
-from tui.terminal.widgets import WIDGETS, Stage
+from tui.terminal.pane import Stage
+from tui.terminal.widgets import WIDGETS
 
 _POLL_SECONDS = 0.15
 # Enter typed before the app has taken over the terminal arrives as a line feed.
@@ -28,12 +27,8 @@ class KampfrundeApp(App[None], inherit_css=False):
     ENABLE_COMMAND_PALETTE = False
     TITLE = "Kampfrunde"
 
-    frame: var[Frame] = var(dict, init=False)
-
     def __init__(self, shell: Shell) -> None:
         super().__init__(_driver(), ansi_color=True)
-        # Neither is ever shown, and mounting their widgets slows the first frame too.
-        self._disable_tooltips = self._disable_notifications = True
         self.shell = shell
         self._panes = {area: widget(id=area) for area, widget in WIDGETS.items()}
         self._draw_due, self._drawn_at = False, Size()
@@ -73,10 +68,6 @@ class KampfrundeApp(App[None], inherit_css=False):
                 return
         self._request_draw()
 
-    def watch_frame(self, frame: Frame) -> None:
-        for name, pane in self._panes.items():
-            pane.patch = frame.get(name)
-
     def _poll(self) -> None:
         if self.shell.poll():
             self._request_draw()
@@ -89,10 +80,12 @@ class KampfrundeApp(App[None], inherit_css=False):
 
     def _draw(self) -> None:
         self._draw_due, self._drawn_at = False, self.size
-        if self.shell.pages:
-            self.frame = self.shell.frame(*self.size)
-        else:
+        if not self.shell.pages:
             self.exit()
+            return
+        frame = self.shell.frame(*self.size)
+        for area, pane in self._panes.items():
+            pane.show(frame.get(area))
 
 
 def _driver() -> type[Driver] | None:

@@ -21,8 +21,6 @@ _UNFINISHED = re.compile(r"\x1bO?\Z")
 # How long the rest of a key's sequence may take to arrive.
 _SEQUENCE_SECONDS = 0.04
 _HUNG_UP = 129
-# Unstyled text up to where the cursor is sent elsewhere.
-_LINE_END = re.compile(r"((?:\x1b\[0m|\x1b\[\d+;\d+H)[^\x1b\n]*?)( {8,})(?=\n?\x1b\[\d+;\d+H)")
 
 
 def mark_escapes(text: str) -> str:
@@ -31,8 +29,6 @@ def mark_escapes(text: str) -> str:
 
 class SshDriver(LinuxDriver):
     def write(self, data: str) -> None:
-        """The blanks at a line's end are erased, which takes fewer bytes than writing them."""
-        data = _LINE_END.sub(lambda end: f"{end[1]}\x1b[{len(end[2])}X", data)
         # Not by Textual's writer thread, which would wait milliseconds for this one to let it run.
         # A terminal that has hung up is the reader's business.
         with suppress(OSError):

@@ -1,112 +1,88 @@
-"""The widgets. They are given lines, and repaint only those that changed."""
+"""The widgets. Each holds what it shows as reactive data, and lays that out for its own size."""
 
-from functools import cache, lru_cache
-from itertools import takewhile
+from collections.abc import Sequence
+from typing import Any
 
-from rich.segment import Segment
-from rich.style import Style
-from textual.color import TRANSPARENT
-from textual.geometry import Region
-from textual.reactive import reactive
-from textual.screen import Screen
-from textual.strip import Strip
-from textual.widget import Widget
+from textual.reactive import var
 
-from tui.kit.panel import Patch
-from tui.kit.text import PALETTE, Line, Span, is_ascii, length, shown
+from encounters.log.entries import LogEntry
+from tui.kit.text import Line
+from tui.terminal.pane import Pane
+from tui.views.grid import GridView, Marks, grid_for
+from tui.views.lineup import Lineup
+from tui.views.log import LogView, latest_lines
+from tui.views.menu import MenuView, Section, menu_lines
 
 
-@cache
-def _style(look: str) -> Style:
-    colour, attributes = PALETTE[look]
-    return Style.parse(" ".join([*attributes, colour or ""]).strip() or "none")
+class TextPane(Pane[Sequence[Line]]):
+    """Lines that a page has laid out itself."""
+
+    lines: var[Sequence[Line]] = var((), init=False)
+
+    def take(self, content: Sequence[Line]) -> None:
+        self.lines = content
+
+    def lay_out(self, width: int, height: int) -> Sequence[Line]:
+        return self.lines
+
+    watch_lines = Pane.outdate
 
 
-@lru_cache(maxsize=512)
-def _strip(line: Line, width: int, _in_ascii: bool) -> Strip:
-    segments = [Segment(shown(text), _style(look)) for text, look in line if text]
-    return Strip(segments).adjust_cell_length(width, _style("")).simplify()
+class CombatantGrid(Pane[GridView]):
+    """Everyone in the order, with their points and state. What will not fit folds or scrolls."""
+
+    rows: var[Lineup] = var(Lineup(), init=False)
+    marks: var[Marks] = var(Marks(), init=False)
+    # How many lines the menu leaves in sight.
+    room: var[int] = var(0, init=False)
+    _top = 0
+
+    def take(self, content: GridView) -> None:
+        self.rows, self.marks, self.room = content
+
+    def lay_out(self, width: int, height: int) -> Sequence[Line]:
+        lines, self._top = grid_for(self.rows, width).scrolled(self.marks, self.room, self._top)
+        return lines
+
+    watch_rows = watch_marks = watch_room = Pane.outdate
 
 
-def _changed(old: Line, new: Line, y: int, width: int) -> Region:
-    """The stretch of a line between what stays the same at either end."""
-    start, end = _common(old, new), max(length(old), length(new))
-    if old and new and length(old) == length(new):
-        end -= _common(old[::-1], new[::-1]) or _common_end(old[-1], new[-1])
-    return Region(start, y, max(1, min(end, width) - start), 1)
+class ManoeuvreMenu(Pane[MenuView]):
+    """The menu's sections as tabs, and the entries of the open one in columns."""
+
+    sections: var[tuple[Section, ...]] = var((), init=False)
+    marked: var[int] = var(0, init=False)
+
+    def take(self, content: MenuView) -> None:
+        self.sections, self.marked = content
+
+    def lay_out(self, width: int, height: int) -> Sequence[Line]:
+        return menu_lines(MenuView(self.sections, self.marked), width, height)
+
+    watch_sections = watch_marked = Pane.outdate
 
 
-def _common_end(one: Span, other: Span) -> int:
-    """Of a rule, whose title has changed."""
-    dashes = (len(text) - len(text.rstrip("─")) for text, _ in (one, other))
-    return min(dashes) if one[1] == other[1] else 0
+class RollLog(Pane[LogView]):
+    """The latest entries, wrapped, with or without their arithmetic."""
+
+    entries: var[tuple[LogEntry, ...]] = var((), init=False)
+    full: var[bool] = var(True, init=False)
+    # How many lines the menu leaves in sight.
+    room: var[int] = var(0, init=False)
+
+    def take(self, content: LogView) -> None:
+        self.entries, self.full, self.room = content
+
+    def lay_out(self, width: int, height: int) -> Sequence[Line]:
+        return latest_lines(LogView(self.entries, self.full, self.room), width)
+
+    watch_entries = watch_full = watch_room = Pane.outdate
 
 
-def _common(one: Line, other: Line) -> int:
-    alike = takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
-    return length(tuple(span for span, _ in alike))
-
-
-class Stage(Screen[None], inherit_css=False):
-    """The one screen, on which the panes lie."""
-
-
-class Pane(Widget, inherit_css=False):
-    """One area of the screen.
-
-    DataTable and RichLog repaint everything for one changed cell, which is too much for SSH.
-    """
-
-    patch: reactive[Patch | None] = reactive(None, repaint=False, init=False)
-    # Where its styles put it, also while it is hidden.
-    _place: tuple[int, ...] = ()
-
-    def watch_patch(self, old: Patch | None, new: Patch | None) -> None:
-        if new is None:
-            # Not `display`, which would renumber the other panes and so repaint them all.
-            self.visible = False
-        elif old is None or (*old[:3], len(old.lines)) != (*new[:3], len(new.lines)):
-            self.visible = True
-            if self._place != (place := (*new[:3], len(new.lines))):
-                self._place = place
-                self.styles.offset = new.x, new.y
-                self.styles.width, self.styles.height = new.width, len(new.lines)
-            self.refresh(layout=True)
-        else:
-            pairs = enumerate(zip(old.lines, new.lines, strict=True))
-            self.refresh(
-                *(_changed(was, now, y, new.width) for y, (was, now) in pairs if was != now)
-            )
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """A pane has no border, padding or tint for Textual to work in, line by line."""
-        lines, width = self.patch.lines if self.patch else (), self.size.width
-        strips = [
-            _strip(lines[y] if y < len(lines) else (), width, is_ascii()).crop(crop.x, crop.right)
-            for y in crop.line_range
-        ]
-        for line_filter in self.get_line_filters():
-            strips = [strip.apply_filter(line_filter, TRANSPARENT) for strip in strips]
-        return strips
-
-
-class CombatantGrid(Pane):
-    """Everyone in the order, with their points and state."""
-
-
-class ManoeuvreMenu(Pane):
-    """The open section of the menu."""
-
-
-class RollLog(Pane):
-    """The latest steps with their arithmetic, or the part that is being read."""
-
-
-# The widget for each area of a frame.
-WIDGETS: dict[str, type[Pane]] = {
+# The widget for each area of a frame. A later one lies on top.
+WIDGETS: dict[str, type[Pane[Any]]] = {
     "grid": CombatantGrid,
     "log": RollLog,
-    **dict.fromkeys(("banner", "map", "main", "side", "panel"), Pane),
-    # The last lies on top.
+    **dict.fromkeys(("banner", "map", "main", "side", "overlay", "panel"), TextPane),
     "menu": ManoeuvreMenu,
 }

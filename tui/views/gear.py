@@ -8,7 +8,6 @@ from encounters.core.model.sheets import Gear, Slot
 from encounters.core.model.state import Combatant
 from encounters.core.system import System
 from encounters.core.wording import label, say, tr
-from encounters.systems import PRESENTATIONS
 from tui.kit.text import Line, flow, left, length, plain, right, size, wrap
 from tui.views.figures import caption, effect_parts, pair, stated
 
@@ -55,7 +54,7 @@ def flowed(items: Sequence[Line], width: int, first: str = " ", hanging: str = "
 
 
 def _values(system: System, who: Combatant, slot: Slot, piece: Gear) -> dict[str, object]:
-    look = PRESENTATIONS[system.key]
+    look = system.presentation
     values = stated(piece, system.gear_derived(who, piece), look.headline.get(slot.kind, ()))
     return {key: value for key, value in values.items() if key not in look.workings}
 
@@ -67,7 +66,7 @@ def weapon_table(
     bare = who.has(DISARMED) or (who.wielded and is_bare(who.wielded))
     held = None if bare else slot.main(who.sheet, who.wielded)
     rows = [_values(system, who, slot, weapon) for weapon in weapons]
-    keys = [k for k in PRESENTATIONS[system.key].headline[slot.kind] if any(k in r for r in rows)]
+    keys = [k for k in system.presentation.headline[slot.kind] if any(k in r for r in rows)]
     table = [
         [
             shifted(row.pop(k), now.get(k) if weapon is held else None) if k in row else "–"
@@ -124,7 +123,7 @@ def talent_lines(system: System, who: Combatant, slot: Slot, width: int) -> list
     for talent in slot.on(who.sheet):
         grade = "?" if slot.grade in talent.missing else getattr(talent, slot.grade)
         item = plain(f"{talent.name} {grade}")
-        if not PRESENTATIONS[system.key].talent_uses(system.rules, talent.name):
+        if not system.presentation.talent_uses(system.rules, talent.name):
             item += plain(f" ({tr('block.idle')})", "faint")
         if talent.description:
             described += [*flowed([item], width, "   ", "   "), *description(talent, width)]

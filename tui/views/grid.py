@@ -1,14 +1,13 @@
 """The combatant grid, and the line above it."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-from msgspec import Struct
-
-from encounters.core.mechanics import conditions, turns
-from encounters.core.mechanics.counters import counters
+from encounters.core.mechanics import turns
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
-from encounters.core.wording import Msg, label, msg, say, title, tr
+from encounters.core.wording import label, say, tr
 from tui.kit.text import (
     Line,
     Span,
@@ -23,20 +22,25 @@ from tui.kit.text import (
     size,
     spread,
 )
+from tui.views.lineup import Lineup, Row
+from tui.views.rows import Band, arranged
 
 SIGNS = {"heroes": "●", "allies": "○", "foes": "◆", "others": "▲"}
 # Below this width, as beside a map, only the name, the points and the state are left.
 _ROOMY = 66
-NOTED = "¶"
 
 
-# One combatant, or several folded into a line.
-Row = tuple[Combatant, ...]
-
-
-class Marks(Struct, frozen=True):
+class Marks(NamedTuple):
     cursor: int | None = None
     ticked: Collection[int] = ()
+    # Who has to stay in sight, the most important first.
+    wanted: tuple[int, ...] = ()
+
+
+class GridView(NamedTuple):
+    rows: Lineup
+    marks: Marks
+    room: int
 
 
 def banner(name: str, system: System, fight: Fight, width: int, *, camp: bool = False) -> Line:
@@ -58,25 +62,6 @@ def harm_look(now: int, most: int) -> str:
     return "good" if 3 * now > 2 * most else "warn" if 3 * now > most else "bad"
 
 
-def state(system: System, fight: Fight, who: Combatant, *, terse: bool = False) -> list[str]:
-    words = [label(who.status)] if who.status != "active" else []
-    if who.hidden:
-        words.append(msg("grid.arrives", round=who.arrives) if who.arrives else label("hidden"))
-    held = [conditions.describe(each, who, fight) for each in who.conditions]
-    if who.status == "active" and not system.can_act(who):
-        # What keeps someone from acting must not be what a narrow column cuts off.
-        words += [Msg("grid.unable"), *system.badges(who), *held]
-    else:
-        words += [*held, *system.badges(who)]
-    if who.status == "active":
-        words += [f"{stock.name} {stock.value}" for stock in counters(system.layout, who)]
-        if fight.board and not who.position:
-            words.append(msg("grid.off_map"))
-    if who.alias and who.alias != who.name:
-        words.append(msg("grid.alias_short" if terse else "grid.alias", name=who.alias))
-    return [*map(say, words), *([NOTED] if who.note else [])]
-
-
 def leading(words: Sequence[str], width: int) -> str:
     """As many whole ones as fit."""
     for count in range(len(words), 0, -1):
@@ -86,115 +71,132 @@ def leading(words: Sequence[str], width: int) -> str:
 
 
 class Grid:
-    """Columns sized for one fight at one width."""
+    """Columns sized for one lineup at one width."""
 
-    def __init__(
-        self, system: System, fight: Fight, width: int, last: "Grid | None" = None
-    ) -> None:
-        """Rows that would be the same are taken over from the `last` one."""
-        self.system, self.fight, self.width = system, fight, width
-        self._rows: dict[Hashable, Line] = {}
-        everyone, self._active = fight.combatants.values(), fight.active
+    def __init__(self, lineup: Lineup, width: int) -> None:
+        self.lineup, self.width = lineup, width
+        self._lines: dict[tuple[int, bool, bool], Line] = {}
+        rows, tracks = lineup.rows, len(lineup.tracks)
         self._roomy = width >= _ROOMY
-        self._handle = len(str(len(fight.roster)))
-        longest = max((size(who.name) for who in everyone), default=0)
+        self._handle = len(str(lineup.highest_handle))
+        longest = max((size(row.name) for row in rows), default=0)
         self._name = min(max(8, longest), 12 if not self._roomy else 16 if width < 100 else 24)
-        self._bar = (8 if self._roomy else 5 if width >= 50 else 0) // len(system.tracks)
-        self._bar += len(system.tracks) - 1 if self._bar else 0
+        self._bar = (8 if self._roomy else 5 if width >= 50 else 0) // tracks
+        self._bar += tracks - 1 if self._bar else 0
         self._digits = [
-            max(2, len(str(max((getattr(who, f"{track.key}_max") for who in everyone), default=0))))
-            for track in system.tracks
+            max(2, len(str(max((row.points[n][1] for row in rows), default=0))))
+            for n in range(tracks)
         ]
-        self._states = {
-            who.id: state(system, fight, who, terse=not self._roomy) for who in everyone
-        }
         # The state matters most, so the other columns give way to it, from the right.
-        self._ini, self._columns = self._roomy, list(system.columns if self._roomy else ())
-        needed = max((size(", ".join(words)) for words in self._states.values()), default=0)
+        self._ini, self._columns = self._roomy, lineup.columns if self._roomy else ()
+        needed = max((size(", ".join(self._state(row))) for row in rows), default=0)
         while self._ini and size(self._titles()) + needed > width:
             self._ini, self._columns = bool(self._columns), self._columns[:-1]
-        self._shape = type(self), system, width, self._titles(), self._digits, self._name
-        self._earlier = last._rows if last and last._shape == self._shape else {}
 
-    def _titles(self) -> str:
-        text = f"  {right('#', self._handle)}   {left(tr('grid.name'), self._name)}"
-        text += " INI" if self._ini else ""
-        for track, digits in zip(self.system.tracks, self._digits, strict=True):
-            text += " " + left(
-                say(label(track.key)), 2 * digits + 1 + (self._bar + 1 if self._bar else 0)
-            )
-        text += "".join(f"  {left(title(label(key)), room)}" for key, room in self._columns)
-        return f"{text} {self._gap}"
+    @property
+    def is_whole(self) -> bool:
+        return self._columns == self.lineup.columns
 
-    def heading(self, aside: str = "") -> Line:
-        return spread(
-            ((self._titles() + tr("grid.state"), "faint"),), ((aside, "faint"),), self.width
-        )
+    def whole(self) -> list[Line]:
+        return [self._heading(""), *(self._line(row, Marks()) for row in self.lineup.rows)]
+
+    def scrolled(self, marks: Marks, height: int, top: int) -> tuple[list[Line], int]:
+        """What fits that height, and how far it has scrolled from `top` on."""
+        bands, top = arranged(self.lineup.rows, height - 1, marks.wanted, top)
+        hidden = len(self.lineup.rows) - sum(map(len, bands))
+        lines = (self._folded(band) if band[1:] else self._line(band[0], marks) for band in bands)
+        return [self._heading(f"+{hidden}" if hidden else ""), *lines], top
+
+    def _state(self, row: Row) -> tuple[str, ...]:
+        return row.state if self._roomy else row.terse_state
 
     @property
     def _gap(self) -> str:
         return " " if self._roomy else ""
 
-    @property
-    def is_whole(self) -> bool:
-        return len(self._columns) == len(self.system.columns)
+    def _name_title(self) -> str:
+        return f"  {right('#', self._handle)}   {left(tr('grid.name'), self._name)}"
 
-    def folded(self, row: Row) -> Line:
+    def _titles(self) -> str:
+        text = self._name_title() + (" INI" if self._ini else "")
+        for track, digits in zip(self.lineup.tracks, self._digits, strict=True):
+            text += " " + left(track, 2 * digits + 1 + (self._bar + 1 if self._bar else 0))
+        text += "".join(f"  {left(name, room)}" for name, room in self._columns)
+        return f"{text} {self._gap}"
+
+    def _heading(self, aside: str) -> Line:
+        titles = self._titles() + tr("grid.state")
+        return spread(plain(titles, "faint"), plain(aside, "faint"), self.width)
+
+    def _folded(self, band: Band) -> Line:
         """The fallen by name, and the members of a group with what is left of each."""
-        lead = " " * (self._handle + 3)
-        if row[0].status != "active":
-            names = ", ".join(f"{who.id} {who.name}" for who in row)
-            return fit(plain(f"{lead}✗ {len(row)} {tr('grid.out')} {names}", "faint"), self.width)
+        lead, first = " " * (self._handle + 3), band[0]
+        if not first.standing:
+            names = ", ".join(f"{row.id} {row.name}" for row in band)
+            return fit(plain(f"{lead}✗ {len(band)} {tr('grid.out')} {names}", "faint"), self.width)
         spans = [
-            (f"{lead}{SIGNS[row[0].side]} ", row[0].side),
-            (left(f"{len(row)}× {row[0].entry or row[0].group}", self._name), ""),
+            (f"{lead}{SIGNS[first.side]} ", first.side),
+            (left(f"{len(band)}× {first.kind}", self._name), ""),
         ]
-        for who in row:
-            now, most = min(
-                (track.of(who) for track in self.system.tracks), key=lambda of: of[0] / of[1]
-            )
+        for row in band:
+            now, most = min(row.points, key=lambda of: of[0] / of[1])
             spans += [
-                (f" {who.id}", "faint"),
+                (f" {row.id}", "faint"),
                 (bar(now / most, 3), harm_look(now, most)),
-                ("*" if who.conditions else "", "warn"),
+                ("*" if row.afflicted else "", "warn"),
             ]
         return fit(tuple(spans), self.width)
 
-    def lead(self, who: Combatant, marks: Marks) -> list[Span]:
+    def _line(self, row: Row, marks: Marks) -> Line:
+        key = _, chosen, ticked = row.id, row.id == marks.cursor, row.id in marks.ticked
+        if key not in self._lines:
+            start = *self._lead(row, chosen, ticked), *self._values(row)
+            state = leading(self._state(row), self.width - length(start))
+            self._lines[key] = fit((*start, (state, start[-1][1])), self.width)
+        return self._lines[key]
+
+    def _lead(self, row: Row, chosen: bool, ticked: bool) -> list[Span]:
         """Whose turn it is, the handle, the side and the name."""
-        acting = self._active is who
-        turn = "▶" if acting else "·" if who.id in self.fight.turn else " "
-        mark = "+" if who.id in marks.ticked else "»" if who.id == marks.cursor else " "
-        out = who.status != "active"
-        look = (
-            "chosen" if who.id == marks.cursor else "strong" if acting else "faint" if out else ""
-        )
+        turn = "▶" if row.acting else "·" if row.in_turn else " "
+        mark = "+" if ticked else "»" if chosen else " "
+        look = "chosen" if chosen else "strong" if row.acting else "" if row.standing else "faint"
         return [
-            (f"{turn}{mark}{right(str(who.id), self._handle)} ", "title" if acting else ""),
-            (SIGNS[who.side] + " ", who.side),
-            (left(short_name(who.name, self._name), self._name), look),
+            (f"{turn}{mark}{right(str(row.id), self._handle)} ", "title" if row.acting else ""),
+            (SIGNS[row.side] + " ", row.side),
+            (left(short_name(row.name, self._name), self._name), look),
         ]
 
-    def row(self, who: Combatant, marks: Marks) -> Line:
-        turn = self._active is who, who.id in self.fight.turn
-        key = who, who.id == marks.cursor, who.id in marks.ticked, *turn, *self._states[who.id]
-        if key not in self._rows:
-            self._rows[key] = self._earlier.get(key) or self._row(who, marks)
-        return self._rows[key]
-
-    def _row(self, who: Combatant, marks: Marks) -> Line:
-        system, spans = self.system, self.lead(who, marks)
-        quiet = "" if who.status == "active" else "faint"
-        text = f" {'–' if who.initiative is None else who.initiative:>3}" if self._ini else ""
-        for track, digits in zip(system.tracks, self._digits, strict=True):
-            now, most = track.of(who)
+    def _values(self, row: Row) -> list[Span]:
+        spans, quiet = [], "" if row.standing else "faint"
+        text = f" {'–' if row.initiative is None else row.initiative:>3}" if self._ini else ""
+        for (now, most), digits in zip(row.points, self._digits, strict=True):
             points = f"{now:>{digits}}/{most:<{digits}}"
             gauge = bar(now / most, self._bar) if self._bar else points
             spans += [(text + " ", quiet), (gauge, quiet or harm_look(now, most))]
             text = f" {points}" if self._bar else ""
-        cells = system.cells(who) if self._columns else ()
-        for cell, (_, room) in zip(cells, self._columns, strict=False):
-            text += f"  {left(say(cell), room)}"
-        spans.append((f"{text} {self._gap}", quiet))
-        spans.append((leading(self._states[who.id], self.width - length(tuple(spans))), quiet))
-        return fit(tuple(spans), self.width)
+        for cell, (_, room) in zip(row.cells, self._columns, strict=False):
+            text += f"  {left(cell, room)}"
+        return [*spans, (f"{text} {self._gap}", quiet)]
+
+
+class _ScoreGrid(Grid):
+    """The grid of a fight that has ended: what everyone did, and what is left of them."""
+
+    def _heading(self, aside: str) -> Line:
+        names = figures([*self.lineup.tracks, *(name for name, _ in self.lineup.columns)])
+        text = f"{self._name_title()}{names}  {tr('grid.state')} {aside}"
+        return fit(plain(text, "faint"), self.width)
+
+    def _values(self, row: Row) -> list[Span]:
+        points = (f"{now}/{most}" for now, most in row.points)
+        return [(f"{figures([*points, *row.cells])}  ", "")]
+
+
+@lru_cache(maxsize=1)
+def grid_for(lineup: Lineup, width: int) -> Grid:
+    """Its last column is left free, for a map beside it."""
+    return _ScoreGrid(lineup, width) if lineup.final else Grid(lineup, width - 1)
+
+
+def figures(texts: list[str]) -> str:
+    return "".join(right(text, 10) for text in texts)

@@ -2,13 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import NamedTuple
 
+from encounters.core.wording import tr
 from encounters.log.entries import LogEntry
 from encounters.log.workings import fill, remarks, sums
-from tui.kit.text import Line, plain, shown, wrap
+from tui.kit.text import Line, plain, rule, shown, wrap
 
 _LOOKS = {"fall": "alarm", "heal": "good", "note": "key", "correction": "warn", "hit": "strong"}
 _INDENT = " " * 5
+
+
+class LogView(NamedTuple):
+    # The newest first, and enough of them to fill the pane.
+    entries: tuple[LogEntry, ...]
+    full: bool
+    room: int
+
+
+def latest_lines(log: LogView, width: int) -> list[Line]:
+    blocks = (entry_lines(entry, width, full=log.full) for entry in log.entries)
+    return [rule(tr("fight.log"), width), *tail(blocks, log.room - 1)]
 
 
 def entry_lines(entry: LogEntry, width: int, *, full: bool = True) -> list[Line]:

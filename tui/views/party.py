@@ -5,7 +5,6 @@ from encounters.core.mechanics.counters import counters
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, tr
-from encounters.systems import PRESENTATIONS
 from tui.kit.text import Line, flow, plain
 from tui.views.grid import harm_look
 
@@ -25,7 +24,7 @@ def hero_lines(system: System, fight: Fight, who: Combatant, width: int) -> list
     ]
     items += [plain(say(describe(held, who, fight)), "warn") for held in who.conditions]
     items += [plain(say(badge), "warn") for badge in system.badges(who)]
-    if worn := PRESENTATIONS[system.key].worn(who.sheet):
+    if worn := system.presentation.worn(who.sheet):
         items += [plain(tr("party.repair"), "faint"), *(plain(say(each), "warn") for each in worn)]
     return flow(items, width, hanging="   ")
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from encounters.core.wording import label, title, tr
 from encounters.simulation.report import HeroFate, Report, in_percent
 from tui.kit.text import Line, bar, beside, left, plain, wrap
-from tui.views.results import decimal, figures, open_bar, percent
+from tui.views.grid import figures
+from tui.views.results import decimal, open_bar, percent
 
 
 def simulation(report: Report, width: int) -> list[Line]:

@@ -3,16 +3,9 @@
 from fractions import Fraction
 
 from encounters.core.dice import round_half_up
-from encounters.core.model.state import Combatant
-from encounters.core.play.history import History
-from encounters.core.system import System
-from encounters.core.wording import label, language, say, tr
-from encounters.log import summary
+from encounters.core.wording import language, tr
 from encounters.odds import Odds
-from tui.kit.text import Line, bar, fit, left, length, plain, right
-from tui.views.grid import Grid, Marks, leading
-
-_SCORE_COLUMNS = ("hits", "dealt", "taken")
+from tui.kit.text import Line, bar, plain
 
 
 def percent(chance: float | Fraction) -> str:
@@ -26,39 +19,6 @@ def percent(chance: float | Fraction) -> str:
 def decimal(number: float | Fraction) -> str:
     text = f"{float(number):.1f}"
     return text.replace(".", ",") if language() == "de" else text
-
-
-class ScoreGrid(Grid):
-    """The grid of a fight that has ended: what everyone did, and what is left of them."""
-
-    def __init__(self, system: System, history: History, width: int) -> None:
-        super().__init__(system, history.fight, width)
-        self._scores = {score.who.id: score for score in summary.scores(history)}
-
-    def heading(self, aside: str = "") -> Line:
-        names = [
-            *(say(label(t.key)) for t in self.system.tracks),
-            *(tr(f"score.{c}") for c in _SCORE_COLUMNS),
-        ]
-        text = f"  {right('#', self._handle)}   {left(tr('grid.name'), self._name)}"
-        return fit(
-            plain(f"{text}{figures(names)}  {tr('grid.state')} {aside}", "faint"), self.width
-        )
-
-    def _row(self, who: Combatant, marks: Marks) -> Line:
-        score = self._scores[who.id]
-        points = ("{}/{}".format(*track.of(who)) for track in self.system.tracks)
-        cells = figures(
-            [*points, f"{score.hits}/{score.attacks}", str(score.dealt), str(score.taken)]
-        )
-        start = *self.lead(who, marks), (f"{cells}  ", "")
-        return fit(
-            (*start, (leading(self._states[who.id], self.width - length(start)), "")), self.width
-        )
-
-
-def figures(texts: list[str]) -> str:
-    return "".join(right(text, 10) for text in texts)
 
 
 def odds_summary(odds: Odds) -> Line:

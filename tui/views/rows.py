@@ -2,32 +2,34 @@
 
 from collections.abc import Sequence
 
-from encounters.core.model.state import Fight
 from tui.kit.text import window
-from tui.views.grid import Row
+from tui.views.lineup import Row
+
+# One combatant, or several folded into a line.
+Band = tuple[Row, ...]
 
 
-def arranged(fight: Fight, room: int, wanted: Sequence[int], top: int) -> tuple[list[Row], int]:
+def arranged(
+    lineup: Sequence[Row], room: int, wanted: Sequence[int], top: int
+) -> tuple[list[Band], int]:
     """The rows, and how far those that come and go have scrolled.
 
     `wanted` are never folded or left out, and nor are heroes while there is room. First those
     who have yet to arrive are left out, then the fallen fold into one line, then each group does,
     and only then does the rest scroll.
     """
-    rows: list[Row] = [(who,) for who in fight.lineup]
+    rows: list[Band] = [(who,) for who in lineup]
     if len(rows) <= room:
         return rows, 0
-    heroes = [who.id for who in fight.lineup if who.side == "heroes"]
+    heroes = [who.id for who in lineup if who.side == "heroes"]
     kept = set(
         list(dict.fromkeys((*wanted, *heroes)))[: max(room - 1, min(room, len(set(wanted))))]
     )
     rows = [row for row in rows if row[0].id in kept or not row[0].arrives]
     loose = [who for (who,) in rows if who.id not in kept]
-    fallen = [who for who in loose if who.status != "active"]
+    fallen = [who for who in loose if not who.standing]
     groups = dict.fromkeys(who.group for who in loose if who.group)
-    bands = (
-        [who for who in loose if who.group == group and who.status == "active"] for group in groups
-    )
+    bands = ([who for who in loose if who.group == group and who.standing] for group in groups)
     for band in (fallen, *bands):
         if len(band) > 1 and len(rows) > room:
             # Of a group, no more than it takes.
@@ -45,7 +47,8 @@ def arranged(fight: Fight, room: int, wanted: Sequence[int], top: int) -> tuple[
     cursor = next((n for n, row in enumerate(others) if row[0].id in wanted[:1]), None)
     if cursor is None:
         # Then those whose turns come next.
-        after = fight.order[fight.order.index(wanted[0]) :] if wanted else ()
+        order = [who.id for who in lineup]
+        after = order[order.index(wanted[0]) :] if wanted else ()
         cursor = top = next((n for n, row in enumerate(others) if row[0].id in after), 0)
     top = window(len(others), cursor, room - len(fixed), top)
     shown = fixed | {row[0].id for row in others[top : top + room - len(fixed)]}

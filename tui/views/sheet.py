@@ -9,7 +9,6 @@ from encounters.core.model.sheets import COUNTERS, Reserve
 from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
-from encounters.systems import PRESENTATIONS
 from tui.kit.text import Line, flow, plain, wrap
 from tui.views.figures import pair, stated
 from tui.views.gear import (
@@ -33,7 +32,7 @@ def _attributes(keys: Sequence[str], values: Mapping[str, object], width: int) -
 def _own_values(
     system: System, who: Combatant, derived: Mapping[str, object], width: int
 ) -> list[Line]:
-    layout, look = system.layout, PRESENTATIONS[system.key]
+    layout, look = system.layout, system.presentation
     own = {k: v for k, v in stated(who.sheet, {}).items() if k in layout.fields}
     lines: list[Line] = []
     if own.keys() & set(look.attributes):
@@ -69,7 +68,7 @@ def _counters(system: System, who: Combatant, width: int) -> list[Line]:
 
 def _fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
     derived = system.derived(who)
-    now = {key: derived.get(other) for key, other in PRESENTATIONS[system.key].effective.items()}
+    now = {key: derived.get(other) for key, other in system.presentation.effective.items()}
     lines = _own_values(system, who, derived, width)
     slots = (slot for slot in system.layout.slots if slot.on(who.sheet) and slot is not COUNTERS)
     # Whatever the system's own order, spells and talents come after arms and armour.
@@ -133,7 +132,7 @@ def entry_lines(system: System, entry: Entry, width: int) -> list[Line]:
     if entry.kind in BEINGS:
         lines += _fighter_lines(system, entry.fighter(system), width)
     else:
-        look, piece = PRESENTATIONS[system.key], entry.record(system)
+        look, piece = system.presentation, entry.record(system)
         items = details(system, stated(piece, {}, look.headline.get(entry.kind, ())))
         if entry.kind == "talent" and not look.talent_uses(system.rules, entry.name):
             items.append(plain(tr("block.idle"), "faint"))

@@ -162,7 +162,7 @@ def kept_actions(rules: Rules) -> Iterator[Action]:
     """The book's manoeuvres and the GM's own, each as a command."""
     for key, manoeuvre in manoeuvres.known(rules).items():
         own = key in rules.manoeuvres
-        action = partial(Action, key, name=key if own else "", cost=manoeuvre.cost, yields=not own)
+        action = partial(Action, key, name=key if own else "", cost=manoeuvre.cost)
         if manoeuvre.attack == "none":
             needs_target = (
                 manoeuvre != Manoeuvre(cost=manoeuvre.cost, on_self=manoeuvre.on_self)

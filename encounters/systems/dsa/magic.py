@@ -207,6 +207,5 @@ def casting_action(rules: Rules) -> Action:
         cost=1,
         blocked=blocked,
         strikes=True,
-        yields=True,
         aim=lambda caster: caster.casting.targets if caster.casting else (),
     )

@@ -134,8 +134,8 @@ def _upright(fighter: Fighter) -> Msg | None:
     )
 
 
-STAND = Action("stand", stand, key="u", cost=1, blocked=_upright, yields=True)
-REARM = Action("rearm", rearm, key="e", cost=1, blocked=nothing_lost, yields=True)
+STAND = Action("stand", stand, key="u", cost=1, blocked=_upright)
+REARM = Action("rearm", rearm, key="e", cost=1, blocked=nothing_lost)
 
 
 def improvise(

@@ -62,6 +62,3 @@ class DsaPresentation(Presentation):
             for _, piece in LAYOUT.gear(sheet)
             if isinstance(piece, Crafted) and (piece.qs or 0) < (piece.qs_original or 0)
         ]
-
-
-PRESENTATION = DsaPresentation()

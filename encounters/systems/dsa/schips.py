@@ -74,5 +74,4 @@ SCHIP = Action(
     section="combatant",
     key="*",
     acts=False,
-    yields=True,
 )

@@ -36,6 +36,7 @@ from encounters.systems.dsa.attack import ATTACK, PASSING, kept_actions
 from encounters.systems.dsa.defence import TANK_MODE
 from encounters.systems.dsa.magic import casting_action
 from encounters.systems.dsa.movement import MOVE, SPRINT
+from encounters.systems.dsa.presentation import DsaPresentation
 from encounters.systems.dsa.quality import REPAIR, wear_weapons
 from encounters.systems.dsa.repertoire import DsaRepertoire
 from encounters.systems.dsa.rules import Modifier, Rules
@@ -69,9 +70,9 @@ class Dsa(System[Fighter, Rules]):
     second_chances = ("roll", "defence", "damage", "load")
     fighter = Fighter
     rules_record = Rules
+    presentation = DsaPresentation()
 
     def list_actions(self) -> Iterator[Action]:
-        # A manoeuvre of the GM's own takes the place of any that comes before it.
         yield from (ATTACK, casting_action(self.rules), TANK_MODE, shooting.LOAD, SPRINT, PASSING)
         yield from (manoeuvres.IMPROVISE, manoeuvres.STAND, manoeuvres.REARM, schips.SCHIP)
         yield from kept_actions(self.rules)
@@ -304,6 +305,3 @@ class Dsa(System[Fighter, Rules]):
 
     def repertoire(self) -> DsaRepertoire:
         return DsaRepertoire(self)
-
-
-SYSTEM = Dsa

@@ -41,6 +41,3 @@ class ThreeD6Presentation(Presentation):
         assert isinstance(rules, Rules)
         key = find(name, rules.talents)
         return (rules.talents[key],) if key else ()
-
-
-PRESENTATION = ThreeD6Presentation()

@@ -25,6 +25,7 @@ from encounters.systems.three_d6.defence import (
 )
 from encounters.systems.three_d6.magic import CAST
 from encounters.systems.three_d6.pools import POOLS, SPLIT, renew, shares
+from encounters.systems.three_d6.presentation import ThreeD6Presentation
 from encounters.systems.three_d6.repertoire import ThreeD6Repertoire
 from encounters.systems.three_d6.rules import Modifier, Rules
 from encounters.systems.three_d6.sheet import (
@@ -51,6 +52,7 @@ class ThreeD6(System[Fighter, Rules]):
     columns = (("guarded_by", 6), ("rs_tv", 5))
     fighter = Fighter
     rules_record = Rules
+    presentation = ThreeD6Presentation()
 
     def list_actions(self) -> Iterator[Action]:
         attack, multiattack, *others = manoeuvres.actions(self.rules)
@@ -175,6 +177,3 @@ class ThreeD6(System[Fighter, Rules]):
 def _not_among(key: str, typed: str, words: list[str]) -> Refusal:
     allowed = msg("allowed.one_of", words=tuple(dict.fromkeys(words)))
     return Refusal("error.value", key=key, typed=typed, allowed=allowed)
-
-
-SYSTEM = ThreeD6

@@ -15,7 +15,6 @@ from encounters.core.model.state import Combatant
 from encounters.core.spelling import fold, pick
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label, say, title, tr
-from encounters.systems import PRESENTATIONS
 from tui.views.figures import effect_parts, spoken
 
 # Notes and descriptions are edited on one line, with this sign for a line break.
@@ -42,7 +41,7 @@ NAME = Place("entry", 0, "name")
 class Draft:
     def __init__(self, system: System, entry: Entry, shelf: Shelf) -> None:
         self.system, self.entry, self.shelf = system, entry, shelf
-        self.look = PRESENTATIONS[system.key]
+        self.look = system.presentation
         self.is_being = entry.kind in BEINGS
         self.record = replace(entry, name=entry.name or "?").record(system)
         # What was typed but will not do, and why. The rest of the input stands meanwhile.

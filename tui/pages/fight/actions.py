@@ -1,7 +1,6 @@
 """What the fight screen can do besides the actions of the rules. The keys are in keymap.py."""
 
 from collections.abc import Callable
-from importlib import import_module
 
 from msgspec import Struct
 
@@ -11,6 +10,7 @@ from encounters.core.wording import Refusal
 from encounters.table.composition import Composition
 from encounters.tactics.proposals import AUTO
 from tui.kit.keys import Intent
+from tui.pages.fight import openers
 from tui.pages.fight.intents import Leave, Proceed, Run, Select, Start
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import last_attack
@@ -59,29 +59,24 @@ def _night(session: Session) -> Intent:
     return Proceed(Composition(command, dice="program"))
 
 
-def _opens(name: str) -> Callable[[Session], Intent | None]:
-    """A function of openers.py, which the first frame does not wait for."""
-    return lambda session: getattr(import_module(f"{__package__}.openers"), name)(session)
-
-
 ACTIONS = {
     "repeat": ScreenAction("key.again", _repeat),
     "auto": ScreenAction("key.auto", _play_proposal, listed=False),
-    "change_auto": ScreenAction("key.change_auto", _opens("change_proposal")),
+    "change_auto": ScreenAction("key.change_auto", openers.change_proposal),
     "undo": ScreenAction("name.undo", lambda _: Run(Command(UNDO)), offered=True),
     "redo": ScreenAction("name.redo", lambda _: Run(Command(REDO))),
-    "amend": ScreenAction("name.amend", _opens("amend")),
-    "reroll": ScreenAction("name.reroll", _opens("reroll")),
+    "amend": ScreenAction("name.amend", openers.amend),
+    "reroll": ScreenAction("name.reroll", openers.reroll),
     "out_of_turn": ScreenAction("key.out_of_turn", lambda s: Select(s.selection.lent())),
-    "command": ScreenAction("key.command", _opens("command_line"), offered=True),
-    "details": ScreenAction("key.details", _opens("details")),
-    "log": ScreenAction("key.log", _opens("log")),
-    "summary": ScreenAction("key.summary", _opens("summary")),
+    "command": ScreenAction("key.command", openers.command_line, offered=True),
+    "details": ScreenAction("key.details", openers.details),
+    "log": ScreenAction("key.log", openers.log),
+    "summary": ScreenAction("key.summary", openers.summary),
     "night": ScreenAction("key.night", _night),
-    "bestiary": ScreenAction("key.bestiary", _opens("bestiary")),
-    "simulate": ScreenAction("key.simulate", _opens("simulation")),
-    "share": ScreenAction("key.share", _opens("share")),
-    "export": ScreenAction("key.export", _opens("export")),
+    "bestiary": ScreenAction("key.bestiary", openers.bestiary),
+    "simulate": ScreenAction("key.simulate", openers.simulation),
+    "share": ScreenAction("key.share", openers.share),
+    "export": ScreenAction("key.export", openers.export),
     "leave": ScreenAction("key.leave", lambda _: Leave(), offered=True),
     "end": ScreenAction("name.end", lambda _: Start("end"), listed=False),
     "start_rolled": ScreenAction(
@@ -91,5 +86,5 @@ ACTIONS = {
     "untick": ScreenAction(
         "key.untick", lambda s: Select(s.selection.cleared().within(s.fight)), listed=False
     ),
-    "log_back": ScreenAction("key.log", _opens("log_back"), listed=False),
+    "log_back": ScreenAction("key.log", openers.log_back, listed=False),
 }

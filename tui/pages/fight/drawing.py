@@ -4,18 +4,20 @@ from itertools import chain
 
 from encounters.core.map.board import Board
 from encounters.core.mechanics import turns
+from encounters.core.model.state import Fight
+from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
 from encounters.log.entries import gm_entries
-from tui.kit.panel import PANEL_HEIGHT, Frame, Patch, padded, patch
+from tui.kit.panel import PANEL_HEIGHT, Frame, Patch, patch
 from tui.kit.text import Line, abridged, plain, rule
 from tui.pages.fight.log_text import LogText
 from tui.pages.fight.prompts.cell import CellPrompt
 from tui.pages.fight.view import FightView
 from tui.views import board
-from tui.views.grid import NOTED, Grid, Marks, banner, state
+from tui.views.grid import GridView, Marks, banner, grid_for
+from tui.views.lineup import NOTED, Lineup, lineup_of, scores_of, state
+from tui.views.log import latest_lines
 from tui.views.party import party_lines
-from tui.views.results import ScoreGrid
-from tui.views.rows import arranged
 
 _LEAST_LOG = 7
 # Its rule and two lines, which even the menu and the heroes' summary leave it.
@@ -25,12 +27,13 @@ _DETAILS_FROM, _DETAILS_WIDTH = 110, 40
 
 
 class Drawing:
-    """Turns views into frames. It remembers how far the grid and the map have scrolled."""
+    """Turns views into frames. It remembers how far the map has scrolled."""
 
     def __init__(self, log: LogText) -> None:
         self._log = log
-        self._top = 0
-        self._last_grid: Grid | None = None
+        # With what it was made of. Most keys change no fight.
+        self._lineup: tuple[Fight, System, Lineup] | None = None
+        self._grid_width = 0
         self._viewport = board.Viewport()
 
     def frame(self, view: FightView, width: int, height: int) -> Frame:
@@ -39,7 +42,7 @@ class Drawing:
         body = height - 1 - PANEL_HEIGHT
         side = _DETAILS_WIDTH if width >= _DETAILS_FROM else 0
         log.width = width - side
-        menu = view.prompt.menu(log.width, body - _GLIMPSE - 3) if view.prompt else []
+        menu = view.prompt and view.prompt.menu(log.width, 1 + body, body - _GLIMPSE - 3)
         summary = _summary(view, log.width, body - _GLIMPSE - 6)
         wanted = 1 + max(len(fight.order), field.height if field else 1)
         upper = min(body - max(_LEAST_LOG, _GLIMPSE + len(summary)), wanted)
@@ -48,17 +51,21 @@ class Drawing:
         map_width = min(board.full_width(field), width - _LEAST_GRID) if field and upper > 3 else 0
         grid_width, lower = width - map_width, body - upper
         log.height = lower - len(summary)
-        rows = self._grid(view, grid_width, min(upper, body - _GLIMPSE - len(menu)))
+        self._grid_width = grid_width
+        bottom = menu.y if menu else 1 + body
+        # The menu lies over the other panes, since one that changes its size repaints the screen.
+        log_top = min(1 + upper, bottom - _GLIMPSE)
         heading = banner(view.name, view.system, view.history.fight, width, camp=view.is_camp)
-        frame = {
+        rows = GridView(self._rows(view), _marks(view), log_top - 1)
+        frame: Frame = {
             "banner": patch(0, 0, width, 1, [heading]),
-            "grid": patch(0, 1, grid_width, upper, rows),
-            "log": patch(0, 1 + upper, log.width, log.height, self._lower(view, log.height)),
+            "grid": Patch(0, 1, grid_width, upper, rows),
+            **self._lower(view, 1 + upper, log_top, min(log.height, bottom - log_top)),
         }
         if summary:
             frame["main"] = patch(0, 1 + body - len(summary), log.width, len(summary), summary)
         if menu:
-            frame |= self._with_menu(view, menu, frame["log"], 1 + body)
+            frame["menu"] = menu
         if field and map_width:
             frame["map"] = patch(
                 grid_width, 1, map_width, upper, self._map(view, field, map_width, upper)
@@ -67,42 +74,17 @@ class Drawing:
             frame["side"] = patch(log.width, 1 + upper, side, lower, _details(view, side, lower))
         return frame
 
-    def _with_menu(self, view: FightView, menu: list[Line], log: Patch, bottom: int) -> Frame:
-        """It lies over the other panes, since one that changes its size repaints the screen."""
-        room = bottom - len(menu) - log.y
-        if room < _GLIMPSE:
-            lines = [*padded(self._lower(view, _GLIMPSE), _GLIMPSE), *menu]
-            return {"menu": patch(0, bottom - len(lines), log.width, len(lines), lines)}
-        latest = padded(self._lower(view, room), room)
-        return {
-            "log": log._replace(lines=(*latest, *log.lines[room:])[: len(log.lines)]),
-            "menu": patch(0, bottom - len(menu), log.width, len(menu), menu),
-        }
-
-    def _lower(self, view: FightView, height: int) -> list[Line]:
-        log = self._log
-        overlay = view.prompt.overlay(log.width, height) if view.prompt else None
-        unfinished = [view.unfinished] if view.unfinished else []
-        return overlay or log.latest(chain(unfinished, view.history.backwards()), height)
-
-    def _grid(self, view: FightView, width: int, height: int) -> list[Line]:
-        fight, grid = view.fight, self._grid_for(view, width)
-        following = turns.upcoming(fight) if fight.phase == "running" else None
-        handles = (
-            view.selection.handle,
-            view.actor and view.actor.id,
-            *view.targets,
-            following and following.id,
-        )
-        wanted = [handle for handle in handles if handle and handle in fight.combatants]
-        rows, self._top = arranged(fight, height - 1, wanted, self._top)
-        marks = Marks(view.selection.handle, view.selection.ticked)
-        hidden = len(fight.order) - sum(map(len, rows))
-        heading = grid.heading(f"+{hidden}" if hidden else "")
-        return [
-            heading,
-            *(grid.folded(row) if row[1:] else grid.row(row[0], marks) for row in rows),
-        ]
+    def _lower(self, view: FightView, y: int, top: int, room: int) -> Frame:
+        """The log, whose place is at `y`. What the menu leaves of it is `room` lines from `top`."""
+        log, unfinished = self._log, [view.unfinished] if view.unfinished else []
+        latest = log.latest(chain(unfinished, view.history.backwards()), room)
+        frame: Frame = {"log": Patch(0, y, log.width, log.height, latest)}
+        overlay = view.prompt.overlay(log.width, room) if view.prompt else None
+        if overlay:
+            return {"overlay": patch(0, top, log.width, room, overlay)}
+        if top < y:
+            frame["overlay"] = patch(0, top, log.width, room, latest_lines(latest, log.width))
+        return frame
 
     def selected_lines(self, view: FightView, width: int) -> list[Line]:
         """The selected combatant with whatever a narrow grid leaves out."""
@@ -117,23 +99,17 @@ class Drawing:
         parts = [
             *([weapon.name] if weapon else []),
             *(word for word in state(system, view.fight, who) if word != NOTED),
-            *(() if self._last_grid and self._last_grid.is_whole else cells),
+            *(() if grid_for(self._rows(view), self._grid_width).is_whole else cells),
         ]
         return abridged(f"» {who.name}: {' · '.join(parts)}", width, "faint")
 
-    def _grid_for(self, view: FightView, width: int) -> Grid:
-        """The last one, with its rows, for as long as it fits: most keys change no fight."""
-        ended, grid = view.fight.phase == "ended" and not view.unfinished, self._last_grid
-        room = width if ended else width - 1
-        if grid and grid.fight is view.fight and (grid.system, grid.width) == (view.system, room):
-            return grid
-        grid = (
-            ScoreGrid(view.system, view.history, room)
-            if ended
-            else Grid(view.system, view.fight, room, grid)
-        )
-        self._last_grid = grid
-        return grid
+    def _rows(self, view: FightView) -> Lineup:
+        known, fight, system = self._lineup, view.fight, view.system
+        if not (known and known[0] is fight and known[1] is system):
+            ended = fight.phase == "ended" and not view.unfinished
+            rows = scores_of(system, view.history) if ended else lineup_of(system, fight)
+            known = self._lineup = fight, system, rows
+        return known[2]
 
     def _map(self, view: FightView, field: Board, width: int, height: int) -> list[Line]:
         picking = view.prompt if isinstance(view.prompt, CellPrompt) else None
@@ -153,6 +129,19 @@ class Drawing:
         for who in (view.actor, view.selection.on(view.fight)):
             sight = self._viewport.follow(field, who.position if who else None, width, height)
         return board.draw(field, tokens, sight)
+
+
+def _marks(view: FightView) -> Marks:
+    fight, selection = view.fight, view.selection
+    following = turns.upcoming(fight) if fight.phase == "running" else None
+    handles = (
+        selection.handle,
+        view.actor and view.actor.id,
+        *view.targets,
+        following and following.id,
+    )
+    wanted = tuple(handle for handle in handles if handle and handle in fight.combatants)
+    return Marks(selection.handle, selection.ticked, wanted)
 
 
 def _summary(view: FightView, width: int, most: int) -> list[Line]:

@@ -1,39 +1,38 @@
-"""The roll log's lines."""
+"""What the roll log is given of a fight's steps."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable
+from itertools import islice
 
 from encounters.core.play.history import Step
-from encounters.core.wording import tr
-from encounters.log.entries import gm_entries
-from tui.kit.text import Line, rule
-from tui.views import log
+from encounters.log.entries import LogEntry, gm_entries
+from tui.kit.text import Line
+from tui.views.log import LogView, entry_lines, turns_joined
 
 _KEPT = 200
 
 
 class LogText:
-    """Renders only the steps that are in sight, so a long fight costs no more than a short one."""
+    """Words only the steps that are in sight, so a long fight costs no more than a short one."""
 
     def __init__(self) -> None:
         self.full, self.large = True, False
         # As it was last drawn.
         self.width, self.height = 80, 8
-        self._rendered: dict[tuple[int, int, bool], tuple[Step, list[Line]]] = {}
+        self._worded: dict[int, tuple[Step, list[LogEntry]]] = {}
+
+    def _entries(self, step: Step) -> list[LogEntry]:
+        if id(step) not in self._worded:
+            if len(self._worded) > _KEPT:
+                self._worded.clear()
+            # The step is held too, so that its id is not given to another.
+            self._worded[id(step)] = step, list(turns_joined(gm_entries(step)))
+        return self._worded[id(step)][1]
 
     def lines(self, step: Step) -> list[Line]:
-        key = id(step), self.width, self.full
-        if key not in self._rendered:
-            if len(self._rendered) > _KEPT:
-                self._rendered.clear()
-            blocks = (
-                log.entry_lines(e, self.width, full=self.full)
-                for e in log.turns_joined(gm_entries(step))
-            )
-            # The step is held too, so that its id is not given to another.
-            self._rendered[key] = step, list(chain.from_iterable(blocks))
-        return self._rendered[key][1]
+        blocks = (entry_lines(each, self.width, full=self.full) for each in self._entries(step))
+        return [line for block in blocks for line in block]
 
-    def latest(self, newest_first: Iterator[Step], height: int) -> list[Line]:
-        lines = log.tail(map(self.lines, newest_first), height - 1)
-        return [rule(tr("fight.log"), self.width), *lines]
+    def latest(self, newest_first: Iterable[Step], room: int) -> LogView:
+        entries = (entry for step in newest_first for entry in reversed(self._entries(step)))
+        shown = (entry for entry in entries if self.full or entry.kind != "turn")
+        return LogView(tuple(islice(shown, max(0, room))), self.full, room)

@@ -1,4 +1,7 @@
-"""What the keys do that open a prompt or a page of the screen's own."""
+"""What the keys do that open a prompt or a page of the screen's own.
+
+Each is imported when it is first opened, to keep the first frame quick.
+"""
 
 from functools import partial
 
@@ -11,37 +14,41 @@ from tui.kit.prompts import Item, ListPrompt
 from tui.kit.reading import ReadingPage
 from tui.kit.text import Line
 from tui.pages.fight.intents import Ask, Open, Run
-from tui.pages.fight.prompts.command_line import CommandLine
-from tui.pages.fight.prompts.log_reader import LogReader
-from tui.pages.fight.prompts.stage import as_typed
-from tui.pages.fight.prompts.step import StepPrompt, die_name, nearest_deed
 from tui.pages.fight.proposal import as_line
 from tui.pages.fight.second_chances import rerolls
 from tui.pages.fight.session import Session
-from tui.pages.fight.sheets import open_bestiary
-from tui.views.grid import Marks, brief
+from tui.views.grid import brief, grid_for
+from tui.views.lineup import scores_of
 from tui.views.party import party_lines
-from tui.views.results import ScoreGrid
-from tui.views.sheet import detail_lines
 
 
 def command_line(session: Session) -> Intent:
+    from tui.pages.fight.prompts.command_line import CommandLine
+
     return Ask(CommandLine(session))
 
 
 def log(session: Session) -> Intent:
+    from tui.pages.fight.prompts.log_reader import LogReader
+
     return Ask(LogReader(session))
 
 
 def log_back(session: Session) -> Intent:
+    from tui.pages.fight.prompts.log_reader import LogReader
+
     return Ask(LogReader(session, pages_back=1))
 
 
 def bestiary(session: Session) -> Intent:
+    from tui.pages.fight.sheets import open_bestiary
+
     return open_bestiary(session)
 
 
 def change_proposal(session: Session) -> Intent:
+    from tui.pages.fight.prompts.command_line import CommandLine
+
     actor = session.language.actor(
         session.command_for(session.language.actions[AUTO]), session.fight
     )
@@ -50,6 +57,8 @@ def change_proposal(session: Session) -> Intent:
 
 
 def amend(session: Session) -> Intent:
+    from tui.pages.fight.prompts.step import StepPrompt, nearest_deed
+
     history = session.encounter.history
     if not history.length:
         raise Refusal("error.nothing_to_amend")
@@ -57,6 +66,9 @@ def amend(session: Session) -> Intent:
 
 
 def reroll(session: Session) -> Intent:
+    from tui.pages.fight.prompts.stage import as_typed
+    from tui.pages.fight.prompts.step import die_name
+
     def again(roll: SecondTry) -> Intent:
         return Run(tried_again(session.language, session.encounter.history, roll))
 
@@ -72,6 +84,8 @@ def reroll(session: Session) -> Intent:
 
 
 def details(session: Session) -> Intent | None:
+    from tui.views.sheet import detail_lines
+
     if who := session.selected:
         lines = partial(detail_lines, session.system, session.fight, who)
         return Open(lambda host: ReadingPage(host, who.name, lines))
@@ -80,8 +94,8 @@ def details(session: Session) -> Intent | None:
 
 def summary(session: Session) -> Intent:
     def lines(width: int) -> list[Line]:
-        fight, scores = session.fight, ScoreGrid(session.system, session.encounter.history, width)
-        table = [(), scores.heading(), *(scores.row(who, Marks()) for who in fight.lineup)]
+        fight, scores = session.fight, scores_of(session.system, session.encounter.history)
+        table = [(), *grid_for(scores, width).whole()]
         return [
             *party_lines(session.system, fight, width),
             *(table if fight.phase == "ended" else ()),
@@ -90,7 +104,6 @@ def summary(session: Session) -> Intent:
     return Open(lambda host: ReadingPage(host, tr("party.heading"), lines))
 
 
-# These pages bring much along that the others do not need.
 def share(session: Session) -> Intent:
     from tui.pages.sharing.share import SharePage
 

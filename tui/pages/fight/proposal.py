@@ -18,8 +18,8 @@ from tui.views.results import in_brief
 
 def proposer(session: Session) -> Combatant | None:
     """Anyone but a hero, with something left to do."""
-    who, action = session.fight.active, session.language.actions[AUTO]
-    return who if who and who.side != "heroes" and who.actions_left and action.yields else None
+    who = session.fight.active
+    return who if who and who.side != "heroes" and who.actions_left else None
 
 
 def proposal_line(session: Session, width: int) -> Line | None:

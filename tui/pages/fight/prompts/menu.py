@@ -8,19 +8,22 @@ from typing import get_args
 from msgspec import Struct
 
 from encounters.commands.language import Command
-from encounters.core.actions import Action, Section
+from encounters.core.actions import Action
+from encounters.core.actions import Section as SectionName
 from encounters.core.play.scene import Forbidden
 from encounters.core.wording import Refusal, known, label, say, title, tr
 from tui.kit.keys import Binding, Handler, bind
+from tui.kit.panel import Patch
 from tui.kit.prompts import Prompt
-from tui.kit.text import Line, packed, plain, size, window, wrap
+from tui.kit.text import Line, wrap
 from tui.pages.fight.intents import Cancel, Start
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
+from tui.views.menu import MenuItem, MenuView, Section, in_columns
 from tui.views.results import odds_summary
 
 _SCREEN = "screen"
-_SECTIONS = (*get_args(Section), _SCREEN)
+_SECTIONS = (*get_args(SectionName), _SCREEN)
 
 
 class _MenuEntry(Struct, frozen=True):
@@ -154,21 +157,14 @@ class Menu(Prompt):
             else []
         )
 
-    def menu(self, width: int, most: int) -> list[Line]:
-        """The sections, and the entries of the open one."""
-        tabs = [
-            (f" {n + 1} {title(label(name))} ", "chosen" if n == self._section else "")
+    def menu(self, width: int, bottom: int, most: int) -> Patch[MenuView]:
+        """It rises from the panel, as high as its entries need."""
+        items = tuple(MenuItem(each.key, each.name, bool(each.blocked)) for each in self._choices)
+        sections = tuple(
+            Section(title(label(name)), items if n == self._section else ())
             for n, name in enumerate(_SECTIONS)
-        ]
-        rest = "─" * (width - 1 - sum(size(text) for text, _ in tabs))
-        items = [self._item(n) for n in range(len(self._choices))]
-        self._columns, rows = packed(items, width)
-        top = window(len(rows), self._marked // self._columns, most - 1)
-        return [(("─", "faint"), *tabs, (rest, "faint")), *rows[top:]][:most]
-
-    def _item(self, index: int) -> Line:
-        choice = self._choices[index]
-        look = "chosen" if index == self._marked else "faint" if choice.blocked else ""
-        if choice.blocked:
-            return plain(f" {choice.key:1} {choice.name} ✗", look)
-        return (f" {choice.key:1} ", "key"), (choice.name, look)
+        )
+        view = MenuView(sections, self._marked)
+        self._columns, rows = in_columns(view, width)
+        height = min(most, 1 + len(rows))
+        return Patch(0, bottom - height, width, height, view)

@@ -22,6 +22,7 @@ from tui.pages.fight.prompts.command_line import CommandLine
 from tui.pages.fight.prompts.stage import as_typed
 from tui.pages.fight.session import Session
 from tui.views.grid import brief, leading
+from tui.views.log import latest_lines
 
 
 def is_deed(step: Step) -> bool:
@@ -123,4 +124,4 @@ class StepPrompt(ListPrompt):
         """The log as far as this step."""
         history = self._session.encounter.history
         steps = islice(history.backwards(), max(0, history.length - self._number), None)
-        return self._session.log.latest(steps, height)
+        return latest_lines(self._session.log.latest(steps, height), width)

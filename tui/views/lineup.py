@@ -1,0 +1,115 @@
+"""What the grid shows of a fight, in words and numbers and for no particular size."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from encounters.core.mechanics import conditions
+from encounters.core.mechanics.counters import counters
+from encounters.core.model.sides import Side
+from encounters.core.model.state import Combatant, Fight
+from encounters.core.play.history import History
+from encounters.core.system import System
+from encounters.core.wording import Msg, label, msg, say, title, tr
+from encounters.log import summary
+
+NOTED = "¶"
+
+
+class Row(Struct, frozen=True):
+    id: int
+    name: str
+    side: Side
+    # Whether the turn is theirs, and whether they have a share in it.
+    acting: bool
+    in_turn: bool
+    standing: bool
+    arrives: bool
+    afflicted: bool
+    group: str
+    # What the members of a group are called together.
+    kind: str
+    initiative: int | None
+    # What is left of each track, and its maximum.
+    points: tuple[tuple[int, int], ...]
+    cells: tuple[str, ...]
+    state: tuple[str, ...]
+    terse_state: tuple[str, ...]
+
+
+class Lineup(Struct, frozen=True, eq=False):
+    rows: tuple[Row, ...] = ()
+    tracks: tuple[str, ...] = ()
+    # The heading and width of each cell.
+    columns: tuple[tuple[str, int], ...] = ()
+    highest_handle: int = 0
+    # Whether the cells are the scores of a fight that has ended.
+    final: bool = False
+
+
+def lineup_of(system: System, fight: Fight) -> Lineup:
+    cells = {who.id: tuple(map(say, system.cells(who))) for who in fight.lineup}
+    columns = tuple((title(label(key)), room) for key, room in system.columns)
+    return _lineup(system, fight, columns, cells, final=False)
+
+
+def scores_of(system: System, history: History) -> Lineup:
+    cells = {
+        each.who.id: (f"{each.hits}/{each.attacks}", str(each.dealt), str(each.taken))
+        for each in summary.scores(history)
+    }
+    columns = tuple((tr(f"score.{key}"), 0) for key in ("hits", "dealt", "taken"))
+    return _lineup(system, history.fight, columns, cells, final=True)
+
+
+def _lineup(
+    system: System,
+    fight: Fight,
+    columns: tuple[tuple[str, int], ...],
+    cells: Mapping[int, tuple[str, ...]],
+    *,
+    final: bool,
+) -> Lineup:
+    active = fight.active
+
+    def row(who: Combatant) -> Row:
+        words = tuple(state(system, fight, who))
+        return Row(
+            id=who.id,
+            name=who.name,
+            side=who.side,
+            acting=who is active,
+            in_turn=who.id in fight.turn,
+            standing=who.status == "active",
+            arrives=bool(who.arrives),
+            afflicted=bool(who.conditions),
+            group=who.group,
+            kind=who.entry or who.group,
+            initiative=who.initiative,
+            points=tuple([track.of(who) for track in system.tracks]),
+            cells=cells[who.id],
+            state=words,
+            terse_state=tuple(state(system, fight, who, terse=True)) if who.alias else words,
+        )
+
+    tracks = tuple(say(label(track.key)) for track in system.tracks)
+    return Lineup(tuple(map(row, fight.lineup)), tracks, columns, len(fight.roster), final)
+
+
+def state(system: System, fight: Fight, who: Combatant, *, terse: bool = False) -> list[str]:
+    words = [label(who.status)] if who.status != "active" else []
+    if who.hidden:
+        words.append(msg("grid.arrives", round=who.arrives) if who.arrives else label("hidden"))
+    held = [conditions.describe(each, who, fight) for each in who.conditions]
+    if who.status == "active" and not system.can_act(who):
+        # What keeps someone from acting must not be what a narrow column cuts off.
+        words += [Msg("grid.unable"), *system.badges(who), *held]
+    else:
+        words += [*held, *system.badges(who)]
+    if who.status == "active":
+        words += [f"{stock.name} {stock.value}" for stock in counters(system.layout, who)]
+        if fight.board and not who.position:
+            words.append(msg("grid.off_map"))
+    if who.alias and who.alias != who.name:
+        words.append(msg("grid.alias_short" if terse else "grid.alias", name=who.alias))
+    return [*map(say, words), *([NOTED] if who.note else [])]
