@@ -1,6 +1,6 @@
 """Whom a tactic attacks, and with what. It knows only of the enemies in sight."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import filterfalse
 
@@ -30,16 +30,23 @@ def aim(
 
 def nearest_enemies(scene: Scene, who: Combatant) -> list[Combatant]:
     """Just the one that it is fighting, if that is among them. Off the map, no other counts."""
-    fight = scene.fight
+    fight, board, here = scene.fight, scene.fight.board, who.position
     last = fight.combatants.get(who.engaged)
-    fought = [last] if last and is_in_sight(scene, who, last) else []
-    if not (fight.board and who.position) or (last and fought and fight.distance(who, last) == 1):
-        return fought
-    placed = [enemy for enemy in enemies_in_sight(scene, who) if enemy.position]
-    fields = [distance(fight.board, who.position, enemy.position) for enemy in placed]
-    least = min(fields, default=0)
-    nearest = [enemy for enemy, far in zip(placed, fields, strict=True) if far == least]
-    return [enemy for enemy in nearest if enemy is last] or nearest
+    at_hand = not (board and here) or (
+        last and last.position and distance(board, here, last.position) == 1
+    )
+    if at_hand and last and is_in_sight(scene, who, last):
+        return [last]
+    if not (board and here):
+        return []
+    by_distance = defaultdict(list)
+    for enemy in fight.enemies(who):
+        if enemy.position:
+            by_distance[distance(board, here, enemy.position)].append(enemy)
+    for fields in sorted(by_distance):
+        if nearest := [enemy for enemy in by_distance[fields] if is_in_sight(scene, who, enemy)]:
+            return [enemy for enemy in nearest if enemy is last] or nearest
+    return []
 
 
 def _near_target(scene: Scene, who: Combatant, using: str) -> Combatant | None:

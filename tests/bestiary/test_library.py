@@ -120,7 +120,7 @@ def test_an_empty_file_beside_a_backup_has_lost_something(library, home):
     library.save([creature("Moorbär")])
     library.save([creature("Olm")])
     home.bestiary.write_text("")
-    with pytest.raises(Refusal, match=r"damaged.*bak"):
+    with pytest.raises(Refusal, match=r"(?s)damaged.*bak"):
         library.entries("dsa")
 
 
