@@ -59,8 +59,8 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def fighter(self, system: System) -> Combatant:
         """As it would join a fight, which is what derived values are worked out from."""
-        name, side, sheet, _ = self.creature(system)
-        return system.enlist(sheet, id=0, name=name, side=side)
+        creature = self.creature(system)
+        return system.enlist(creature.sheet, id=0, name=creature.name, side=creature.side)
 
 
 def _typed(system: System, record: type[Record], values: dict[str, Any]) -> Record:

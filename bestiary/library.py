@@ -6,13 +6,14 @@ from functools import cache, partial
 import msgspec
 from msgspec.structs import replace
 
-from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, key_of, plain
+from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, key_of
 from bestiary.merge import Merge
 from bestiary.starter import reworded, starter, starter_keys
 from bestiary.supplies import is_shared, supplied
 from encounters.commands.sources import Creature
 from encounters.core.model.sheets import Gear, Shelf
-from encounters.core.spelling import clean, fold
+from encounters.core.play.scene import OutsideWrite
+from encounters.core.spelling import clean, find, fold
 from encounters.core.system import System
 from encounters.core.wording import Msg, Refusal, language, msg
 from encounters.storage.database import Database, Document, Tables
@@ -22,8 +23,8 @@ from encounters.storage.versions import FileFormat
 from encounters.systems import SYSTEMS
 from encounters.table.encounter import rules_file
 
-# Version 2 only adds keys to sheets. An earlier release would drop them unsaid.
-FORMAT = FileFormat[Tables](lambda tables: tables)
+# Versions 2 and 3 only add keys. An earlier release would drop them unsaid.
+FORMAT = FileFormat[Tables](lambda tables: tables, lambda tables: tables)
 
 # What is to be stored under each key. A write returns those that undo it.
 Changes = Mapping[Key, "Stored | None"]
@@ -34,6 +35,8 @@ class Stored(Entry, frozen=True, kw_only=True):
     deleted: bool = False
     # For an edit of a starter entry: the language that its gear was named in at the time.
     language: str = ""
+    # The names that it had before, by which heroes and fights may still know it.
+    formerly: tuple[str, ...] = ()
 
 
 class Bestiary:
@@ -82,15 +85,19 @@ class Bestiary:
     def changes(self, entries: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> Changes:
         """An entry takes the place of any with its name, also of one that is to be removed."""
         changes: dict[Key, Stored | None] = {}
+        entries, remove = list(entries), list(remove)
         for entry in remove:
             shipped = entry.key in starter_keys(entry.rules)
             gone = Stored(rules=entry.rules, kind=entry.kind, name=entry.name, deleted=True)
             changes[entry.key] = gone if shipped else None
-        return changes | {entry.key: self._stored(entry) for entry in entries}
+        renames = len(entries) == len(remove) == 1
+        return changes | {e.key: self._stored(e, remove[0] if renames else e) for e in entries}
 
-    def _stored(self, entry: Entry) -> Stored:
+    def _stored(self, entry: Entry, old: Entry) -> Stored:
         code = language() if entry.key in starter_keys(entry.rules) else ""
-        return replace(Stored(**msgspec.structs.asdict(entry)), language=code)
+        names = (*(self._own[old.key][1].formerly if old.key in self._own else ()), old.name)
+        formerly = tuple(name for name in dict.fromkeys(names) if fold(name) != fold(entry.name))
+        return replace(Stored(**msgspec.structs.asdict(entry)), language=code, formerly=formerly)
 
     def save(self, entries: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> Changes:
         return self.revise(partial(self.changes, entries, remove))
@@ -195,7 +202,14 @@ class Bestiary:
         # Under the name that was typed, so that a script works whatever the language.
         names = (each for _, both in starter(system.key, language()) for each in both)
         typed = (each for each in (entry.name, *names) if fold(each) == fold(name))
-        return entry.creature(system)._replace(name=next(typed, entry.name))
+        return replace(entry.creature(system), name=next(typed, entry.name))
+
+    def entry(self, system: System, name: str) -> Creature | None:
+        if creature := self.creature(system, name):
+            return creature
+        beings = (e for e in self.entries(system.key).values() if e.kind in BEINGS)
+        renamed = (e for e in beings if isinstance(e, Stored) and find(name, e.formerly))
+        return next((entry.creature(system) for entry in renamed), None)
 
     def creature_names(self, system: System) -> list[str]:
         return [entry.name for entry in self.entries(system.key).values() if entry.kind in BEINGS]
@@ -220,15 +234,29 @@ class Bestiary:
         taken = {key[2] for key in pieces}
         return own | {name: piece for name, piece in gear.items() if fold(name) not in taken}
 
-    def keep(self, system: System, creature: Creature) -> None:
-        kind = HERO if creature.side == "heroes" else CREATURE
+    def stored(self, system: System, name: str) -> Stored | None:
+        (held,) = self.as_written([self._key(system, name)]).values()
+        return held
 
-        def kept() -> Changes:
-            new = Entry(rules=system.key, name=creature.name)
-            old = self.find(system.key, kind, creature.name) or new
-            return self.changes([replace(old, kind=kind, values=plain(creature.sheet))])
+    def _key(self, system: System, name: str) -> Key:
+        found = self.find(system.key, CREATURE, name)
+        return found.key if found else key_of(system.key, CREATURE, name)
 
-        self.revise(kept)
+    def keep(self, system: System, write: OutsideWrite, *, undo: bool) -> bool:
+        kind, values = HERO if write.value["side"] == "heroes" else CREATURE, write.value["sheet"]
+        before = msgspec.convert(write.before, Stored) if write.before else None
+
+        def changes() -> Changes:
+            now = self.stored(system, write.name)
+            if undo:
+                untouched = now and (now.kind, now.values) == (kind, values)
+                return {self._key(system, write.name): before} if untouched else {}
+            old = self.find(system.key, kind, write.name) or Entry(
+                rules=system.key, name=write.name
+            )
+            return self.changes([replace(old, kind=kind, values=values)]) if now == before else {}
+
+        return bool(self.revise(changes))
 
 
 def _name_in(stray: Document) -> str:

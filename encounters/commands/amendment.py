@@ -8,13 +8,13 @@ from itertools import islice
 from msgspec import Struct, inspect
 from msgspec.structs import replace
 
-from encounters.commands.language import FORCE, STRIKE, Command, Language, takes_prose
+from encounters.commands.language import BOOKED, FORCE, STRIKE, Command, Language, takes_prose
 from encounters.core.mechanics.counters import counter_named, find_counter, shortfall
 from encounters.core.model.fields import read
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import Context, Someone, find_combatant
 from encounters.core.play.answers import typed_dice
-from encounters.core.play.history import History
+from encounters.core.play.history import History, Step
 from encounters.core.questions import REROLL, Answer
 from encounters.core.spelling import find, pick
 from encounters.core.system import System
@@ -56,7 +56,14 @@ def _numbered(words: Sequence[str]) -> tuple[int | None, list[str]]:
 def as_entered(language: Language, history: History, number: int) -> Command:
     """A step's command with its dice, ready to take that step's place."""
     step = history.step(number)
-    return language.parse(step.line)._replace(answers=step.dice, step=number)
+    check_own(step)
+    return language.parse(step.line)._replace(answers=step.dice, step=number, read=step.read)
+
+
+def check_own(step: Step) -> None:
+    """What a fight did to the party is put right in that fight."""
+    if step.line == BOOKED:
+        raise Refusal("error.booked")
 
 
 def _latest_fitting(language: Language, history: History, words: Sequence[str]) -> Command:
@@ -76,7 +83,7 @@ def _latest_fitting(language: Language, history: History, words: Sequence[str]) 
     )[1]
 
 
-_MISSES = ("error.surplus", "error.no_such_roll")
+_MISSES = ("error.surplus", "error.no_such_roll", "error.booked")
 
 
 def _amended(language: Language, history: History, number: int, words: Sequence[str]) -> Command:

@@ -71,7 +71,11 @@ def rest(
 
 
 def _refilling(scene: Scene, who: Combatant) -> list[Stock]:
-    return [stock for stock in counters(scene.system.layout, who) if stock.rests]
+    return [
+        stock
+        for stock in counters(scene.system.layout, who)
+        if stock.reserve.rests and stock.max is not None
+    ]
 
 
 def _recover(scene: Scene, who: Combatant, points: int | None) -> None:
@@ -79,7 +83,7 @@ def _recover(scene: Scene, who: Combatant, points: int | None) -> None:
         health.restore(scene, who, track, 2 * limits.NUMBER if points is None else points)
     if points is None:
         for stock in _refilling(scene, who):
-            set_counter(scene, who, stock.name, stock.max)
+            set_counter(scene, who, stock.name, stock.reserve.max)
         scene.system.rested(scene, scene.change(who, conditions=()))
 
 

@@ -96,17 +96,18 @@ def assign(sources: Sources, scene: Scene, handle: int, values: Mapping[str, str
     return moved
 
 
-def refitted(sources: Sources, sheet: Sheet, values: Mapping[str, str], held: str = "") -> Sheet:
+def refitted(
+    sources: Sources, scene: Scene, sheet: Sheet, values: Mapping[str, str], held: str = ""
+) -> Sheet:
     """A sheet in play, with typed values and whatever follows from them."""
-    system = sources.system
-    shelf = sources.library.shelf(system)
+    system, shelf = sources.system, sources.shelf(scene)
     changed: Sheet = system.refit(sheet, system.assign(sheet, values, shelf, held), values, shelf)
     return changed
 
 
 def _set_sheet(sources: Sources, scene: Scene, who: Combatant, values: dict[str, str]) -> None:
     layout = sources.system.layout
-    sheet = refitted(sources, who.sheet, values, who.wielded)
+    sheet = refitted(sources, scene, who.sheet, values, who.wielded)
     more = max(0, who.actions_left + sheet.actions - who.sheet.actions)
     if renamings := typed_renamings(layout, who.sheet, sheet, values):
         sheet = redirected(layout, sheet, renamings.get(COUNTERS.kind, {}))
@@ -268,7 +269,7 @@ def wield(scene: Scene, actor: Combatant, weapon: str) -> None:
 def drop(sources: Sources, scene: Scene, who: int, item: str) -> None:
     system, sheet = sources.system, scene[who].sheet
     slot, piece = system.layout.piece(sheet, item)
-    lighter = system.refit(sheet, slot.drop(sheet, piece.name), {}, sources.library.shelf(system))
+    lighter = system.refit(sheet, slot.drop(sheet, piece.name), {}, sources.shelf(scene))
     fighter = scene.change(scene[who], sheet=lighter)
     scene.tell("log.drops", fighter, public=fighter.known, gear=piece.name)
     if slot.kind == "armour":
@@ -305,4 +306,4 @@ def actions(sources: Sources) -> Iterator[Action]:
     item = Pick("item", _belongings, positional=True, required=True)
     yield Action("drop", partial(drop, sources), (ONE, item), "combatant", acts=False)
     weapon = Pick("weapon", carried("weapon"), greedy=True, positional=True, required=True)
-    yield Action("wield", wield, (weapon,), key="w", hotkey="w")
+    yield Action("wield", wield, (weapon,), key="w", hotkey="w", anytime=True)

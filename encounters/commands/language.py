@@ -7,7 +7,17 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from encounters.commands import battle_map, care, checks, edits, flow, reserves, roster, updates
+from encounters.commands import (
+    battle_map,
+    care,
+    checks,
+    edits,
+    flow,
+    reserves,
+    roster,
+    things,
+    updates,
+)
 from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action, Plan
@@ -33,6 +43,8 @@ from encounters.core.wording import Refusal, label, language, tr
 # These work on the history and not on the fight.
 UNDO, REDO, AMEND, STRIKE = HISTORY_VERBS = ("undo", "redo", "amend", "strike")
 FORCE = "force"
+# The line of a step in which a party takes over what a fight did. No command makes one.
+BOOKED = "booked"
 
 # Taken in every system, since dice that are not needed are ignored.
 _DICE_KINDS = ("roll", "confirm", "defence", "damage", "wear", "load")
@@ -52,6 +64,8 @@ class Command(NamedTuple):
     drops: bool = False
     # The dice of later steps that a correction has played again so far, by their number.
     later: Mapping[int, tuple[Answer, ...]] = {}
+    # For a step that is played again: what it read from outside the fight.
+    read: Mapping[str, Any] | None = None
 
     def having(self, name: str, *words: str) -> "Command":
         """With a parameter set or, with no words, left out."""
@@ -67,7 +81,8 @@ class Language:
         self.system = system = sources.system
         shared = [
             *care.actions(system),
-            *reserves.actions(),
+            *reserves.actions(sources),
+            *things.actions(sources),
             checks.action(system),
             *edits.actions(sources),
             *roster.actions(sources),
@@ -158,6 +173,12 @@ class Language:
         if not self.actions[command.verb].acts:
             return None
         actor = named or fight.active
+        if actor is None and fight.phase != "running":
+            able = self.actions[command.verb].able(self.system, fight)
+            if len(able) == 1:
+                return able[0]
+            if self.actions[command.verb].anytime:
+                raise Refusal("error.who_acts")
         if actor is None:
             raise Refusal("error.no_actor" if fight.phase == "running" else f"error.{fight.phase}")
         return actor

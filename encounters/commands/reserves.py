@@ -1,10 +1,15 @@
 """Making counters, and spending from and adding to them by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
 
 from encounters.commands.edits import SEVERAL
+from encounters.commands.sources import Sources
 from encounters.core.actions import Action
+from encounters.core.effects import read_effect
 from encounters.core.mechanics.counters import (
     counter_named,
     counters,
@@ -13,40 +18,56 @@ from encounters.core.mechanics.counters import (
     set_counter,
     shift_counter,
 )
-from encounters.core.model.sheets import Reserve
+from encounters.core.model.sheets import COUNTERS, Reserve, edit
 from encounters.core.model.state import Combatant
 from encounters.core.params import Context, Flag, Number, Pick, Words
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Option
+from encounters.core.spelling import find
 from encounters.core.wording import Refusal
+
+_NONE = "none"
 
 
 def counter(
+    sources: Sources,
     scene: Scene,
     who: tuple[int, ...],
     name: str,
     points: int,
-    max: int | None = None,
-    rests: bool | None = None,
+    max: int | str | None = None,
+    **more: Any,
 ) -> None:
-    layout, most = scene.system.layout, points if max is None else max
+    """What the counter or the gear list says of it stays, unless it is in `more`."""
+    layout, most = scene.system.layout, max if isinstance(max, int) else points
     if points > most:
         raise Refusal("error.over_max", value=points, most=most)
     for fighter in [scene[handle] for handle in who]:
         old = find_counter(layout, fighter, name)
-        refills = bool(old and old.rests) if rests is None else rests
-        reserve = Reserve(name=old.name if old else name, max=most, rests=refills)
+        known = old.reserve if old else COUNTERS.listed(name, sources.shelf(scene))
+        reserve = known if isinstance(known, Reserve) else Reserve(name=name)
+        limitless = reserve.limitless if max is None else max == _NONE
+        reserve = replace(reserve, name=old.name if old else name, max=most, limitless=limitless)
+        for key, value in more.items():
+            reserve = edit(reserve, key, value)
+        if reserve.effect:
+            read_effect(scene.system, reserve.effect)
         fighter = scene.change(fighter, sheet=layout.with_counter(fighter.sheet, reserve))
         if made := find_counter(layout, fighter, name):
             set_counter(scene, fighter, made.name, points)
         scene.tell(
-            "log.counter",
+            "log.holds" if made and made.max is None else "log.counter",
             fighter,
             public=fighter.known,
             counter=made.name if made else name,
             value=points,
             most=most,
         )
+
+
+class _Maximum(Number):
+    def read(self, words: Sequence[str], context: Context) -> Any:
+        return _NONE if find(words[0], [_NONE]) else super().read(words, context)
 
 
 def spend(scene: Scene, who: tuple[int, ...], counter: str, points: int) -> None:
@@ -75,16 +96,16 @@ def _tell(scene: Scene, key: str, before: Combatant, after: Combatant, name: str
 def _held(context: Context) -> list[Option]:
     fighters = [context.fight.combatants[handle] for handle in context.args["who"]]
     stocks = {s.name: s for who in fighters for s in counters(context.system.layout, who)}
-    return [Option(name, f"{name} {stock.value}/{stock.max}") for name, stock in stocks.items()]
+    return [Option(name, f"{name} {stock.share}") for name, stock in stocks.items()]
 
 
-def actions() -> Iterator[Action]:
+def actions(sources: Sources) -> Iterator[Action]:
     action = partial(Action, section="combatant", acts=False)
     points = Number("points", positional=True, required=True, dice=True)
     name = Words("name", positional=True, required=True)
-    yield action(
-        "counter", counter, (SEVERAL, name, points, Number("max"), Flag("rests", key="r")), key="z"
-    )
+    does = Words("heal"), Words("harm"), Words("effect", most=200)
+    params = SEVERAL, name, points, _Maximum("max"), Flag("rests", key="r"), *does
+    yield action("counter", partial(counter, sources), params, key="z")
     amount = (SEVERAL, Pick("counter", _held, positional=True, required=True, implied=True), points)
     yield action("spend", spend, amount, key="u", hotkey="$")
     yield action("regain", regain, amount, key="f")

@@ -4,24 +4,23 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from encounters.commands import edits
-from encounters.commands.sources import Creature, Sources
-from encounters.commands.updates import updated
+from encounters.commands.sources import Creature, Entrant, Sources, from_json
 from encounters.core import limits
 from encounters.core.actions import Action
-from encounters.core.mechanics import initiative, turns
+from encounters.core.mechanics import initiative
 from encounters.core.mechanics.conditions import unanchor
 from encounters.core.mechanics.movement import free_near
 from encounters.core.mechanics.sightings import numbered, sight, stem_of, tell_of
 from encounters.core.model.events import Joined, Left
-from encounters.core.model.fields import is_blank
+from encounters.core.model.fields import is_blank, plain
 from encounters.core.model.sides import SIDES
-from encounters.core.model.state import Combatant, Fight
+from encounters.core.model.state import Combatant, Fight, Membership
 from encounters.core.params import Flag, Number, Pick, Values, Words, one_of
 from encounters.core.play.scene import OutsideWrite, Scene
-from encounters.core.spelling import find, fold, unknown
+from encounters.core.spelling import fold, unknown
 from encounters.core.system import System
 from encounters.core.wording import Refusal, msg
 
@@ -41,88 +40,91 @@ def add(
     _check_room(scene.fight, count)
     values = dict(values)
     called = edits.read_name(values.pop("name")) if "name" in values else None
-    model, rest = _model(sources, sources.system, name, values)
-    present = {fold(who.name) for who in scene.fight.lineup if who.side == "heroes"}
-    as_hero = model.side == "heroes" and side in ("", "heroes")
-    if as_hero and count == 1 and not called and fold(model.name) in present:
+    model, rest = _model(sources, scene, name, values)
+    is_there = _is_there(scene.fight, model)
+    alone = count == 1 and not called
+    if is_there and alone and side in ("", "heroes"):
         scene.forbid(msg("blocked.already_there", name=model.name))
     side = side or ("heroes" if sources.in_camp else "")
-    taken = (*scene.fight.roster, *(who.name for who in scene.fight.lineup))
+    # A double is someone else. A hero who comes back has their own name again.
+    is_hero = alone and not is_there and model.side == "heroes"
+    taken = (*(() if is_hero else scene.fight.roster), *(who.name for who in scene.fight.lineup))
+    if sources.in_camp:
+        taken += tuple(scene.fight.roster[handle - 1] for handle in scene.fight.order)
     names = numbered(called or model.name, count, taken)
-    hidden = hidden or not is_blank(values.get("arrives"))
-    model = replace(model, side=side or model.side, hidden=hidden, group=names[0] if group else "")
-    handles = [_join(scene, replace(model, name=each)) for each in names]
+    model = replace(
+        model,
+        side=side or model.side,
+        hidden=hidden or not is_blank(values.get("arrives")),
+        group=names[0] if group else "",
+        member=model.member if is_hero else None,
+    )
+    handles = [join(scene, replace(model, name=each)) for each in names]
     for handle in handles:
         edits.assign(sources, scene, handle, rest)
-    _announce(sources, scene, handles)
+    _announce(scene, handles, in_camp=sources.in_camp)
     if "armour" in values and model.entry:
         edits.tell_armour(sources.system, scene, scene[handles[0]])
     edits.tell_doubts(sources.system, scene, scene[handles[0]])
 
 
+def _is_there(fight: Fight, model: Combatant) -> bool:
+    heroes = {fold(who.name) for who in fight.lineup if who.side == "heroes"}
+    by_name = model.side == "heroes" and fold(model.name) in heroes
+    return by_name or bool(model.member and has_member(fight, model.member))
+
+
+def has_member(fight: Fight, member: Membership) -> bool:
+    there = (who.member for who in fight.lineup if who.member)
+    return any((each.party, each.hero) == (member.party, member.hero) for each in there)
+
+
 def _model(
-    sources: Sources, system: System, name: str, values: dict[str, str]
+    sources: Sources, scene: Scene, name: str, values: dict[str, str]
 ) -> tuple[Combatant, dict[str, str]]:
     """Whom a line means, and the values that are still to be set on them."""
+    system = sources.system
     has_life = not is_blank(values.get(system.tracks[0].key))
     stated = values.keys() & set(system.layout.keys)
     whole = has_life and (len(stated) > 2 or bool(stated & set(system.attack_keys)))
-    party = None if whole else sources.usual_party()
-    heroes = {hero.name: hero for hero in party.heroes} if party else {}
-    if hero := find(name, heroes):
-        return _carried(sources, heroes[hero]), values
-    creature = None if whole else sources.library.creature(system, name)
-    if creature is None and not has_life:
-        creature = _by_beginning(sources, system, name, heroes)
+    member = sources.hero(scene, name)
+    creature = None if member or whole else sources.creature(scene, name)
+    if not (member or creature or has_life):
+        name = scene.recall(f"name {name}", partial(_by_beginning, sources, name))
+        member, creature = sources.hero(scene, name), sources.creature(scene, name)
+    if member:
+        return replace(from_json(system, member.taken), member=member), values
     # Beside `lp_max`, `lp` is what is left of it. For an entry, `ini` is this fight's result.
     in_play = [track.key for track in system.tracks if f"{track.key}_max" in values]
     in_play += ["ini"] if creature else []
     on_sheet = {
         k: v for k, v in values.items() if edits.is_sheet_key(system, k) and k not in in_play
     }
-    entry, side, sheet, notes = creature or Creature("", "foes", system.layout.sheet())
+    entry, side, sheet, notes = astuple(creature or Creature("", "foes", system.layout.sheet()))
     origin = sheet if creature else None
-    sheet = edits.refitted(sources, sheet, on_sheet) if on_sheet else sheet
+    sheet = edits.refitted(sources, scene, sheet, on_sheet) if on_sheet else sheet
     model = system.enlist(
         sheet, id=0, name=entry or name, side=side, entry=entry, origin=origin, note=notes
     )
     return model, {key: value for key, value in values.items() if key not in on_sheet}
 
 
-def _by_beginning(sources: Sources, system: System, typed: str, heroes: Iterable[str]) -> Creature:
-    names = sources.library.creature_names(system)
+def _by_beginning(sources: Sources, typed: str) -> str:
+    system, party = sources.system, sources.parties.party("")
+    heroes = [arrived(system, each).name for each in party.heroes] if party else []
+    names = list(dict.fromkeys([*sources.library.creature_names(system), *heroes]))
     starting = [name for name in names if fold(name).startswith(fold(typed))]
     if len(starting) > 1:
         raise Refusal("error.ambiguous", typed=typed, names=tuple(starting[:6]))
-    creature = sources.library.creature(system, starting[0]) if starting else None
-    if creature is None:
-        why = unknown(typed, [*names, *heroes], "creature").reason
+    if not starting:
+        why = unknown(typed, names, "creature").reason
         raise Refusal("error.creature", why=why, life=system.tracks[0].key)
-    return creature
+    return starting[0]
 
 
-def _carried(sources: Sources, hero: Combatant) -> Combatant:
-    """A hero with their harm, gear and conditions, but without their place in the old fight."""
-    return replace(
-        updated(sources, hero),
-        status="active" if hero.status in ("fled", "surrendered") else hero.status,
-        hidden=False,
-        alias="",
-        engaged=0,
-        arrives=0,
-        group="",
-        conditions=tuple(filter(turns.outlasts_fight, hero.conditions)),
-        initiative=None,
-        last_round=0,
-        delaying=False,
-        actions_left=0,
-        position=None,
-        facing=None,
-        turned_from=None,
-        hurries=False,
-        lost=(),
-        trail=(),
-    )
+def arrived(system: System, hero: Entrant) -> Combatant:
+    state = hero.state or (hero.member.taken if hero.member else "")
+    return replace(from_json(system, state), member=hero.member)
 
 
 def _check_room(fight: Fight, count: int) -> None:
@@ -130,16 +132,16 @@ def _check_room(fight: Fight, count: int) -> None:
         raise Refusal("error.combatants", most=limits.COMBATANTS)
 
 
-def _join(scene: Scene, joiner: Combatant) -> int:
+def join(scene: Scene, joiner: Combatant) -> int:
     handle = len(scene.fight.roster) + 1
     scene.apply(Joined(replace(joiner, id=handle)))
     return handle
 
 
-def _announce(sources: Sources, scene: Scene, handles: list[int]) -> None:
+def _announce(scene: Scene, handles: list[int], *, in_camp: bool) -> None:
     sight(scene, handles)
     joiners = [scene[handle] for handle in handles]
-    if sources.in_camp:
+    if in_camp:
         key = "log.join_party" if handles[1:] else "log.joins_party"
         tell_of(scene, key, joiners, public=False)
     elif len(handles) > 6:
@@ -155,33 +157,33 @@ def _announce(sources: Sources, scene: Scene, handles: list[int]) -> None:
 
 
 def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:
-    """Add the party, and before the start bring those who are here already up to date."""
-    party = sources.party(fight)
+    party = sources.party(scene, fight)
     if party is None:
         raise Refusal("error.no_party")
-    present = {fold(who.name): who for who in scene.fight.lineup}
-    absent = [hero for hero in party.heroes if fold(hero.name) not in present]
-    if scene.fight.phase != "preparing" and not absent:
-        raise Refusal("error.party_here")
     if party.fight:
         scene.tell("log.party", public=False, fight=party.fight)
     else:
         scene.tell("log.party_own", public=False)
-    for hero in party.heroes:
-        here = present.get(fold(hero.name))
-        if here and scene.fight.phase == "preparing":
-            edits.become(
-                scene,
-                replace(
-                    _carried(sources, hero), id=here.id, position=here.position, facing=here.facing
-                ),
-            )
-    for dead in (present[fold(name)] for name in party.dead if fold(name) in present):
-        scene.change(dead, status="dead")
-    if absent:
-        _check_room(scene.fight, len(absent))
-        _announce(sources, scene, [_join(scene, _carried(sources, hero)) for hero in absent])
-    scene.change_fight(party=str(party.stamp), party_name=party.name)
+    came = bring(sources.system, scene, party.heroes, in_camp=sources.in_camp)
+    if not came and scene.fight.phase != "preparing":
+        raise Refusal("error.party_here")
+    scene.change_fight(party="brought", party_name=party.name)
+
+
+def bring(system: System, scene: Scene, heroes: Iterable[Entrant], *, in_camp: bool) -> list[int]:
+    """Those who are not there yet."""
+    fight, coming = scene.fight, (arrived(system, each) for each in heroes)
+    absent = [hero for hero in coming if not _is_there(fight, hero)]
+    if not absent:
+        return []
+    _check_room(fight, len(absent))
+    handles = []
+    for hero in absent:
+        (name,) = numbered(hero.name, 1, (who.name for who in scene.fight.lineup))
+        member = None if in_camp else hero.member
+        handles.append(join(scene, replace(hero, name=name, member=member)))
+    _announce(scene, handles, in_camp=in_camp)
+    return handles
 
 
 def copies_of(system: System, fight: Fight, model: Combatant, count: int) -> list[Combatant]:
@@ -212,24 +214,32 @@ def duplicate(sources: Sources, scene: Scene, who: int, count: int = 1) -> None:
     model, handles = scene[who], []
     for copy in copies_of(sources.system, scene.fight, model, count):
         position = model.position and free_near(scene.fight, model.position)
-        handles.append(_join(scene, replace(copy, position=position, initiative=model.initiative)))
-    _announce(sources, scene, handles)
+        handles.append(join(scene, replace(copy, position=position, initiative=model.initiative)))
+    _announce(scene, handles, in_camp=sources.in_camp)
 
 
 def remove(sources: Sources, scene: Scene, who: tuple[int, ...]) -> None:
-    unanchor(scene, lambda anchor: anchor in who)
     for handle in who:
         key = "log.leaves_party" if sources.in_camp else "log.leaves"
         scene.tell(key, scene[handle], public=scene.fight.phase != "preparing")
+    take_out(scene, who)
+
+
+def take_out(scene: Scene, handles: tuple[int, ...]) -> None:
+    unanchor(scene, lambda anchor: anchor in handles)
+    for handle in handles:
         scene.apply(Left(handle))
 
 
 def keep(sources: Sources, scene: Scene, who: int, name: str = "", replace: bool = False) -> None:
     fighter = scene[who]
     name = name or fighter.entry or re.sub(r" \d+$", "", fighter.name)
-    if sources.library.creature(sources.system, name) and not replace:
+    system, library = sources.system, sources.library
+    if scene.recall(f"exists {name}", lambda: bool(library.creature(system, name))) and not replace:
         raise Refusal("error.entry_exists", name=name)
-    scene.writes.append(OutsideWrite("creature", name, Creature(name, fighter.side, fighter.sheet)))
+    before = scene.recall(f"stored {name}", lambda: library.stored(system, name))
+    kept = plain(Creature(name, fighter.side, fighter.sheet))
+    scene.writes.append(OutsideWrite("creature", name, kept, before))
     scene.change(fighter, entry=name, origin=fighter.sheet)
     scene.tell("log.kept", fighter, public=False, name=name)
 
@@ -248,8 +258,8 @@ def actions(sources: Sources) -> Iterator[Action]:
         "fight",
         greedy=True,
         positional=True,
-        asked=lambda _: len(sources.parties()) > 1,
-        suggest=lambda _: sources.parties(),
+        asked=lambda _: len(sources.parties.spellings()) > 1,
+        suggest=lambda _: sources.parties.spellings(),
     )
     yield Action("party", partial(bring_party, sources), (source,), "fight", "p", acts=False)
     more = (edits.ONE, Number("count", least=1, most=limits.COMBATANTS, asked=True))

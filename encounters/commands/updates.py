@@ -7,27 +7,26 @@ from msgspec.structs import replace
 
 from encounters.commands.edits import SEVERAL, become
 from encounters.commands.renaming import evident_renamings, following
-from encounters.commands.sources import Sources
+from encounters.commands.sources import Creature, Sources
 from encounters.core.actions import Action
 from encounters.core.model.merging import merged
 from encounters.core.model.sheets import Sheet
-from encounters.core.model.state import Combatant, Fight
+from encounters.core.model.state import Combatant
 from encounters.core.play.scene import Scene
+from encounters.core.system import System
 from encounters.core.wording import Refusal
 
 
-def updated(sources: Sources, who: Combatant, fallback: Sheet | None = None) -> Combatant:
-    """With its entry's sheet as that is now. Wounds, wear and what was set in play stay on top.
+def with_sheet(
+    system: System, who: Combatant, edition: Sheet, fallback: Sheet | None = None
+) -> Combatant:
+    """With that edition of its entry. Wounds, wear and what was set in play stay on top.
 
     If it is not known what the entry was, and there is no `fallback`, every difference is play's.
     """
-    system = sources.system
-    creature = sources.library.creature(system, who.entry) if who.entry else None
-    if creature is None or creature.sheet == who.origin:
+    if edition == who.origin:
         return who
-    sheet = merged(
-        system.layout, who.origin or fallback or creature.sheet, who.sheet, creature.sheet
-    )
+    sheet = merged(system.layout, who.origin or fallback or edition, who.sheet, edition)
     before, after = (system.enlist(each, id=0, name="") for each in (who.sheet, sheet))
     points: dict[str, Any] = {}
     for track in system.tracks:
@@ -35,27 +34,33 @@ def updated(sources: Sources, who: Combatant, fallback: Sheet | None = None) -> 
         grown = max(1, most + track.of(after)[1] - track.of(before)[1])
         points |= {track.key: now and max(1, now + grown - most), f"{track.key}_max": grown}
     who = following(who, evident_renamings(system.layout, who.sheet, sheet))
-    return replace(who, sheet=sheet, origin=creature.sheet, **points)
+    return replace(who, sheet=sheet, origin=edition, **points)
 
 
-def outdated(sources: Sources, fight: Fight) -> tuple[int, ...]:
-    """Until a fight starts, its heroes are to have the sheets that the bestiary has."""
-    if fight.phase != "preparing":
-        return ()
-    heroes = (who for who in fight.lineup if who.side == "heroes" and who.origin)
-    return tuple(who.id for who in heroes if updated(sources, who).sheet != who.sheet)
+def updated(
+    system: System, who: Combatant, entry: Creature | None, fallback: Sheet | None = None
+) -> Combatant:
+    """Whoever goes by their entry's name follows it to a new one."""
+    if entry is None:
+        return who
+    name = entry.name if who.name == who.entry else who.name
+    return replace(with_sheet(system, who, entry.sheet, fallback), entry=entry.name, name=name)
+
+
+def same_edition(system: System, who: Combatant, model: Combatant) -> Combatant:
+    """So that a level-up which only one of the two has had does not count as a change in play."""
+    if who.origin and model.origin and who.entry == model.entry:
+        return with_sheet(system, who, model.origin)
+    return who
 
 
 def update(sources: Sources, scene: Scene, who: tuple[int, ...]) -> None:
     for fighter in [scene[handle] for handle in who]:
-        if not (fighter.entry and sources.library.creature(sources.system, fighter.entry)):
+        entry = sources.creature(scene, fighter.entry, as_entry=True) if fighter.entry else None
+        if entry is None:
             raise Refusal("error.no_entry", name=fighter.name)
-        become(scene, updated(sources, fighter, fighter.sheet))
+        become(scene, with_sheet(sources.system, fighter, entry.sheet, fighter.sheet))
         scene.tell("log.updated", fighter, public=False)
-
-
-def catch_up(sources: Sources, scene: Scene) -> None:
-    update(sources, scene, outdated(sources, scene.fight))
 
 
 def action(sources: Sources) -> Action:

@@ -40,6 +40,8 @@ class Action:
     moves: bool = False
     # Whether it comes to doing nothing for someone who cannot act, and so is always allowed.
     idles: bool = False
+    # Whether it can be done between fights too, when it is nobody's turn.
+    anytime: bool = False
 
     @property
     def title(self) -> Text:
@@ -53,6 +55,11 @@ class Action:
         if not self.idles and (reason := system.hindrance(actor, moving=self.moves)):
             return reason
         return unaffordable(fight, actor, self.cost) or (self.blocked and self.blocked(actor))
+
+    def able(self, system: Ruleset[F], fight: Fight[F]) -> list[F]:
+        """The heroes who could take it between fights."""
+        heroes = (who for who in fight.lineup if self.anytime and who.side == "heroes")
+        return [who for who in heroes if not self.obstacle(system, fight, who)]
 
 
 class Plan(Struct, frozen=True, eq=False, gc=False):

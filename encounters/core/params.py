@@ -192,6 +192,8 @@ class Someone(Param, kw_only=True):
     enemy: bool = False
     # Whether, given the parameters before it, a friend is meant after all.
     friend: Callable[[Context[Any, Any]], bool] | None = None
+    # Whether help is offered to the actor first, and not to whoever needs it most.
+    usually_self: bool = False
     # The side that the menu offers when nobody is marked.
     whole_side: str = ""
     greedy: bool = True

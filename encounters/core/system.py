@@ -14,7 +14,7 @@ from encounters.core.actions import Action
 from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect
 from encounters.core.model.presentation import Presentation
-from encounters.core.model.sheets import Gear, Shelf
+from encounters.core.model.sheets import Gear, Reserve, Shelf
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import R, Ruleset, Scene
 from encounters.core.spells import Magic
@@ -45,6 +45,8 @@ class System(Ruleset[F, R]):
     # What `set` can change besides the sheet, for `adjust` to apply.
     play_keys: ClassVar[tuple[str, ...]] = ()
 
+    # A fighter's own fields that outlast the fight, besides the tracks.
+    lasting: ClassVar[tuple[str, ...]] = ()
     # Whether a spell's targets always share one roll.
     casts_together: ClassVar[bool] = False
     # The counter that pays for rolling again, in a system that allows it.
@@ -94,16 +96,20 @@ class System(Ruleset[F, R]):
     def assign(self, sheet: Any, values: Mapping[str, Any], shelf: Shelf, held: str = "") -> Any:
         """The sheet with typed values applied."""
         changed = self.layout.assign(sheet, self.expand(sheet, values), shelf, held)
-        spells = self.layout.slot("spell")
-        for spell in set(spells.on(changed)) - set(spells.on(sheet)):
+        known = {piece for _, piece in self.layout.gear(sheet)}
+        for _, piece in self.layout.gear(changed):
             # A mistake is pointed out now, and not in the middle of a fight.
-            if isinstance(spell, Magic) and spell.effect:
-                read_effect(self, at_grade(spell.effect, 1))
+            if isinstance(piece, Magic | Reserve) and piece.effect and piece not in known:
+                read_effect(self, at_grade(piece.effect, 1))
         return changed
 
     def refit(self, before: Any, after: Any, typed: Mapping[str, str], shelf: Shelf) -> Any:
         """The sheet `after`, with what follows from someone in a fight changing gear."""
         return after
+
+    @abstractmethod
+    def receive(self, scene: Scene[F, Any], fighter: F, piece: Gear) -> None:
+        """Put someone else's piece on the sheet. What is in hand stays there."""
 
     def doubts(self, sheet: Any) -> list[Msg]:
         """Values that exclude each other, and which of them counts."""

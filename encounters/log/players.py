@@ -44,7 +44,7 @@ class Figure(Struct, frozen=True):
     up_next: bool
     # For heroes only: the name, points and maximum of each track and counter.
     tracks: tuple[tuple[str, int, int], ...]
-    counters: tuple[tuple[str, int, int], ...]
+    counters: tuple[tuple[str, int, int | None], ...]
     # In a word: why someone is out of the fight, or else how a foe looks.
     health: str
     conditions: tuple[str, ...]

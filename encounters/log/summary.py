@@ -68,7 +68,7 @@ def gear(system: System, who: Combatant) -> list[dict[str, Any]]:
 class CounterData(Struct, frozen=True):
     name: str
     value: int
-    max: int
+    max: int | None
 
 
 class CombatantData(Struct, frozen=True, kw_only=True):

@@ -71,7 +71,10 @@ def _measures(simulator: Simulator, tally: Tally) -> dict[str, float]:
     falls = [tally.down[hero.id] / fights for hero in heroes] or [0.0]
     life = sum(system.tracks[0].of(hero)[0] for hero in heroes)
     stocks = sum(
-        stock.value for hero in heroes for stock in counters(system.layout, hero) if stock.rests
+        stock.value
+        for hero in heroes
+        for stock in counters(system.layout, hero)
+        if stock.reserve.rests
     )
     return {
         "loses": 1 - tally.results["heroes"] / fights,

@@ -186,10 +186,11 @@ class Database:
     def writing(self, header: Struct | None = None) -> Iterator[None]:
         """Change tables, under the lock. They are written once, or read anew if that fails."""
         try:
+            yield
+            # Anew, so that it stands at the file's end, where it is quick to find.
             self._tinydb.drop_table("header")
             stated = msgspec.to_builtins(header or {})
             self.table("header").insert({"format": self._format.version} | stated)
-            yield
             self._cache.flush()  # type: ignore[no-untyped-call]
         except BaseException:
             self.distrust()

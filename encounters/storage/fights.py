@@ -3,7 +3,8 @@
 import os
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from encounters.core.model.events import restore_types, shared
 from encounters.core.model.state import Combatant, Fight, Phase
 from encounters.core.play.history import Correction, History, HistoryChange, JournalEntry, Step
 from encounters.core.system import System
+from encounters.core.wording import Refusal
 from encounters.storage.database import DAMAGE, Database, Document, Tables, record
 from encounters.storage.files import locked
 from encounters.storage.versions import FileFormat
@@ -30,11 +32,21 @@ def _version_2(tables: Tables) -> Tables:
     return tables
 
 
-FORMAT = FileFormat[Tables](_version_2)
+def _version_3(tables: Tables) -> Tables:
+    """Up to version 2 a party was worked out from its fights, so it has all that they did."""
+    header = record(tables["header"]["1"], dict[str, object])
+    if header.get("phase") == "ended" and "copied" not in header:
+        tables["header"]["1"] = header | {"upgraded": len(tables.get("journal", ()))}
+    return tables
+
+
+FORMAT = FileFormat[Tables](_version_2, _version_3)
 # From this many steps on, memory matters more than the time that saving it takes.
 _LONG = 5000
 # How many entries are decoded together.
 _AT_ONCE = 500
+_END_BYTES = 2000
+_HEADER = re.compile(rb'"header":\{"1":(\{"format"[^{}]*(?:\{[^{}]*\}[^{}]*)?\})')
 
 
 class FightHeader(Struct, frozen=True, kw_only=True):
@@ -48,13 +60,60 @@ class FightHeader(Struct, frozen=True, kw_only=True):
     phase: Phase = "preparing"
     round: int = 0
     combatants: int = 0
-    # When it ended, which decides whose heroes are the party.
     ended: float | None = None
     party: str = ""
+    # The name that it was last saved under. Versions 1 and 2 kept none.
+    name: str = ""
+    # For each party, a digest of what that should have booked from this fight.
+    booked: dict[str, str] = {}
+    # How many entries of the journal it had when it was copied, or when it had ended in version 2.
+    copied: int = 0
+    upgraded: int = 0
+    # For a party: higher than that of any other when it was last played.
+    played: int = 0
 
 
 def new_header(rules: str, *, demo: bool = False) -> FightHeader:
     return FightHeader(rules=rules, id=os.urandom(16).hex(), made=time.time(), demo=demo)
+
+
+def as_copy(header: FightHeader, entries: int) -> FightHeader:
+    """Another fight, which has yet to do anything to any party."""
+    return replace(header, id=new_header("").id, copied=entries, upgraded=0, booked={})
+
+
+def headers_in(folder: Path) -> dict[str, FightHeader]:
+    """Of the files that have one, by name. It stands first or last, so their ends will do."""
+    headers = {}
+    for path in folder.glob("*.json"):
+        with suppress(Refusal, OSError):
+            if path.is_file():
+                headers[path.stem] = _header_at_an_end(path) or whole_header(path)
+    return headers
+
+
+def _header_at_an_end(path: Path) -> FightHeader | None:
+    with path.open("rb") as file, suppress(*DAMAGE):
+        ends = file.read(_END_BYTES)
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _END_BYTES))
+        found = _HEADER.search(file.read()) or _HEADER.search(ends)
+        if found and msgspec.json.decode(found[1])["format"] <= FORMAT.version:
+            return msgspec.json.decode(found[1], type=FightHeader)
+    return None
+
+
+def whole_header(path: Path) -> FightHeader:
+    database = Database(path, FORMAT)
+    database.refresh()
+    return read_header(database)
+
+
+def is_copy(name: str, header: FightHeader, others: Iterable[tuple[str, FightHeader]]) -> bool:
+    """Whether a file was copied from outside, which leaves it its original's id."""
+    return header.name != name and any(
+        each.id == header.id and other != name and (each.name == other or other in name)
+        for other, each in others
+    )
 
 
 def read_header(database: Database) -> FightHeader:
@@ -97,6 +156,7 @@ class FightFile:
         try:
             entries = _entries(journal, len(history.journal), self._systems[header.rules].fighter)
             changes = [history.add(entry) for entry in entries]
+            history.house_rules = [dict(each) for each in self._database.documents("rules")]
             whole = _fits(header, history.fight)
         except DAMAGE:
             whole = False
@@ -114,12 +174,13 @@ class FightFile:
             raise self._database.distrust()
         return [each.json for each in documents]
 
-    def save(self, history: History) -> bool:
+    def save(self, history: History, header: FightHeader | None = None) -> bool:
         """Write a continuation of `history`. False if another process got there first."""
         fight = history.fight
         ended = (self.header.ended or time.time()) if fight.phase == "ended" else None
         header = replace(
-            self.header,
+            header or self.header,
+            name=self.path.stem,
             phase=fight.phase,
             round=fight.round,
             combatants=len(fight.order),
@@ -135,9 +196,15 @@ class FightFile:
             new = [Document(each, n) for n, each in enumerate(history.journal[first - 1 :], first)]
             with self._database.writing(header):
                 journal.insert_multiple(new)
+                self._save_beside(history)
         self.header, self.history = header, history
         self._last_read = [new[-1].json] if new else self._last_read
         return True
+
+    def _save_beside(self, history: History) -> None:
+        """The other tables."""
+        if new := history.house_rules[len(table := self._database.table("rules")) :]:
+            table.insert_multiple(new)
 
 
 def _fits(header: FightHeader, fight: Fight) -> bool:

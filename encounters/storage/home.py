@@ -14,8 +14,8 @@ from platformdirs import user_data_path
 from encounters.core import limits
 from encounters.core.spelling import clean, unknown
 from encounters.core.wording import Refusal
-from encounters.storage.database import Database, encoded, record, tables_of
-from encounters.storage.fights import FORMAT, FightHeader, new_header, read_header
+from encounters.storage.database import encoded, record, tables_of
+from encounters.storage.fights import FightHeader, headers_in, is_copy, new_header, whole_header
 from encounters.storage.files import move, unreadable, write_atomically
 
 _SAFE_NAME = re.compile(r"\w([\w ,.'()+!-]*[\w)!])?")
@@ -83,6 +83,16 @@ class Home:
 
     def fight_files(self) -> list[Path]:
         return list(self._fights.glob("*.json"))
+
+    def headers(self) -> dict[str, FightHeader]:
+        """Quicker than `fights`, as it does not look for damage."""
+        return headers_in(self._fights)
+
+    def is_copy(self, path: Path, header: FightHeader) -> bool:
+        if header.name == path.stem:
+            return False
+        deleted = ((each.name or name, each) for name, each in headers_in(self._trash).items())
+        return is_copy(path.stem, header, [*self.headers().items(), *deleted])
 
     def fights(self) -> list[Listed]:
         """The most recently played first."""
@@ -240,16 +250,18 @@ def _with_own_id(path: Path) -> bytes:
     if isinstance(_header(path), Refusal):
         return data
     tables = tables_of(data)
-    tables["header"]["1"] = record(tables["header"]["1"], dict[str, object]) | {
-        "id": new_header("").id
+    own = {
+        "id": new_header("").id,
+        "copied": len(tables.get("journal", ())),
+        "upgraded": 0,
+        "booked": {},
     }
+    tables["header"]["1"] = record(tables["header"]["1"], dict[str, object]) | own
     return encoded(tables)
 
 
 def _header(path: Path) -> FightHeader | Refusal:
-    database = Database(path, FORMAT)
     try:
-        database.refresh()
-        return read_header(database)
+        return whole_header(path)
     except Refusal as refusal:
         return refusal

@@ -22,14 +22,18 @@ class RulesFile:
         self, path: Path, kind: type[System], is_verb: Callable[[str], bool] = lambda _: False
     ) -> None:
         self.path, self._kind, self._is_verb = path, kind, is_verb
-        self._loaded: tuple[object, System] | None = None
+        self._loaded: tuple[object, System, dict[str, Any]] | None = None
 
     def system(self) -> System:
         """The system under the rules as they stand in the file now."""
         found = stamp(self.path)
         if self._loaded is None or self._loaded[0] != found:
-            self._loaded = found, self._under(self.text())
+            self._loaded = found, self._under(text := self.text()), tomli.loads(text)
         return self._loaded[1]
+
+    def stated(self) -> dict[str, Any]:
+        """What the file said when `system` last read it."""
+        return self._loaded[2] if self._loaded else {}
 
     def settings(self) -> list[Setting]:
         self.system()
@@ -47,7 +51,15 @@ class RulesFile:
         write_atomically(self.path, self.checked(text).lstrip("\n").encode(), backup=True)
 
     def add_manoeuvre(self, name: str, values: dict[str, Any]) -> None:
-        self.save(f"{self.draft()}\n{tomli_w.dumps({'manoeuvres': {name: values}})}")
+        self.save(self.draft() + _as_table(name, values))
+
+    def remove_manoeuvre(self, name: str, values: dict[str, Any]) -> bool:
+        """False if it no longer stands there as it was added."""
+        before, table, after = self.text().rpartition(_as_table(name, values))
+        if not table or tomli.loads(self.checked(self.text()))["manoeuvres"].get(name) != values:
+            return False
+        self.save(before + after)
+        return True
 
     def explain(self, key: str) -> str:
         entry = f"{self._kind.key}_rule.{key}"
@@ -82,6 +94,10 @@ class RulesFile:
                 pair = " ".join(pair.replace("[\n    ", "[").split())
                 lines.append(f"{pair:<30} # {tr(f'rules.{source}')}: {self.explain(path[-1])}")
         return "\n".join([*lines, "", *_comment(tr(f"{self._kind.key}_rule.examples")), ""])
+
+
+def _as_table(name: str, values: dict[str, Any]) -> str:
+    return f"\n{tomli_w.dumps({'manoeuvres': {name: values}})}"
 
 
 def _comment(text: str) -> list[str]:

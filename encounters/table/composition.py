@@ -102,7 +102,7 @@ _NO_ACTION = Action(STRIKE, lambda scene: None, acts=False)
 
 def carry_on(encounter: Encounter, composition: Composition) -> Request | HistoryChange:
     """Go as far as it gets. Once nothing more is needed, the command is carried out and saved."""
-    command, language = composition.command, encounter.language
+    command, language = composition.command, encounter.language_for(composition.command)
     action = language.actions.get(command.verb, _NO_ACTION)
     stage = encounter.stage(command)
     context = (

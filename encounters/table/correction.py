@@ -1,18 +1,21 @@
 """Changing an earlier step, and playing the later ones again on top of it.
 
-A later step is tried twice under today's rules, on the fight as it was and as it now is. If both
-come out the same, the correction does not touch it, and it keeps the result that it has stored.
+A later step is tried twice, on the fight as it was and as it now is, with the house rules and the
+sheets that it read then. If both come out the same, it keeps the result that it has stored.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from encounters.commands.language import Command, Language
-from encounters.core.model.events import Changed, Event, Joined, Left, Told, after
+from encounters.commands.amendment import check_own
+from encounters.commands.language import BOOKED, STRIKE, Command, Language
+from encounters.commands.news import NEWS
+from encounters.core.model.events import Changed, Event, Joined, Left, Noted, Told, after
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Fight
 from encounters.core.params import Context, Several, Someone
@@ -23,7 +26,11 @@ from encounters.core.spelling import find
 from encounters.core.wording import Msg, Refusal, msg, say
 from encounters.log.entries import gist
 from encounters.log.players import player_entries
-from encounters.table.rehearsal import Asks, Stopped, Throw, rehearse
+from encounters.party.ledger import booked_again
+from encounters.table.rehearsal import Asks, Stopped, Throw, rehearse, with_news
+
+# The verbs under the house rules that a step was played with.
+Languages = Callable[[Step], Language]
 
 
 class Dropped(NamedTuple):
@@ -47,10 +54,10 @@ class CorrectionPreview(Struct, frozen=True):
 
 
 def preview_correction(
-    language: Language, history: History, command: Command, throw: Throw, asks: Asks
+    languages: Languages, history: History, command: Command, throw: Throw, asks: Asks
 ) -> CorrectionPreview:
     first, *later = history.steps(command.step) or [history.step(command.step)]
-    replay = _Replay(language, history.before(command.step), command, throw, asks)
+    replay = _Replay(languages, history.before(command.step), command, throw, asks)
     writes = replay.replace(first)
     for number, step in enumerate(later, command.step + 1):
         replay.follow(number, step)
@@ -64,9 +71,11 @@ class _Replay:
     """Walks the old story and the new one side by side."""
 
     def __init__(
-        self, language: Language, start: Fight, command: Command, throw: Throw, asks: Asks
+        self, languages: Languages, start: Fight, command: Command, throw: Throw, asks: Asks
     ) -> None:
-        self._language, self._throw, self._asks = language, throw, asks
+        self._languages, self._throw, self._asks = languages, throw, asks
+        # What a step that is gone had taken in from the party, for the next one to take in.
+        self._news: list[object] = []
         self.command = command
         self.old = self.new = start
         self.handles = {handle: handle for handle in range(1, len(start.roster) + 1)}
@@ -74,17 +83,22 @@ class _Replay:
         self.dropped: list[Dropped] = []
 
     def replace(self, step: Step) -> list[OutsideWrite]:
-        if self.command.verb not in self._language.actions:
+        language, command = self._languages(step), self.command
+        if command.verb == STRIKE:
+            check_own(step)
             self._advance(step, None)
             return []
-        new, _, writes = rehearse(self._language, self.new, self.command, self._throw, self._asks)
-        self.command = self.command._replace(answers=new.dice)
-        self._advance(step, replace(new, corrected=_mark(step, new)))
+        if (language.line(command), command.answers) == (step.line, step.dice):
+            self._advance(step, step)
+            return []
+        new, _, writes = rehearse(language, self.new, command, self._throw, self._asks)
+        self.command = command._replace(answers=new.dice)
+        self._advance(step, replace(new, corrected=_mark(step, new), rules=step.rules))
         return [] if new.line == step.line else writes
 
     def follow(self, number: int, step: Step) -> None:
         try:
-            new = step if self.old == self.new else self._again(number, step)
+            new = step if self.old == self.new and not self._news else self._again(number, step)
         except Refusal as refusal:
             why = refusal.rule if isinstance(refusal, Forbidden) else refusal.reason
             if not self.command.drops:
@@ -100,37 +114,46 @@ class _Replay:
         self.handles |= dict(zip(*joined, strict=False))
         converged = new is old and self.old is self.new
         self.old = after(self.old, old.events)
+        self._news = [] if new else [*self._news, *old.read.get(NEWS, ())]
         if new:
             self.new = self.old if converged else after(self.new, new.events)
             self.steps.append(number if new == old and number else new)
 
     def _again(self, number: int, step: Step) -> Step:
+        language = self._languages(step)
+        if step.line == BOOKED:
+            return booked_again(language.system, self.new, step, self._news)
+        read = step.read | ({NEWS: [*self._news, *step.read.get(NEWS, ())]} if self._news else {})
         try:
-            stored = self._language.parse(step.line)._replace(answers=step.dice)
-            moved = self._moved(stored, step)
+            stored = language.parse(step.line)._replace(answers=step.dice, read=step.read)
+            moved = self._moved(language, stored, step, read)
         except Refusal:
-            # Today's rules no longer have the words for it.
+            # For a step of version 2, today's rules may no longer have the words.
             if self._fits(step):
                 return step
             raise
-        if self._fits(step) and self._outcome(self.old, stored) == self._outcome(self.new, moved):
-            return step if moved == stored else replace(step, line=self._language.line(moved))
+        tried = (self._outcome(language, *each) for each in ((self.old, stored), (self.new, moved)))
+        if not self._news and self._fits(step) and next(tried) == next(tried):
+            return step if moved == stored else replace(step, line=language.line(moved))
         moved = moved._replace(answers=self.command.later.get(number, moved.answers))
         try:
-            new = rehearse(self._language, self.new, moved, self._throw, self._asks).step
+            new = rehearse(language, self.new, moved, self._throw, self._asks).step
         except Stopped as stopped:
             so_far = self._with_dice(number, stopped.pending.command.answers)
             raise Stopped(replace(stopped.pending, command=so_far, later=number)) from None
         self.command = self._with_dice(number, new.dice)
-        return replace(new, corrected=step.corrected or ("openly" if step.amends else ""))
+        corrected = step.corrected or ("openly" if step.amends else "")
+        return replace(new, corrected=corrected, rules=step.rules)
 
     def _with_dice(self, number: int, answers: tuple[Answer, ...]) -> Command:
         return self.command._replace(later={**self.command.later, number: answers})
 
-    def _outcome(self, fight: Fight, command: Command) -> tuple[Event, ...] | Msg:
+    def _outcome(
+        self, language: Language, fight: Fight, command: Command
+    ) -> tuple[Event, ...] | Msg:
         try:
             return rehearse(
-                self._language, fight, command, lambda roll: (1,) * roll.dice.number
+                language, fight, command, lambda roll: (1,) * roll.dice.number
             ).step.events
         except Refusal as refusal:
             return refusal.reason
@@ -143,7 +166,7 @@ class _Replay:
             (handle, ("status", "name", "hidden")) for handle in (*roles, step.actor) if handle
         ]
         reads += [(e.id or 0, tuple(e.values)) for e in step.events if isinstance(e, Changed)]
-        reads += [(event.id, ()) for event in step.events if isinstance(event, Left)]
+        reads += [(event.id, ()) for event in step.events if isinstance(event, Left | Noted)]
         joiners = _joiners(step)
         for handle, keys in reads:
             was, now = (fight.combatants.get(handle) if handle else fight for fight in (old, new))
@@ -154,30 +177,41 @@ class _Replay:
                 return False
         return not joiners or old.roster == new.roster
 
-    def _moved(self, command: Command, step: Step) -> Command:
+    def _moved(
+        self, language: Language, command: Command, step: Step, read: dict[str, Any]
+    ) -> Command:
         """The command so that it means the same combatants, whatever they are called by now."""
-        language = self._language
-        was, now = (Context(language.system, fight, None, {}) for fight in (self.old, self.new))
+        old, new = (
+            with_news(language, *each) for each in ((self.old, step.read), (self.new, read))
+        )
+        was, now = (Context(language.system, fight, None, {}) for fight in (old, new))
+        # Those who come with the step's own news.
+        coming = (
+            range(len(a.roster) + 1, len(b.roster) + 1)
+            for a, b in ((self.old, old), (self.new, new))
+        )
+        self.handles |= dict(zip(*coming, strict=False))
+        handle = partial(self._handle, old, new)
         for param in language.actions[command.verb].params:
             if isinstance(param, Someone) and (words := command.args.get(param.name)):
                 # A side or a group means whoever is in it now.
                 bands = {*SIDES, *(who.group for who in self.new.lineup if who.group)}
                 if not (isinstance(param, Several) and all(find(word, bands) for word in words)):
-                    meant = tuple(map(self._handle, param.handles(words, was)))
+                    meant = tuple(map(handle, param.handles(words, was)))
                     if _meaning(param, words, now) != meant:
-                        command = command.having(param.name, *(f"#{handle}" for handle in meant))
+                        command = command.having(param.name, *(f"#{each}" for each in meant))
         if step.actor:
-            actor, named = self._handle(step.actor), None
+            actor, named = handle(step.actor), None
             with suppress(Refusal):
-                named = language.actor(command, self.new)
+                named = language.actor(command, new)
             if named is None or named.id != actor:
                 command = command._replace(by=f"#{actor}")
-        return command._replace(answers=tuple(map(self._answer, command.answers)))
+        return command._replace(answers=tuple(map(self._answer, command.answers)), read=read)
 
-    def _handle(self, old: int) -> int:
-        if self.handles.get(old) not in self.new.combatants:
-            raise Refusal("error.not_there", name=self.old.combatants[old].name)
-        return self.handles[old]
+    def _handle(self, old: Fight, new: Fight, handle: int) -> int:
+        if self.handles.get(handle) not in new.combatants:
+            raise Refusal("error.not_there", name=old.combatants[handle].name)
+        return self.handles[handle]
 
     def _answer(self, answer: Answer) -> Answer:
         if answer.kind == "target":

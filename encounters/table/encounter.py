@@ -1,30 +1,43 @@
 """An open fight: the one object that changes. Every change is saved before it is shown."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from operator import is_not
 from random import Random
 from typing import TYPE_CHECKING
 
-from encounters.commands.amendment import resolved
-from encounters.commands.language import REDO, UNDO, Command, Language
-from encounters.commands.sources import Library, Party, Sources
-from encounters.commands.updates import catch_up, outdated
+from msgspec.structs import replace
+
+from encounters.commands.amendment import check_own, resolved
+from encounters.commands.language import REDO, STRIKE, UNDO, Command, Language
+from encounters.commands.sources import Library, Sources
 from encounters.core import limits
 from encounters.core.dice import Faces
 from encounters.core.model.state import Fight
-from encounters.core.play.answers import Answers, never
-from encounters.core.play.history import Correction, History, HistoryChange, Redo, Step, Undo
-from encounters.core.play.scene import OutsideWrite, Scene
+from encounters.core.play.answers import never
+from encounters.core.play.history import (
+    Correction,
+    History,
+    HistoryChange,
+    JournalEntry,
+    Redo,
+    Step,
+    Undo,
+)
 from encounters.core.questions import Question, Roll, V
-from encounters.core.spelling import find, pick
+from encounters.core.spelling import pick
 from encounters.core.system import System
-from encounters.core.wording import Refusal, label
-from encounters.party.parties import UNNAMED, Parties, camp_path, open_fight_file
+from encounters.core.wording import Msg, Refusal, label, say
+from encounters.party.files import PartyFile, party_path
+from encounters.storage import house_rules
 from encounters.storage.fights import FightFile, FightHeader, new_header
 from encounters.storage.home import Home
 from encounters.storage.rules_file import RulesFile
 from encounters.systems import SYSTEMS
-from encounters.table.rehearsal import Asks, Pending, Stopped, rehearse
+from encounters.table.outside import Outside
+from encounters.table.party_link import PartyLink
+from encounters.table.rehearsal import Asks, Pending, Stopped, rehearse, with_news
 from encounters.table.verbs import is_verb
 from encounters.tactics.proposals import auto_action
 from encounters.tactics.ranking import Ranking
@@ -34,7 +47,7 @@ if TYPE_CHECKING:
 
 
 def fight_file(home: Home, name: str) -> FightFile:
-    return open_fight_file(home.fight(name))
+    return FightFile(home.fight(name), SYSTEMS)
 
 
 def rules_file(home: Home, rules: str) -> RulesFile:
@@ -61,8 +74,8 @@ class Encounter:
         self.home, self.name, self.library = home, name, library
         self._rng = rng or Random()
         self.is_camp, key = camp, pick(rules, SYSTEMS, "rules") if rules else None
-        self._file = open_fight_file(
-            camp_path(home, key, name) if camp and key else home.fight(name)
+        self._file = (
+            PartyFile(party_path(home, key, name)) if camp and key else fight_file(home, name)
         )
         self._file.refresh()
         if not self._file.exists:
@@ -72,15 +85,44 @@ class Encounter:
         elif key not in (None, self.header.rules):
             raise Refusal("error.other_rules", name=name, rules=label(self.header.rules))
         self._rules = rules_file(home, self.header.rules)
-        self.parties = Parties(home, self.header.rules)
+        # What the GM has yet to be told of the last saves.
+        self._notices: list[Msg] = []
         self._learn(self._rules.system())
+        # A fight that is under way goes on without its party, until it ends.
+        try:
+            self._party.mend()
+        except Refusal:
+            if self.history.fight.phase == "preparing":
+                raise
+        self._fight = self.history.fight
+        self._basis: object = None
+        self.refresh()
 
     def _learn(self, system: System) -> None:
+        self._party = PartyLink(self.home, self._file, system, self.library)
         self.ranking = Ranking(system)
-        self.language = Language(
-            Sources(system, self.library, self.party, self.is_camp, self.parties.spellings),
-            auto_action(self.ranking),
+        self.language = self._language(system, self.ranking)
+        self._earlier: dict[int, Language] = {}
+
+    def _language(self, system: System, ranking: Ranking) -> Language:
+        return Language(
+            Sources(system, self.library, self._party.view, self.is_camp), auto_action(ranking)
         )
+
+    def _language_of(self, history: History, step: Step) -> Language:
+        """Under the house rules that the step was played with."""
+        if not step.rules or (own := history.house_rules[step.rules - 1]) == self._rules.stated():
+            return self.language
+        if step.rules not in self._earlier:
+            system = house_rules.under(type(self.system), own)
+            self._earlier[step.rules] = self._language(system, Ranking(system))
+        return self._earlier[step.rules]
+
+    def language_for(self, command: Command) -> Language:
+        if not command.step:
+            return self.language
+        then = self._language_of(self.history, self.history.step(command.step))
+        return then if command.verb in then.actions else self.language
 
     @property
     def header(self) -> FightHeader:
@@ -92,7 +134,8 @@ class Encounter:
 
     @property
     def fight(self) -> Fight:
-        return self.history.fight
+        """As its next step will find it: until it starts, with its heroes as they are now."""
+        return self._fight
 
     @property
     def system(self) -> System:
@@ -103,43 +146,27 @@ class Encounter:
         return self.language.sources
 
     def refresh(self) -> bool:
-        """Take in what other processes did to the fight or its rules. True if there was any."""
-        before = self.history, self.system
+        """Take in what other processes did to the fight, its rules or its party. True if any."""
+        before = self.history, self.system, self._fight
         self._file.refresh()
         if self.header.rules != self.system.key:
             self._rules = rules_file(self.home, self.header.rules)
         if (system := self._rules.system()) is not self.system:
             self._learn(system)
-        return before != (self.history, self.system)
+        if self.history is not before[0]:
+            self._fight = self.history.fight
+        if self._fight.phase == "preparing":
+            self._follow_party()
+        return any(map(is_not, before, (self.history, self.system, self._fight)))
 
-    def party(self, name: str = "") -> Party | None:
-        """That of a fight or of that name, or else this fight's own, or the one played last."""
-        if name == UNNAMED:
-            return self.parties.party("")
-        if name:
-            named = find(name, self.parties.names())
-            return (
-                self.parties.party(named)
-                if named and not self.home.fight(name).exists()
-                else self.parties.of_fight(name)
-            )
-        if self.is_camp:
-            return self.parties.party(self.name)
-        if self.header.demo:
-            return None
-        own = [self.fight.party_name] if self.fight.party else self.parties.names()
-        return next(filter(None, (self.parties.party(each, but=self.name) for each in own)), None)
+    def _follow_party(self) -> None:
+        if (basis := (self.history, self.system, self._party.stamps())) != self._basis:
+            now = with_news(self.language, self.history.fight)
+            self._fight, self._basis = self._fight if now == self._fight else now, basis
 
-    def catch_up(self) -> None:
-        """Save what `up_to_date` differs in, as a step of its own."""
-        if stale := outdated(self.sources, self.fight):
-            self.submit(Command("update", {"who": tuple(f"#{handle}" for handle in stale)}))
-
-    def up_to_date(self) -> Fight:
-        """The fight as its next step will find it."""
-        scene = Scene(self.system, self.fight, Answers((), self._throw))
-        catch_up(self.sources, scene)
-        return scene.fight
+    def take_notices(self) -> list[str]:
+        notices, self._notices = self._notices, []
+        return [f"{say(notice)}." for notice in notices]
 
     def run(self, script: str) -> list[HistoryChange]:
         """Apply lines of the command language, all of them or none."""
@@ -148,12 +175,12 @@ class Encounter:
         if len(lines) > limits.STEPS:
             raise Refusal("error.steps", most=limits.STEPS)
 
-        def work(history: History, writes: list[OutsideWrite]) -> list[HistoryChange]:
+        def work(history: History, outside: Outside) -> list[HistoryChange]:
             changes = []
             for number, line in lines:
                 try:
                     command = self.resolve(self.language.parse(line), history)
-                    changes.append(self._enter(history, command, never, writes))
+                    changes.append(self._enter(history, command, never, outside))
                 except Refusal as refusal:
                     raise Refusal("error.in_line", line=number, why=refusal.reason) from None
             return changes
@@ -168,14 +195,17 @@ class Encounter:
 
     def stage(self, command: Command) -> Fight:
         """The moment at which a command takes place."""
-        return self.history.before(command.step) if command.step else self.fight
+        if not command.step:
+            return self.fight
+        return with_news(self.language, self.history.before(command.step), command.read or {})
 
     def submit(self, command: Command, asks: Asks = never) -> HistoryChange | Pending:
         """Carry out one command, unless it comes to a question that `asks` wants for the GM."""
         try:
-            return self._commit(lambda history, kept: [self._enter(history, command, asks, kept)])[
-                0
-            ]
+            (change,) = self._commit(
+                lambda history, outside: [self._enter(history, command, asks, outside)]
+            )
+            return change
         except Stopped as stopped:
             return stopped.pending
 
@@ -192,12 +222,19 @@ class Encounter:
         # Imported here, so that the first frame does not wait for it.
         from encounters.table.correction import preview_correction
 
-        return preview_correction(self.language, history, command, self._throw, asks)
+        def language_of(step: Step) -> Language:
+            then = self._language_of(history, step)
+            is_new = step is first and command.verb not in (*then.actions, STRIKE)
+            return self.language if is_new else then
+
+        first = history.step(command.step)
+        return preview_correction(language_of, history, command, self._throw, asks)
 
     def preview(self, command: Command) -> Question | None:
         """The first open question of a command. Nothing is rolled and nothing happens."""
+        fight = self.history.before(command.step) if command.step else self.history.fight
         try:
-            rehearse(self.language, self.stage(command), command, self._throw, lambda _: True)
+            rehearse(self.language_for(command), fight, command, self._throw, lambda _: True)
         except Stopped as stopped:
             return stopped.pending.question
         return None
@@ -206,16 +243,25 @@ class Encounter:
         return roll.throw(self._rng)
 
     def _enter(
-        self, history: History, command: Command, asks: Asks, writes: list[OutsideWrite]
+        self, history: History, command: Command, asks: Asks, outside: Outside
     ) -> HistoryChange:
+        change = history.add(self._entry(history, command, asks, outside))
+        if command.verb == UNDO and change.withdrawn:
+            check_own(change.withdrawn)
+        outside.follow(change)
+        return change
+
+    def _entry(
+        self, history: History, command: Command, asks: Asks, outside: Outside
+    ) -> JournalEntry:
         if command.verb == UNDO:
             if not history.can_undo:
                 raise Refusal("error.nothing_to_undo")
-            return history.add(Undo())
+            return Undo()
         if command.verb == REDO:
             if not history.can_redo:
                 raise Refusal("error.nothing_to_redo")
-            return history.add(Redo())
+            return Redo()
         # A full fight can still be ended.
         if history.size >= limits.STEPS and (command.verb != "end" or command.step):
             raise Refusal("error.steps", most=limits.STEPS)
@@ -224,29 +270,44 @@ class Encounter:
             preview = self._correction(history, command, asks)
             entry, kept = preview.entry, preview.writes
         else:
-            entry, _, kept = rehearse(self.language, history.fight, command, self._throw, asks)
+            step, _, kept = rehearse(self.language, history.fight, command, self._throw, asks)
+            entry = replace(step, rules=history.number_of(self._rules.stated()))
         for write in kept:
             if write.kind == "manoeuvre" and is_verb(self.system.key, write.name):
                 raise Refusal("error.verb_taken", name=write.name)
-        writes += kept
-        return history.add(entry)
+        outside.numbers += [write for write in kept if write.kind == "number"]
+        return entry
 
     def _commit(
-        self, work: Callable[[History, list[OutsideWrite]], list[HistoryChange]]
+        self, work: Callable[[History, Outside], list[HistoryChange]]
     ) -> list[HistoryChange]:
         """Try the work on a copy and save that. If another process was faster, start over."""
-        while True:
+        saved = False
+        while not saved:
             self.refresh()
-            history, writes = self.history.fork(), list[OutsideWrite]()
-            changes = work(history, writes)
-            if (not changes and self._file.exists) or self._file.save(history):
-                break
-        for kind, name, value in writes:
-            if kind == "creature":
-                self.library.keep(self.system, value)
-            elif kind == "number":
-                self.library.supply(self.system, name, *value)
-            else:
-                self._rules.add_manoeuvre(name, value)
+            if self.fight.phase == "preparing":
+                self._party.mend()
                 self.refresh()
+            history, outside = self.history.fork(), Outside(self.library, self._rules)
+            try:
+                self._party.trial = history
+                changes = work(history, outside)
+                outside.write()
+                books = self._party.concerns_party(history, changes)
+                saved = (not changes and self._file.exists) or self._party.save(
+                    history, books=books
+                )
+            finally:
+                self._party.trial = None
+                if not saved:
+                    outside.take_back()
+        self._fight = self.history.fight
+        outside.supply_numbers()
+        self._notices += outside.notices
+        if books:
+            # An end, or a rest after it, goes without saying.
+            revises = any(change.steps.old for change in changes) or history.journal[-1] == Redo()
+            self._notices += self._party.book(says=revises)
+        with suppress(Refusal):
+            self.refresh()
         return changes

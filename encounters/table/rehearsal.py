@@ -1,18 +1,19 @@
 """Playing one command on a fight without saving anything."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from random import Random
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from encounters.commands.language import Command, Language
-from encounters.commands.updates import catch_up
+from encounters.commands.news import NEWS, look_for_news, take_news
 from encounters.core.dice import Faces
 from encounters.core.model.state import Fight
 from encounters.core.play.answers import Answers, Unanswered, never
 from encounters.core.play.history import Step
 from encounters.core.play.recording import RecordedScene
-from encounters.core.play.scene import OutsideWrite
+from encounters.core.play.scene import OutsideWrite, Scene
 from encounters.core.questions import Answer, Question, Roll, placed
 
 Asks = Callable[[Question], bool]
@@ -42,15 +43,16 @@ class Pending(Struct, frozen=True):
         return command._replace(answers=answers)
 
 
-class Stopped(Exception):
-    def __init__(self, pending: Pending) -> None:
-        self.pending = pending
-
-
 class Played(NamedTuple):
     step: Step
     fight: Fight
+    # Also those that no undo takes back.
     writes: list[OutsideWrite]
+
+
+class Stopped(Exception):
+    def __init__(self, pending: Pending) -> None:
+        self.pending = pending
 
 
 def rehearse(
@@ -58,10 +60,12 @@ def rehearse(
 ) -> Played:
     answers = Answers(command.answers, throw, asks)
     scene = RecordedScene(language.system, fight, answers, force=command.force)
-    plan = language.plan(command, fight)
+    scene.read.update(command.read or {})
+    if command.read is None and (fight.phase == "preparing" or command.verb == "start"):
+        look_for_news(language.sources, scene)
     try:
-        if command.verb != "update":
-            catch_up(language.sources, scene)
+        take_news(language.system, scene)
+        plan = language.plan(command, scene.fight)
         plan.perform(scene)
     except Unanswered as stop:
         so_far = command._replace(answers=(*placed(answers.used), *answers.unused))
@@ -76,5 +80,19 @@ def rehearse(
         answers=tuple(answers.used),
         spare=tuple(answers.unused),
         forced=scene.forced,
+        read=scene.read,
+        writes=tuple(write for write in scene.writes if write.kind != "number"),
     )
     return Played(step, scene.fight, scene.writes)
+
+
+def with_news(language: Language, fight: Fight, read: Mapping[str, Any] | None = None) -> Fight:
+    """The fight as a step finds it: one that has `read` that, or else the next."""
+    scene = Scene(language.system, fight, Answers((), lambda roll: roll.throw(Random())))
+    scene.read.update(read or {})
+    if read is None and fight.phase == "preparing":
+        look_for_news(language.sources, scene)
+    if not scene.read.get(NEWS):
+        return fight
+    take_news(language.system, scene)
+    return scene.fight

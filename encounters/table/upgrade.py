@@ -164,6 +164,9 @@ def _upgrade_stored(path: Path, rules: str, renaming: _Renaming) -> None:
     with locked(path), suppress(OSError, RecursionError, *DAMAGE):
         old = msgspec.json.decode(path.read_bytes() if path.is_file() else b"")
         system = old["header"]["1"].get("rules")
+        if system and old["header"]["1"]["format"] > 2:
+            # It holds the house rules that it was played under.
+            return
         new = {
             name: {
                 number: renaming.value("", each) if each.get("rules", system) == rules else each

@@ -4,7 +4,7 @@ from functools import cache
 from typing import cast
 
 from encounters.commands.language import Language
-from encounters.commands.sources import Library, Sources
+from encounters.commands.sources import Library, Parties, Sources
 from encounters.core.spelling import find
 from encounters.storage import house_rules
 from encounters.systems import SYSTEMS
@@ -12,7 +12,6 @@ from encounters.tactics.proposals import AUTO
 
 # Version 2 of the house rules keeps these free as well, so that a file is upgraded only once.
 _RESERVED = (
-    *("use", "benutzen", "give", "geben", "raise", "aufhelfen"),
     *("grapple", "festhalten", "escape", "befreien", "release", "loslassen"),
     *("terrain", "Gelände", "door", "Tür", "title", "Titel", "rule", "Regel", "help", "Hilfe"),
 )
@@ -22,7 +21,7 @@ _RESERVED = (
 def _verbs(rules: str) -> list[str]:
     kind = SYSTEMS[rules]
     # Listing the verbs reads neither a bestiary nor a party.
-    sources = Sources(house_rules.under(kind, {}), cast(Library, None), lambda _: None)
+    sources = Sources(house_rules.under(kind, {}), cast(Library, None), cast(Parties, None))
     changeable = house_rules.shipped_manoeuvres(kind)
     return [v for v in (*Language(sources).verbs, AUTO, *_RESERVED) if v not in changeable]
 

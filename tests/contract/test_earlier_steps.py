@@ -76,10 +76,10 @@ def test_an_untouched_step_keeps_its_result_under_changed_rules(fight, rules):
     assert fight.run("amend step=5 2").life("Grak") == 9
 
 
-def test_a_touched_step_follows_the_rules_as_they_are_now(table):
+def test_a_touched_step_follows_the_rules_that_it_was_played_under(table):
     fight = table("3w6", "add A ini=9 lp=9 anw=14 rd=1\nadd B ini=1 lp=9 anw=9\nstart\ndamage B 1")
     fight.run("attack B roll=5 damage=5").house_rules("hits_from = [1]")
-    assert fight.run("amend step=4 2")["B"].lp == 9 - 2 - 1
+    assert fight.run("amend step=4 2")["B"].lp == 9 - 2 - 3
 
 
 def test_a_later_step_that_keeps_an_entry_is_not_done_twice(fight):

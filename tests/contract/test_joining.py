@@ -1,7 +1,5 @@
 """Adding, removing, keeping, and the party."""
 
-import json
-
 import pytest
 
 from bestiary.library import Bestiary
@@ -103,7 +101,7 @@ def test_a_duration_from_a_paused_fight_still_runs_out(fight):
 
 
 def test_with_no_ended_fight_there_is_no_party(fight):
-    assert "party FIGHT" in fight.another("later").refusal("party")
+    assert "no party with heroes" in fight.another("later").refusal("party")
 
 
 def test_a_demo_neither_takes_the_party_nor_leaves_one(empty, home, rules):
@@ -113,15 +111,6 @@ def test_a_demo_neither_takes_the_party_nor_leaves_one(empty, home, rules):
     demo.run(f"add {hero} ini=1\nstart\nend")
     assert getattr(demo.fight.lineup[0], empty.words.life) > 1
     assert empty.another("later").run("party").life(hero) == 1
-
-
-def test_a_damaged_earlier_fight_stops_party_but_not_add(fight, home):
-    fight.run("end")
-    saved = json.loads(home.fight("fight").read_text())
-    home.fight("fight").write_text(json.dumps({"header": saved["header"]}))
-    later = fight.another("later")
-    assert "damaged" in later.refusal("party")
-    assert later.run("add Wolf").order == ["Wolf"]
 
 
 def test_a_full_rest_mends_the_heroes_and_a_short_one_gives_points(fight):

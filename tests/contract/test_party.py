@@ -7,11 +7,11 @@ import pytest
 from msgspec.structs import replace
 
 from bestiary.library import Bestiary
-from encounters.commands.sources import FightMark, Stamp
 from encounters.core.questions import Answer
 from encounters.core.wording import Refusal
 from encounters.log import feed
 from encounters.log.entries import gm_entries
+from encounters.party.released import Mark
 from tests.contract.cast import TRIO, WORDS, Fight
 from tui.pages.workspace import Workspace
 
@@ -82,7 +82,7 @@ def test_the_partys_log_tells_of_no_fight(over, home, rules):
     camp = Workspace(home).camp("", rules)
     camp.run(f"add Cora {WORDS[rules].sheet}\nremove Bodo")
     assert [entry.text for entry in feed.so_far(camp.history, gm_entries)][-3:] == [
-        "Anna and Bodo join the party.",
+        "Bodo joins the party.",
         "Cora joins the party.",
         "Bodo leaves the party.",
     ]
@@ -120,18 +120,17 @@ def test_a_party_of_version_1_carries_over_and_takes_a_level_up(home):
 
 
 @pytest.mark.parametrize(
-    ("text", "stamp"),
+    ("text", "mark"),
     [
-        ("", Stamp()),
-        ("9f3a/12", Stamp(FightMark("9f3a", 12))),
-        ("9f3a/12/1700000000.25", Stamp(FightMark("9f3a", 12, 1700000000.25))),
-        ("9f3a/12/1700000000.25+3", Stamp(FightMark("9f3a", 12, 1700000000.25), 3)),
-        ("+3", Stamp(camp_steps=3)),
-        ("edited/by/hand", Stamp()),
+        ("", Mark()),
+        ("9f3a/12", Mark("9f3a", 12)),
+        ("9f3a/12/1700000000.25+3", Mark("9f3a", 12, 1700000000.25)),
+        ("+3", Mark()),
+        ("edited/by/hand", Mark()),
     ],
 )
-def test_every_stamp_that_a_save_may_hold_is_read(text, stamp):
-    assert Stamp.read(text) == Stamp.read(str(stamp)) == stamp
+def test_every_mark_that_an_old_party_may_hold_is_read(text, mark):
+    assert Mark.read(text) == mark
 
 
 def test_notes_come_from_the_entry_and_add_up(fight, home, rules):

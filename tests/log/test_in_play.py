@@ -54,7 +54,7 @@ def test_a_sync_copy_is_listed_and_never_taken_until_it_is_renamed(fight, home, 
     os.utime(save, (1, 1))
     shutil.copy(save, save.with_name(f"{name}.json"))
     assert list(reasons(home)) == [name] and "copy" in reasons(home)[name]
-    assert (home.in_play(), fight.another("next").encounter.party().fight) == ("fight", "fight")
+    assert home.in_play() == "fight"
     home.discard(name)
     home.rename(home.restore(), "fight again")
     assert (reasons(home), fight.another("fight again").state) == ({}, fight.state)
@@ -71,7 +71,8 @@ def test_a_running_fight_that_version_1_copied_is_a_fight_of_its_own(home, table
     old_pair(home, "fight-3w6", "f 2")
     assert reasons(home) == {}
     table("3w6", "end", name="f 2")
-    assert (reasons(home), table("3w6").encounter.party().fight) == ({}, "f 2")
+    assert reasons(home) == {}
+    assert "Hedda" in [who.name for who in table("3w6", "party").state.lineup]
 
 
 @pytest.mark.parametrize(("sample", "name"), [("fight-3w6", "f (1)"), ("party-first", "f 2")])

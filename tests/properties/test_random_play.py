@@ -37,6 +37,6 @@ def test_any_play_equals_its_reloaded_twin_and_undoes_to_the_start(home, rules, 
     assert overview(system, twin.encounter.history) == overview(system, encounter.history)
     assert summary.snapshot("", system, twin.state) == summary.snapshot("", system, fight.state)
     for state in reversed(states[:-1]):
-        assert twin.run("undo").state == state
+        assert twin.run("undo").encounter.history.fight == state
     assert twin.encounter.history.last is None
     assert twin.run("redo\n" * (len(states) - 1)).state == fight.state

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from bestiary.library import Bestiary
 from encounters.core.wording import LANGUAGES, use_language
 from encounters.log import feed
 from encounters.log.entries import gm_entries
@@ -109,3 +110,17 @@ def test_a_party_of_version_2_still_comes_along(home):
     thaw("party-v2.json", home.parties / "3w6" / "Monday.json")
     hedda = Fight(home, "3w6").run("party Monday")["Hedda"]
     assert hedda.lp == hedda.lp_max - 2
+
+
+def test_files_of_version_3_open_and_book_nothing_twice(home):
+    shutil.copytree(FROZEN / "campaign-v3", home.root)
+    assert Fight(home, "dsa", "ford").run("amend step=6 7").life("Wulfhild") == 33 - 7 + 6
+    later = Fight(home, "dsa").run("party")
+    assert (later.life("Wulfhild"), later["Wulfhild"].note) == (32, "eins\nzwei")
+    assert Bestiary(home).find("dsa", "creature", "Grak")
+
+
+def test_a_party_of_version_2_takes_the_end_of_a_fight_that_was_under_way(home, rules):
+    thaw(f"fight-{rules}-v2.json", home.fight("fight"))
+    fight = Fight(home, rules, seed=1).run("end")
+    assert fight.another("later").run("party").life("Anna") == 10

@@ -169,7 +169,7 @@ def test_an_open_fight_does_not_write_over_damage(fight, path, kind):
 
 
 def test_a_newer_save_is_left_alone(fight, path, home):
-    newer = path.read_bytes().replace(b'"format":2', b'"format":3')
+    newer = path.read_bytes().replace(b'"format":3', b'"format":4')
     path.write_bytes(newer)
     assert "from a newer Kampfrunde" in fight.refusal("next")
     assert "from a newer Kampfrunde" in str(home.fights()[0].header)

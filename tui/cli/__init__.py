@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import click
 
 from encounters.core.wording import Refusal, tr, use_language
-from tui.cli import analysis, bestiary, fights, log, rules, screens
+from tui.cli import analysis, bestiary, fights, log, party, rules, screens
 from tui.cli.base import complaint, preferred_language
 from tui.kit.faults import report_fault
 from tui.kit.text import use_ascii
@@ -17,6 +17,7 @@ from tui.kit.text import use_ascii
 program = screens.home
 for command in (
     *(screens.demo, screens.play, fights.run, fights.list_fights, fights.show),
+    *(fights.copy, fights.rename, fights.delete, fights.restore, party.party),
     *(log.log, screens.watch, log.serve, analysis.odds, analysis.simulate),
     *(bestiary.bestiary, rules.rules),
 ):

@@ -40,7 +40,7 @@ def odds(name: str, command: tuple[str, ...], as_json: bool) -> None:
     parsed = encounter.resolve(encounter.language.parse(" ".join(command)))
     if parsed.verb not in encounter.language.actions:
         raise Refusal("error.no_odds", verb=parsed.verb)
-    fight = encounter.stage(parsed) if parsed.step else encounter.up_to_date()
+    fight = encounter.stage(parsed)
     plan = encounter.language.plan(parsed, fight)
     found = odds_for_each(encounter.system, fight, plan, parsed.answers, force=parsed.force)
     if as_json:
@@ -77,7 +77,7 @@ def simulate(name: str, fights: int, seed: int | None, plain: bool, as_json: boo
     from tui.views.report import simulation
 
     encounter = open_fight(name)
-    simulator = Simulator(encounter.system, encounter.up_to_date(), plain=plain)
+    simulator = Simulator(encounter.system, encounter.fight, plain=plain)
     seed = random.randrange(1_000_000) if seed is None else seed
     with closing(runs.simulate(simulator, fights, seed)) as tallies:
         try:

@@ -57,7 +57,9 @@ def footed(frame: Frame, lines: Sequence[Line], width: int, height: int) -> Fram
     top, spill = height - PANEL_HEIGHT, lines[:-PANEL_HEIGHT]
     if spill:
         frame = {name: _covered(area, spill, top) for name, area in frame.items()}
-    return frame | {"panel": patch(0, top, width, PANEL_HEIGHT, lines[-PANEL_HEIGHT:])}
+    # It also takes the room that the page has left free.
+    rows = min(len(lines), max(PANEL_HEIGHT, height - max(a.y + a.height for a in frame.values())))
+    return frame | {"panel": patch(0, height - rows, width, rows, lines[-rows:])}
 
 
 def _covered(area: Patch[Content], spill: Sequence[Line], bottom: int) -> Patch[Content]:

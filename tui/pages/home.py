@@ -109,10 +109,12 @@ class HomePage(Page):
         self.prompt = ListPrompt(tr("home.ask_rules", name=name), items, usual)
 
     def _copy(self, name: str) -> None:
-        self._name_anew(name, self._home.copy, "home.copy", self._home.free_name(name))
+        self._name_anew(
+            name, self._workspace.settled().copy, "home.copy", self._home.free_name(name)
+        )
 
     def _rename(self, name: str) -> None:
-        self._name_anew(name, self._home.rename, "home.rename", name)
+        self._name_anew(name, self._workspace.settled().rename, "home.rename", name)
 
     def _name_anew(
         self, name: str, act: Callable[[str, str], None], title: str, offer: str
@@ -127,6 +129,7 @@ class HomePage(Page):
         )
 
     def _delete(self, name: str) -> None:
+        self._workspace.settled()
         self._move(1)
         self._home.discard(name)
         self.host.say(tr("home.deleted", name=name))

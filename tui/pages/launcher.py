@@ -6,7 +6,6 @@ from contextlib import suppress
 from bestiary.library import Bestiary
 from bestiary.starter import demo_script
 from encounters.commands.language import Command
-from encounters.commands.sources import Stamp
 from encounters.core.wording import tr
 from encounters.table.encounter import Encounter
 from tui.kit.page import Host
@@ -18,15 +17,11 @@ def open_fight(host: Host, workspace: Workspace, name: str, rules: str | None = 
     """Open a fight or, given `rules`, make it. Until it starts, it has the party as it is now."""
     is_new = not workspace.home.fight(name).exists()
     encounter = workspace.encounter(name, rules)
-    fight = encounter.fight
     if is_new:
         encounter.run("")
-    if is_new or (fight.phase == "preparing" and fight.party):
-        party = encounter.sources.usual_party()
-        if party and party.stamp != Stamp.read(fight.party):
+        if encounter.sources.parties.party(""):
             encounter.submit(Command("party"))
             host.say(tr("home.party"))
-    encounter.catch_up()
     _show(host, workspace, encounter)
 
 

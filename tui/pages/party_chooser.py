@@ -1,15 +1,14 @@
 """The home screen's part for parties: how one of them is, and the way to any of them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
-from encounters.commands.updates import updated
 from encounters.core.model.state import Combatant, Track
 from encounters.core.wording import Refusal, label, tr
-from encounters.party.parties import Parties
+from encounters.party.ledger import known_parties
 from encounters.storage.fights import FightHeader
 from encounters.systems import SYSTEMS
-from encounters.table.encounter import Encounter
 from tui.kit.page import Page
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
 from tui.kit.text import Line, flow, rule, wrap
@@ -21,7 +20,6 @@ from tui.views.grid import brief, harm_look
 class PartyChooser:
     def __init__(self, page: Page, workspace: Workspace) -> None:
         self._page, self._workspace = page, workspace
-        self._parties = {rules: Parties(workspace.home, rules) for rules in SYSTEMS}
         self._known: list[tuple[str, str]] | None = None
         self._shown: dict[tuple[str, str, int, int], list[Line]] = {}
 
@@ -31,12 +29,11 @@ class PartyChooser:
     def known(self) -> list[tuple[str, str]]:
         """The rules and the name of each. The one that was played last comes first."""
         if self._known is None:
-            played = [
-                (when, rules, name)
-                for rules, parties in self._parties.items()
-                for name, when in parties.played().items()
-            ]
-            self._known = [(rules, name) for _, rules, name in sorted(played, reverse=True)]
+            # A damaged party says so where it is shown.
+            with suppress(Refusal):
+                self._workspace.settled()
+            parties = known_parties(self._workspace.home)
+            self._known = [(each.rules, each.name) for each in parties if each.played]
         return self._known
 
     def open(self) -> None:
@@ -80,14 +77,12 @@ class PartyChooser:
     def _lines(self, rules: str, name: str, width: int, most: int) -> list[Line]:
         heading = rule(_called(rules, name), width)
         try:
-            sources = Encounter(
-                self._workspace.home, name, self._workspace.bestiary, rules=rules, camp=True
-            ).sources
-            party = sources.party("")
-            heroes = [updated(sources, who) for who in (party.heroes if party else ())]
+            camp = self._workspace.camp(name, rules)
         except Refusal as refusal:
             return [heading, *wrap(str(refusal), width, "bad")][:most]
-        items = [_hero(sources.system.tracks, who) for who in heroes]
+        items = [
+            _hero(camp.system.tracks, who) for who in camp.fight.lineup if who.status != "dead"
+        ]
         return [heading, *flow(items, width, "   ", "   ", "   ")][:most] if items else []
 
 

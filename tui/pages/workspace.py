@@ -3,8 +3,8 @@
 from random import Random
 
 from bestiary.library import Bestiary
-from encounters.commands.language import Command
 from encounters.storage.home import Home
+from encounters.systems import SYSTEMS
 from encounters.table.encounter import Encounter
 
 
@@ -14,13 +14,16 @@ class Workspace:
         self.bestiary = Bestiary(home)
         self.rng = rng or Random()
 
+    def settled(self, rules: str | None = None) -> Home:
+        """The data folder, once the parties have taken over what is still due from its fights."""
+        played = {header.rules for header in self.home.headers().values()}
+        for key in played & ({rules} if rules else SYSTEMS.keys()):
+            self.camp("", key)
+        return self.home
+
     def camp(self, party: str, rules: str) -> Encounter:
-        """A party's own record, with whatever its fights and the bestiary have changed since."""
-        camp = Encounter(self.home, party, self.bestiary, rules=rules, rng=self.rng, camp=True)
-        if camp.parties.is_behind(party):
-            camp.submit(Command("party"))
-        camp.catch_up()
-        return camp
+        """A party's own record."""
+        return Encounter(self.home, party, self.bestiary, rules=rules, rng=self.rng, camp=True)
 
     def encounter(self, name: str, rules: str | None = None, *, demo: bool = False) -> Encounter:
         return Encounter(self.home, name, self.bestiary, rules=rules, rng=self.rng, demo=demo)

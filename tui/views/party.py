@@ -19,8 +19,7 @@ def hero_lines(system: System, fight: Fight, who: Combatant, width: int) -> list
             ((f"{say(label(track.key))} ", "faint"), (f"{now}/{most}", harm_look(now, most)))
         )
     items += [
-        ((f"{stock.name} ", "faint"), (f"{stock.value}/{stock.max}", ""))
-        for stock in counters(system.layout, who)
+        ((f"{stock.name} ", "faint"), (stock.share, "")) for stock in counters(system.layout, who)
     ]
     items += [plain(say(describe(held, who, fight)), "warn") for held in who.conditions]
     items += [plain(say(badge), "warn") for badge in system.badges(who)]

@@ -55,8 +55,7 @@ def _own_values(
 
 def _counters(system: System, who: Combatant, width: int) -> list[Line]:
     items: list[Line] = [
-        ((f"{stock.name} ", "faint"), (f"{stock.value}/{stock.max}", ""))
-        for stock in counters(system.layout, who)
+        ((f"{stock.name} ", "faint"), (stock.share, "")) for stock in counters(system.layout, who)
     ]
     heading = plain(tr("block.counter"), "key")
     lines = flowed([heading, *items], width, hanging="   ") if items else []

@@ -10,6 +10,8 @@ from encounters.core.model.state import Combatant, Condition, F, Fight
 from encounters.core.play.scene import Scene
 from encounters.core.wording import Text, label, msg
 
+PRONE = "prone"
+
 _ROMAN = {1: "I", 2: "II", 3: "III", 4: "IV"}
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from encounters.core.model.sheets import Layout
+from encounters.core.model.sheets import Layout, Reserve
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import Scene
 from encounters.core.spelling import clean, fold
@@ -12,14 +12,23 @@ from encounters.core.wording import Msg, Refusal, msg
 class Stock(NamedTuple):
     name: str
     value: int
-    max: int
-    rests: bool
+    max: int | None
+    reserve: Reserve
+
+    @property
+    def share(self) -> str:
+        return str(self.value) if self.max is None else f"{self.value}/{self.max}"
 
 
 def counters(layout: Layout, who: Combatant) -> list[Stock]:
     spent = dict(who.spent)
     return [
-        Stock(each.name, max(0, each.max - spent.get(each.name, 0)), each.max, each.rests)
+        Stock(
+            each.name,
+            max(0, each.max - spent.get(each.name, 0)),
+            None if each.limitless else each.max,
+            each,
+        )
         for each in layout.counters(who.sheet)
     ]
 
@@ -48,10 +57,10 @@ def set_counter(scene: Scene[F], who: F, name: str, value: int) -> F:
     """To a value between nothing and its maximum."""
     who = scene[who.id]
     stock = counter_named(scene.system.layout, who, name)
-    value = max(0, min(value, stock.max))
+    value = max(0, value if stock.max is None else min(value, stock.max))
     if value != stock.value:
         scene.reckon(msg("log.change", what=stock.name, before=stock.value, after=value), of=who)
-    spent = dict(who.spent) | {stock.name: stock.max - value}
+    spent = dict(who.spent) | {stock.name: stock.reserve.max - value}
     return scene.change(who, spent=tuple(pair for pair in sorted(spent.items()) if pair[1]))
 
 

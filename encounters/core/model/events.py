@@ -37,6 +37,13 @@ class Changed(Fact, frozen=True):
     id: int | None = None
 
 
+class Noted(Fact, frozen=True):
+    """More text for a combatant's note."""
+
+    id: int
+    text: str
+
+
 class Walled(Fact, frozen=True):
     cells: tuple[Cell, ...]
     solid: bool
@@ -111,7 +118,7 @@ class Told(Fact, frozen=True, kw_only=True):
         return self.public and not (self.subject and self.subject.hidden)
 
 
-Event = Joined | Left | Changed | Walled | Told
+Event = Joined | Left | Changed | Noted | Walled | Told
 
 
 class NextMoment(Generic[F]):
@@ -128,6 +135,9 @@ class NextMoment(Generic[F]):
                 self.fight = replace(fight, **values)
             case Changed(values, int(handle)):
                 self._combatants[handle] = replace(self._combatants[handle], **values)
+            case Noted(handle, text):
+                who = self._combatants[handle]
+                self._combatants[handle] = replace(who, note=who.note + text)
             case Joined(joiner):
                 self._combatants[joiner.id] = joiner
                 self.fight = replace(

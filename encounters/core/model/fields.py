@@ -208,6 +208,11 @@ def _wrong(key: str, value: object, what: Msg) -> Refusal:
     return Refusal("error.value", key=key, typed=clean(str(value))[: limits.NAME], allowed=what)
 
 
+def plain(value: object) -> Any:
+    """As it comes back from a file: tables, lists, texts and numbers."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
 def written(value: object) -> str:
     """A value as it would be typed."""
     if isinstance(value, bool):

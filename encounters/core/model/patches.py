@@ -6,13 +6,13 @@ of gear, a bare name for that piece as it is.
 
 import msgspec
 
-from encounters.core.model.fields import build, written
+from encounters.core.model.fields import build, plain, written
 from encounters.core.model.sheets import Layout, S, Sheet
 from encounters.core.wording import Refusal, Text, label, msg
 
 
 def patch_between(before: Sheet, after: Sheet) -> str:
-    old, new = (msgspec.json.decode(msgspec.json.encode(sheet)) for sheet in (before, after))
+    old, new = plain(before), plain(after)
     changed = {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
     for key, pieces in changed.items():
         if same := _by_name(old.get(key)):
@@ -31,7 +31,7 @@ def patched(sheet: S, patch: str) -> S:
         changed = msgspec.json.decode(patch, type=dict)
     except (msgspec.DecodeError, RecursionError):
         raise Refusal("error.bad_sheet") from None
-    values = msgspec.json.decode(msgspec.json.encode(sheet))
+    values = plain(sheet)
     for key, value in changed.items():
         if (there := _by_name(values.get(key))) and isinstance(value, list):
             # A piece that a correction has taken away stays away.

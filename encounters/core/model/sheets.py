@@ -11,6 +11,8 @@ from typing_extensions import TypeVar
 
 from encounters.core.model.fields import (
     Count,
+    DiceText,
+    EffectText,
     Field,
     Name,
     Prose,
@@ -39,6 +41,12 @@ class Reserve(Gear, frozen=True, kw_only=True):
     max: Count = 0
     # Whether a full rest refills it.
     rests: bool = False
+    # Whether it can grow without end, as money does. Then `max` is what it begins with.
+    limitless: bool = False
+    # What one of it does when it is used.
+    heal: DiceText | None = None
+    harm: DiceText | None = None
+    effect: EffectText = ""
 
 
 class Sheet(Record, frozen=True, kw_only=True):
@@ -189,12 +197,12 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         for key, value in values.items():
             if key not in self.keys:
                 name, _, typed = key.rpartition(".")
-                slot, piece = self.piece(sheet, self._as_carried(sheet, name, shelf))
+                slot, piece = self.piece(sheet, self.as_carried(sheet, name, shelf))
                 known = pick(typed, ["name", *own_fields(slot.record)], "key")
                 sheet = slot.put(sheet, edit(piece, known, value, key), piece.name)
         return sheet
 
-    def _as_carried(self, sheet: Sheet, name: str, shelf: Shelf) -> str:
+    def as_carried(self, sheet: Sheet, name: str, shelf: Shelf) -> str:
         """Listed gear may be carried under its name in the other language."""
         carried = [piece.name for _, piece in self.gear(sheet)]
         listed = () if find(name, carried) else (slot.listed(name, shelf) for slot in self.slots)

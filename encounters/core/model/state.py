@@ -41,6 +41,16 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     heal: str = ""
 
 
+class Membership(Struct, frozen=True, omit_defaults=True):
+    """A hero's place in a party."""
+
+    party: str
+    # The name under which they joined it, folded. It outlives any rename.
+    hero: str
+    # The hero as the party had them when the fight last looked, in JSON.
+    taken: str
+
+
 class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, cache_hash=True):
     """What the core knows of anyone in a fight. Each system adds its own values."""
 
@@ -58,6 +68,7 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
     entry: str = ""
     # That entry's sheet as it was when last taken over, to tell its edits from what play changed.
     origin: Sheet | None = None
+    member: Membership | None = None
     note: str = ""
     group: str = ""
     dice: Roller | None = None
@@ -135,7 +146,7 @@ class Fight(Struct, Generic[F], frozen=True, gc=False):
     told_round: int | None = None
     # Whether heroes learn how much damage they deal.
     discloses: bool = True
-    # Which saved party the heroes came from.
+    # Not empty once a whole party has been brought. Versions 1 and 2 noted its state here.
     party: str = ""
     # The name of that party, unless it is the usual one.
     party_name: str = ""

@@ -6,12 +6,13 @@ The journal only grows, so a second process or a follower catches up by reading 
 from collections.abc import Iterator, Sequence
 from copy import copy
 from itertools import islice
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from encounters.core.model.events import Event, Fact, Told, after
 from encounters.core.model.state import Fight
+from encounters.core.play.scene import OutsideWrite
 from encounters.core.questions import Answer, placed
 from encounters.core.wording import Refusal
 
@@ -32,6 +33,11 @@ class Step(Fact, frozen=True, kw_only=True):
     corrected: Literal["", "secretly", "openly"] = ""
     # In version 1, a corrected step stood in for the step before it.
     amends: bool = False
+    # All that it read from outside the fight, and what it stored there.
+    read: dict[str, Any] = field(default_factory=dict)
+    writes: tuple[OutsideWrite, ...] = ()
+    # The number of the house rules that it was played under. Versions 1 and 2 kept none.
+    rules: int = 0
 
     @property
     def dice(self) -> tuple[Answer, ...]:
@@ -77,6 +83,13 @@ class HistoryChange(Struct, frozen=True, gc=False):
     number: int = 0
     revision: Revision | None = None
 
+    @property
+    def steps(self) -> Revision:
+        """All that it took out and put in, whichever kind of change it is."""
+        return self.revision or Revision(
+            *([s] if s else [] for s in (self.withdrawn, self.applied))
+        )
+
 
 class _Node(Struct, frozen=True, gc=False):
     # None marks the end of a correction, which undo takes back as a whole.
@@ -90,6 +103,8 @@ class _Node(Struct, frozen=True, gc=False):
 class History:
     def __init__(self) -> None:
         self.journal: list[JournalEntry] = []
+        # Each state of the house rules that a step was played under, in plain data.
+        self.house_rules: list[dict[str, Any]] = []
         self._nodes: list[_Node] = []
         self._head = _NOTHING
         # How many steps and corrections there are, undone ones included.
@@ -103,6 +118,18 @@ class History:
         twin = copy(self)
         vars(twin).update({name: copy(part) for name, part in vars(self).items()})
         return twin
+
+    def up_to(self, entries: int) -> Self:
+        """As it was when the journal had that many."""
+        earlier = type(self)()
+        for entry in self.journal[:entries]:
+            earlier.add(entry)
+        return earlier
+
+    def number_of(self, house_rules: dict[str, Any]) -> int:
+        if house_rules not in self.house_rules:
+            self.house_rules.append(house_rules)
+        return self.house_rules.index(house_rules) + 1
 
     @property
     def length(self) -> int:

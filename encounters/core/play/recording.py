@@ -5,7 +5,17 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from encounters.core.model.events import Changed, Event, Reckoned, Role, Rolled, Term, Told, Tone
+from encounters.core.model.events import (
+    Changed,
+    Event,
+    Noted,
+    Reckoned,
+    Role,
+    Rolled,
+    Term,
+    Told,
+    Tone,
+)
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import R, Ruleset, Scene
 from encounters.core.questions import Answer, Answerer, Roll, V, total
@@ -31,6 +41,9 @@ class RecordedScene(Scene[F, R]):
 
     def change(self, who: F, /, **values: Any) -> F:
         old = self[who.id]
+        if old.note and values.get("note", "").startswith(f"{old.note}\n"):
+            # Or else each note would repeat all before it.
+            self.apply(Noted(who.id, values.pop("note").removeprefix(old.note)))
         if new := {key: value for key, value in values.items() if value != getattr(old, key)}:
             self.events.append(Changed(new, who.id))
             super().change(who, **new)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, Literal, NamedTuple
+from typing import Any, ClassVar, Generic, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ from encounters.core.model.events import (
     Term,
     Tone,
 )
-from encounters.core.model.fields import Field
+from encounters.core.model.fields import Field, plain
 from encounters.core.model.sheets import Layout
 from encounters.core.model.sides import Side
 from encounters.core.model.state import Condition, F, Fight, Track
@@ -38,12 +38,13 @@ class Forbidden(Refusal):
         self.rule = rule
 
 
-class OutsideWrite(NamedTuple):
-    """Something to store outside the fight once the step has gone through."""
+class OutsideWrite(Struct, frozen=True, omit_defaults=True):
+    """Something that a step stores outside the fight, in plain data. Undo puts back `before`."""
 
     kind: Literal["creature", "manoeuvre", "number"]
     name: str
     value: Any
+    before: Any = None
 
 
 class Ruleset(Generic[F, R]):
@@ -149,6 +150,8 @@ class Scene(NextMoment[F], Generic[F, R]):
         self.system, self.rules = system, system.rules
         self.sequels: list[Sequel] = []
         self.writes: list[OutsideWrite] = []
+        # What has been read from outside the fight, in plain data.
+        self.read: dict[str, Any] = {}
         # Whom an attack or a spell has reached and, if that did no harm, why.
         self.reached: dict[int, Msg | None] = {}
         self._answerer = answerer
@@ -164,6 +167,12 @@ class Scene(NextMoment[F], Generic[F, R]):
 
     def change_fight(self, **values: Any) -> None:
         self.fight = replace(self.fight, **values)
+
+    def recall(self, key: str, fetch: Callable[[], object]) -> Any:
+        """Something from outside the fight. A step that is played again gets what it got then."""
+        if key not in self.read:
+            self.read[key] = plain(fetch())
+        return self.read[key]
 
     def hit(self, target: F) -> None:
         """An attack or a spell has got past the defence."""

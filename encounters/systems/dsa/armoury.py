@@ -1,14 +1,18 @@
-"""Changing armour in play."""
+"""Changing armour in play, and taking over gear."""
 
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from encounters.core.model.sheets import Shelf, edit
+from encounters.core.mechanics.sightings import stem_of
+from encounters.core.model.sheets import Gear, Shelf, edit
 from encounters.core.wording import Msg, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.rules import Rules
-from encounters.systems.dsa.sheet import LAYOUT, Sheet
+from encounters.systems.dsa.sheet import LAYOUT, Fighter, Scene, Sheet, Shield, Weapon
+
+# What a weapon's line on the sheet says of whoever wields it.
+_SKILL = ("at", "pa", "fk", "ktw", "at_share")
 
 
 def refit(
@@ -46,6 +50,26 @@ def _put_on(before: Sheet, after: Sheet, shelf: Shelf) -> Sheet:
         each if each.adds or suit in (None, each) else replace(each, worn=False) for each in pieces
     )
     return replace(after, armour=tuple(kept))
+
+
+def receive(scene: Scene, fighter: Fighter, piece: Gear) -> None:
+    """Armour and shields are carried. With a weapon, the skill is that of its new owner."""
+    sheet = fighter.sheet
+    if not isinstance(piece, Weapon):
+        slot = LAYOUT.slot("shield" if isinstance(piece, Shield) else "armour")
+        scene.change(fighter, sheet=slot.put(sheet, edit(piece, "worn", False)))
+        return
+    alike = [each for each in sheet.weapons if each.ranged == piece.ranged]
+    model = next(
+        (each for each in alike if each.name == stem_of(piece.name)), alike[0] if alike else None
+    )
+    if model:
+        piece = replace(piece, **{key: getattr(model, key) for key in _SKILL})
+        scene.reckon(msg("dsa.skill_as", gear=model.name), of=fighter)
+    else:
+        scene.reckon(msg("dsa.skill_kept"), of=fighter)
+    weapons = *(sheet.weapons or [values.in_hand(fighter)]), piece
+    scene.change(fighter, sheet=replace(sheet, weapons=weapons))
 
 
 def doubts(sheet: Sheet) -> list[Msg]:

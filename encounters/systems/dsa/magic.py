@@ -207,5 +207,6 @@ def casting_action(rules: Rules) -> Action:
         cost=1,
         blocked=blocked,
         strikes=True,
+        anytime=True,
         aim=lambda caster: caster.casting.targets if caster.casting else (),
     )

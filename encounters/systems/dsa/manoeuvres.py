@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import Any, get_args
 
-import msgspec
 from msgspec.structs import replace
 
 from encounters.core.actions import Action
 from encounters.core.effects import afflict, read_effect
 from encounters.core.mechanics.conditions import lift
 from encounters.core.mechanics.hands import nothing_lost, pick_up
-from encounters.core.model.fields import build
+from encounters.core.model.fields import build, plain
 from encounters.core.params import Flag, Number, Someone, Values, Words
 from encounters.core.play.scene import OutsideWrite
 from encounters.core.questions import Roll, total
@@ -150,7 +149,7 @@ def improvise(
     manoeuvre = build(Manoeuvre, parts)
     perform(name, manoeuvre, scene, actor, target, mod)
     if keep:
-        scene.writes.append(OutsideWrite("manoeuvre", name, msgspec.to_builtins(manoeuvre)))
+        scene.writes.append(OutsideWrite("manoeuvre", name, plain(manoeuvre)))
 
 
 def _checks(context: Context) -> list[str]:

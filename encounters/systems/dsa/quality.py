@@ -44,7 +44,8 @@ def wear(scene: Scene, owner: Fighter, kind: str, piece: Crafted, *, final: bool
     # Weapons are rolled for all at once, with no sentence before to say whose they are.
     gear = msg("dsa.owned", gear=piece.name, owner=owner.name) if kind == "weapon" else piece.name
     name = with_means("wear", gear)
-    if scene.roll(Roll("wear", owner, name, W20, Wears(qs), needed=qs, chore=True, final=final)):
+    chore = not scene.rules.quality.table_rolls_wear
+    if scene.roll(Roll("wear", owner, name, W20, Wears(qs), needed=qs, chore=chore, final=final)):
         _set_qs(scene, owner, kind, piece, qs - 1, "dsa.wears")
     scene.append_workings()
 

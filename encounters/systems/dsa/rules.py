@@ -88,6 +88,7 @@ class Shooting(Struct, frozen=True):
 class Quality(Struct, frozen=True):
     armour_wears: Literal["when_hurt", "every_hit"]
     shield_wears: Literal["when_parried", "every_attempt"]
+    table_rolls_wear: bool
     improve_harder: Count
     best: Count
 

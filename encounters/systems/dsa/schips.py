@@ -25,13 +25,13 @@ def has_schip(fighter: Fighter) -> bool:
     return bool(stock and stock.value)
 
 
-def schip(scene: Scene, who: int, use: str) -> None:
+def schip(scene: Scene, who: int, purpose: str) -> None:
     fighter = pay(scene, scene[who], SCHIPS, 1)
-    scene.tell(f"dsa.schip_{use}", fighter, public=fighter.known)
-    if use == "first":
+    scene.tell(f"dsa.schip_{purpose}", fighter, public=fighter.known)
+    if purpose == "first":
         turns.hurry(scene, fighter)
     else:
-        name = _FOR_THE_ROUND[use]
+        name = _FOR_THE_ROUND[purpose]
         impose(scene, fighter, by_rounds(scene.system.conditions().get(name, Condition(name))))
 
 
@@ -65,8 +65,11 @@ SCHIP = Action(
     (
         Someone("who", positional=True, required=True),
         Pick(
-            "use",
-            lambda _: [Option(use, label(f"schip_{use}"), alias=f"schip_{use}") for use in _USES],
+            "purpose",
+            lambda _: [
+                Option(purpose, label(f"schip_{purpose}"), alias=f"schip_{purpose}")
+                for purpose in _USES
+            ],
             positional=True,
             required=True,
         ),

@@ -65,6 +65,7 @@ class Dsa(System[Fighter, Rules]):
     choice_kinds = ("defend",)
     columns = (("pa_aw", 5), ("rs", 2))
     play_keys = ("loaded", "wounds", "defences", "below_zero")
+    lasting = ("below_zero", "rounds_to_live", "wounds", "loaded")
     has_facing = casts_together = True
     luck = SCHIPS
     second_chances = ("roll", "defence", "damage", "load")
@@ -152,6 +153,9 @@ class Dsa(System[Fighter, Rules]):
 
     def refit(self, before: Sheet, after: Sheet, typed: Mapping[str, str], shelf: Shelf) -> Sheet:
         return armoury.refit(self.rules, before, after, typed, shelf)
+
+    def receive(self, scene: Scene, fighter: Fighter, piece: Gear) -> None:
+        armoury.receive(scene, fighter, piece)
 
     def doubts(self, sheet: Sheet) -> list[Msg]:
         return armoury.doubts(sheet)

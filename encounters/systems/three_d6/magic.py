@@ -132,4 +132,5 @@ CAST = Action(
     cost=1,
     blocked=_no_magic,
     strikes=True,
+    anytime=True,
 )

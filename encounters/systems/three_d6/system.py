@@ -37,6 +37,7 @@ from encounters.systems.three_d6.sheet import (
     Scene,
     Sheet,
     Talent,
+    Weapon,
 )
 from encounters.systems.three_d6.situation import TABLES
 from encounters.systems.three_d6.weapons import in_hand, st_mod
@@ -95,6 +96,15 @@ class ThreeD6(System[Fighter, Rules]):
         if len(after.armour) > len(before.armour) + 1:
             raise Refusal("3w6.one_armour")
         return replace(after, armour=after.armour[:1])
+
+    def receive(self, scene: Scene, fighter: Fighter, piece: Gear) -> None:
+        sheet = fighter.sheet
+        if isinstance(piece, Weapon):
+            # A specialisation is its owner's.
+            weapons = *(sheet.weapons or [in_hand(fighter)]), replace(piece, specialisation=0)
+            scene.change(fighter, sheet=replace(sheet, weapons=weapons))
+        else:
+            scene.change(fighter, sheet=LAYOUT.slot("armour").put(sheet, piece))
 
     def doubts(self, sheet: Sheet) -> list[Msg]:
         armours = (

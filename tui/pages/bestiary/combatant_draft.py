@@ -99,7 +99,7 @@ class CombatantDraft(Draft):
         """What is left unless something is typed, and the most that there can be."""
         if place.part == _STOCK:
             stocks = counters(self.system.layout, self.fighter())
-            return next((each.value, each.max) for each in stocks if each.name == place.key)
+            return next((each.value, each.reserve.max) for each in stocks if each.name == place.key)
         track = next(track for track in self.system.tracks if track.key == place.key)
         now, most = track.of(self._who)
         if getattr(self.record, track.key) == getattr(self._who.sheet, track.key):

@@ -1,11 +1,12 @@
 """What the fight screen can do besides the actions of the rules. The keys are in keymap.py."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 
 from encounters.commands.language import REDO, UNDO, Command
-from encounters.core.model.state import Combatant
+from encounters.core.model.state import Combatant, Roller
 from encounters.core.wording import Refusal
 from encounters.table.composition import Composition
 from encounters.tactics.proposals import AUTO
@@ -53,10 +54,10 @@ def _play_proposal(session: Session) -> Intent:
     )
 
 
-def _night(session: Session) -> Intent:
+def _night(dice: Roller | None, session: Session) -> Intent:
     """Where the rules have no dice for a night, it is a full rest."""
     command = Command("rest", {"night": ("yes",)} if session.system.night_dice() else {})
-    return Proceed(Composition(command, dice="program"))
+    return Proceed(Composition(command, dice=dice))
 
 
 ACTIONS = {
@@ -72,7 +73,9 @@ ACTIONS = {
     "details": ScreenAction("key.details", openers.details),
     "log": ScreenAction("key.log", openers.log),
     "summary": ScreenAction("key.summary", openers.summary),
-    "night": ScreenAction("key.night", _night),
+    "night": ScreenAction("key.night", partial(_night, "program")),
+    "own_night": ScreenAction("key.own_night", partial(_night, None)),
+    "loot": ScreenAction("key.loot", openers.loot),
     "bestiary": ScreenAction("key.bestiary", openers.bestiary),
     "simulate": ScreenAction("key.simulate", openers.simulation),
     "share": ScreenAction("key.share", openers.share),

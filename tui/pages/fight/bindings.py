@@ -1,7 +1,9 @@
 """The table of keys joined to the table of actions, for while no question is open."""
 
+from collections.abc import Iterator
 from functools import partial
 
+from encounters.commands.things import spoils
 from encounters.core.questions import REROLL
 from encounters.core.wording import say, tr
 from tui.kit.keys import Binding, bind
@@ -16,11 +18,17 @@ from tui.pages.fight.session import Session
 def bindings(session: Session) -> list[Binding]:
     fight = session.fight
     offered = keymap.OFFERED["camp" if session.encounter.is_camp else fight.phase]
+    offered += tuple(_at_hand(session))
     # An Enter too many in a fight must not open a page.
-    idle = () if "night" in offered else ("night", "summary")
+    idle = () if "night" in offered else ("night", "own_night", "summary")
     absent = {
         *idle,
-        *(("share", "simulate", "end", "start_rolled") if session.encounter.is_camp else ()),
+        *(() if session.system.night_dice() else ("own_night",)),
+        *(
+            ("share", "simulate", "end", "start_rolled", "loot")
+            if session.encounter.is_camp
+            else ()
+        ),
     }
     own = {
         name: _binding(session, name, offered=name in offered)
@@ -45,6 +53,21 @@ def bindings(session: Session) -> list[Binding]:
         turns = {key: partial(actions.face, session, way) for key, way in ways.items()}
         keys.append(Binding(turns, tr("key.facing"), "".join(turns), quiet=True))
     return keys
+
+
+def _at_hand(session: Session) -> Iterator[str]:
+    """What only some can do is offered only while someone can."""
+    fight, actor, system = session.fight, session.actor, session.system
+    for action in session.language.actions.values():
+        if (
+            action.anytime
+            and action.blocked
+            and (fight.phase != "preparing" or session.encounter.is_camp)
+        ):
+            can = not action.obstacle(system, fight, actor) if actor else action.able(system, fight)
+            yield from [action.verb] if can else []
+    if fight.phase == "ended" and spoils(system.layout, fight):
+        yield "loot"
 
 
 def _menu(session: Session, listed: dict[str, Binding]) -> Ask:

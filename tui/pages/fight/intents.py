@@ -24,6 +24,8 @@ class Run(Intent):
     command: Command
     # Whom to select meanwhile.
     about: int | None = None
+    # What to do once it has gone through.
+    then: Handler | None = None
 
 
 class Proceed(Intent):

@@ -15,6 +15,8 @@ KEYS = {
     "log": "l",
     "summary": "enter",
     "night": "R",
+    "own_night": "N",
+    "loot": "G",
     "bestiary": "b",
     "simulate": "x",
     "share": "V",
@@ -34,6 +36,6 @@ FACINGS = dict(zip("QWEADYZXC", ("nw", "n", "ne", "w", "e", "sw", "sw", "s", "se
 OFFERED = {
     "preparing": ("add", "start"),
     "running": ("attack", "damage", "heal", "next"),
-    "ended": ("heal", "night", "summary", "export"),
-    "camp": ("add", "heal", "check", "night", "bestiary"),
+    "ended": ("heal", "night", "own_night", "summary", "export"),
+    "camp": ("add", "heal", "check", "night", "own_night", "bestiary"),
 }

@@ -6,6 +6,7 @@ Each is imported when it is first opened, to keep the first frame quick.
 from functools import partial
 
 from encounters.commands.amendment import SecondTry, tried_again
+from encounters.commands.things import spoils
 from encounters.core.questions import REROLL
 from encounters.core.wording import Refusal, label, title, tr
 from encounters.tactics.proposals import AUTO
@@ -44,6 +45,14 @@ def bestiary(session: Session) -> Intent:
     from tui.pages.fight.sheets import open_bestiary
 
     return open_bestiary(session)
+
+
+def loot(session: Session) -> Intent:
+    from tui.pages.fight.prompts.loot import LootPrompt
+
+    if not spoils(session.system.layout, session.fight):
+        raise Refusal("fight.no_loot")
+    return Ask(LootPrompt(session))
 
 
 def change_proposal(session: Session) -> Intent:

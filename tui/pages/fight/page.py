@@ -50,7 +50,7 @@ class FightPage(Page):
 
     def bindings(self) -> list[Binding]:
         session = self.session
-        basis = session.encounter.history, session.system, session.selection.stand_in
+        basis = session.encounter.history, session.fight, session.system, session.selection.stand_in
         if self._keys is None or self._keys[0] != basis:
             self._keys = basis, bindings(session)
         return list(self._keys[1])
@@ -80,9 +80,11 @@ class FightPage(Page):
         match intent:
             case Start(verb, dice):
                 self._start(session.language.actions[verb], dice)
-            case Run(command, about):
+            case Run(command, about, then):
                 session.selection = session.selection.at(about or session.selection.handle)
                 self._proceed(Composition(session.encounter.resolve(command)))
+                if then and not self.prompt and (following := then()):
+                    self.apply(following)
             case Proceed(composition):
                 self._proceed(composition)
             case Ask(prompt, selection, warning):
@@ -129,6 +131,8 @@ class FightPage(Page):
             self._ask(outcome)
             return
         self._confirm(composition.command.verb, outcome)
+        if notices := session.encounter.take_notices():
+            self.host.say(" ".join(filter(None, (self.host.notice.text, *notices))), "warn")
         self.cancel()
         session.selection = session.selection.cleared()
         self._follow_fight()
@@ -234,17 +238,13 @@ class FightPage(Page):
         proposal = session.selected is session.actor and proposal_line(session, width)
         if session.fight.active:
             session.look_ahead()
-        return self.with_panel(
-            frame,
-            width,
-            height,
-            panel_title(view),
-            [
-                *([proposal] if proposal else self._drawing.selected_lines(view, width)),
-                *note_lines(view, width),
-            ],
-            advice,
-        )
+        selected = [proposal] if proposal else self._drawing.selected_lines(view, width)
+        panel = width, height, panel_title(view), [*selected, *note_lines(view, width)], advice
+        footed = self.with_panel(frame, *panel)
+        if "main" in footed and (covered := len(footed["main"].covered)):
+            # The heroes' summary must not lose its last lines to the many keys between fights.
+            return self.with_panel(self._drawing.frame(view, width, height - covered), *panel)
+        return footed
 
     def more_help(self, width: int) -> list[Line]:
         return command_help(self.session.language, width)

@@ -73,12 +73,18 @@ class Session:
         handle = first_choice(self.encounter, context, target, self.selection.handle)
         return command.having(target.name, f"#{handle}") if handle else None
 
+    def _idle_actor(self, action: Action) -> int | None:
+        """Outside anyone's turn: whoever is selected, unless just one other can do it."""
+        if self.fight.active or not action.anytime:
+            return None
+        able = [who.id for who in action.able(self.system, self.fight)]
+        is_sole = len(able) == 1 and action.blocked is not None
+        return able[0] if is_sole else self.selection.handle
+
     def command_for(self, action: Action) -> Command:
         """An action with what the screen already says: who acts, and who is selected."""
         selection = self.selection
-        # Outside anyone's turn, whoever is selected may still get a weapon ready.
-        idle = selection.handle if action.verb == "wield" and not self.fight.active else None
-        by = selection.stand_in or idle
+        by = selection.stand_in or self._idle_actor(action)
         command = Command(action.verb, by=f"#{by}" if by and action.acts else "")
         first = action.params[0] if action.params else None
         for param in action.params:

@@ -104,6 +104,9 @@ def first_choice(
         in_sight = [handle for handle in among if not context.fight.combatants[handle].hidden]
         return likely_target(encounter, actor, in_sight)
 
+    if param.usually_self:
+        return actor.id
+
     def health(handle: int) -> tuple[float, bool]:
         tracks = (track.of(context.fight.combatants[handle]) for track in context.system.tracks)
         return min(now / most for now, most in tracks), handle == actor.id

@@ -6,7 +6,7 @@ from functools import partial
 
 from bestiary.entry import BEINGS
 from encounters.commands.language import Command
-from encounters.core.spelling import fold, split_words
+from encounters.core.spelling import split_words
 from encounters.core.wording import Refusal, label, title, tr
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import TextPrompt
@@ -47,8 +47,7 @@ class AddPrompt(TextPrompt):
         invents = any(
             word.lower().startswith(f"{self._life}=") for word in command.args.get("values", ())
         )
-        party = self._session.encounter.sources.usual_party()
-        in_party = party and any(fold(hero.name) == fold(name) for hero in party.heroes)
+        in_party = self._session.encounter.sources.parties.hero(name)
         if entry and (self._finder.cursor or not (invents or in_party)):
             command = command.having("name", entry.name)
         return Run(command)

@@ -54,8 +54,8 @@ class StepPrompt(ListPrompt):
     def __init__(self, session: Session, number: int) -> None:
         self._session, self._number = session, number
         history = session.encounter.history
-        self._step, self._stage = history.step(number), history.before(number)
         self._command = as_entered(session.language, history, number)
+        self._step, self._stage = history.step(number), session.encounter.stage(self._command)
         typed = Item(tr("fight.as_command"), self._type)
         parts = [*self._answers(), *self._params()]
         super().__init__(
