@@ -31,8 +31,8 @@ def test_dice_of_a_kind_that_the_system_never_rolls_are_ignored(cli, ford):
     assert combatant(cli, "Grak")["values"]["lp"] == 17
 
 
-def test_a_dummy_with_a_bestiary_name_inherits_nothing(cli, ford):
-    cli("run", "ford", stdin="add Ork ini=5 lp=9 sg=4")
+def test_a_blank_dummy_with_a_bestiary_name_inherits_nothing(cli, ford):
+    cli("run", "ford", stdin="add Ork blank ini=5 lp=9 sg=4")
     assert (combatant(cli, "Ork")["values"]["stae"], combatant(cli, "Ork")["gear"]) == (10, [])
 
 

@@ -57,7 +57,7 @@ def as_entered(language: Language, history: History, number: int) -> Command:
     """A step's command with its dice, ready to take that step's place."""
     step = history.step(number)
     check_own(step)
-    return language.parse(step.line)._replace(answers=step.dice, step=number, read=step.read)
+    return language.stored(step)._replace(step=number)
 
 
 def check_own(step: Step) -> None:
@@ -89,7 +89,7 @@ _MISSES = ("error.surplus", "error.no_such_roll", "error.booked")
 def _amended(language: Language, history: History, number: int, words: Sequence[str]) -> Command:
     """The step's command again, with the words' changes and otherwise the same answers."""
     old = as_entered(language, history, number)
-    new = language.extend(old._replace(answers=()), words)
+    new = language.extend(old._replace(answers=()), words, history.fight)
     rolled = {answer.kind for answer in history.step(number).answers}
     only_dice = new.answers and new._replace(answers=old.answers, force=old.force) == old
     if only_dice and not rolled & {answer.kind for answer in new.answers}:
@@ -140,19 +140,27 @@ class SecondTry(Struct, frozen=True):
 
 
 def second_tries(system: System, history: History, look_back: int = 1) -> Iterator[SecondTry]:
-    """The latest first."""
-    fight = history.fight
+    """Of each one's latest action, defence or check, if that is under a round old. Latest first."""
+    fight, moved_on, turns_since = history.fight, set[int | None](), Counter[int | None]()
     for back, step in enumerate(islice(history.backwards(), look_back if system.luck else 0)):
-        # Sleep is nobody's feat.
-        answers = () if step.line.partition(" ")[0] == "rest" else step.answers
-        for index, answer in reversed(list(enumerate(answers))):
-            who = fight.combatants.get(answer.who or 0)
-            if (
-                who
-                and answer.kind in system.second_chances
-                and find_counter(system.layout, who, system.luck)
-            ):
+        # Up to version 2 no answer says that it is binding.
+        feats = [] if step.line.startswith("rest") else list(enumerate(step.answers))
+        feats = [(index, answer) for index, answer in feats if not answer.binding]
+        for index, answer in reversed(feats):
+            # A blow just before one's turn may still be fended off once that turn has begun.
+            is_old = turns_since[answer.who] > (0 if answer.who == step.actor else 1)
+            who = (
+                None if is_old or answer.who in moved_on else fight.combatants.get(answer.who or 0)
+            )
+            has_luck = who and find_counter(system.layout, who, system.luck)
+            if who and has_luck and answer.kind in system.second_chances:
                 yield SecondTry(who, history.length - back, index, answer)
+        moved_on |= {answer.who for _, answer in feats}
+        turns_since.update(
+            told.actor.id for told in step.told if told.actor and told.tone == "turn"
+        )
+        if (action := system.actions.get(step.line.partition(" ")[0])) and action.cost:
+            moved_on.add(step.actor)
 
 
 def tried_again(
@@ -186,7 +194,4 @@ def _rerolled(language: Language, history: History, words: Sequence[str]) -> Com
     if reason := shortfall(system.layout, roll.who, system.luck, 1):
         raise Refusal("error.plain", reason=reason)
     given = [typed_dice(kind, faces)] if faces else []
-    old, new = roll.answer.faces, given[0].faces if given else ()
-    if kind == "damage" and len(old) == len(new) and (Counter(new) - Counter(old)).total() > 1:
-        raise Refusal("error.one_die")
     return tried_again(language, history, roll, given)

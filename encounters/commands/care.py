@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from msgspec.structs import replace
+
 from encounters.commands.edits import PRESENT, SEVERAL
 from encounters.core import health, limits
 from encounters.core.actions import Action
 from encounters.core.dice import Dice, parse_dice
-from encounters.core.effects import EFFECT_KEYS, afflict, read_effect
+from encounters.core.effects import EFFECT_KEYS, afflict_and_tell, read_effect
 from encounters.core.mechanics import conditions
 from encounters.core.mechanics.counters import Stock, counters, set_counter, shift_counter
 from encounters.core.model.state import Combatant, Track
@@ -84,13 +86,15 @@ def _recover(scene: Scene, who: Combatant, points: int | None) -> None:
     if points is None:
         for stock in _refilling(scene, who):
             set_counter(scene, who, stock.name, stock.reserve.max)
-        scene.system.rested(scene, scene.change(who, conditions=()))
+        scene.system.rested(scene, scene.change(who, conditions=(), overdrawn=()))
 
 
 def _regenerate(scene: Scene, who: Combatant, dice: Dice, mod: int) -> None:
     def rolled(name: Text) -> int:
         terms = ("", dice.bonus), (label("mod"), mod)
-        shown = scene.roll(Roll("roll", who, name, dice, Total(), terms, adds_up=True))
+        shown = scene.roll(
+            Roll("roll", who, name, dice, Total(), terms, adds_up=True, binding=True)
+        )
         if total(terms):
             scene.reckon(name, (("", shown), *terms), of=who, floor=0)
         return max(0, shown + total(terms))
@@ -109,6 +113,7 @@ def condition(
     until_start: int | None = None,
     until_end: int | None = None,
     modifiers: Mapping[str, str] = {},
+    secret: bool = False,
 ) -> None:
     clock = {
         "rounds": rounds and str(rounds),
@@ -116,10 +121,10 @@ def condition(
         "until_end": until_end and f"#{until_end}",
     }
     effect = read_effect(scene.system, name, {**modifiers, **{k: v for k, v in clock.items() if v}})
+    if secret:
+        effect = effect._replace(condition=replace(effect.condition, secret=True))
     for handle in who:
-        now = afflict(scene, scene[handle], effect)
-        scene.tell("log.condition", scene[handle], public=True, condition=now)
-        scene.system.changed(scene, scene[handle])
+        afflict_and_tell(scene, scene[handle], effect)
 
 
 def lift(scene: Scene, who: tuple[int, ...], name: str, level: int = 0) -> None:
@@ -164,6 +169,7 @@ def actions(system: System) -> Iterator[Action]:
         Number("rounds", most=999, asked=_has_no_duration, dice=True),
         Someone("until_start", key="s"),
         Someone("until_end", key="e"),
+        Flag("secret", key="g"),
     )
     yield Action("condition", condition, params, "combatant", "c", "c", acts=False)
     held = Pick("name", _held, positional=True, required=True)

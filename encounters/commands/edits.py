@@ -5,18 +5,22 @@ from functools import partial
 from typing import get_args
 
 from msgspec import inspect
+from msgspec.structs import replace
 
 from encounters.commands.renaming import following, read_renamings, redirected, typed_renamings
 from encounters.commands.sources import Sources
+from encounters.commands.values import absolute, present
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import parse_dice
-from encounters.core.health import settle, tell_status
+from encounters.core.health import settle, tell_status, with_maximum
 from encounters.core.mechanics import initiative, turns
+from encounters.core.mechanics.conditions import unanchor
 from encounters.core.mechanics.counters import counters, set_counter
 from encounters.core.mechanics.hands import is_bare, take_in_hand
+from encounters.core.mechanics.movement import find_room
 from encounters.core.mechanics.sightings import sight
-from encounters.core.model.fields import fields, is_blank, read
+from encounters.core.model.fields import fields, is_blank, read, written
 from encounters.core.model.patches import differences, patched
 from encounters.core.model.sheets import COUNTERS, Sheet, edit
 from encounters.core.model.sides import SIDES
@@ -62,6 +66,8 @@ def become(scene: Scene, who: Combatant) -> None:
 
 def assign(sources: Sources, scene: Scene, handle: int, values: Mapping[str, str]) -> list[int]:
     """Returns those whose place in the order has to be found anew."""
+    if sources.in_camp and not find(values.get("side", "heroes"), ["heroes"]):
+        raise Refusal("error.only_heroes")
     system, values, before = sources.system, dict(values), scene[handle]
     # Whoever hides does so first, and whoever appears last, so that the rest stays out of sight.
     hidden = values.pop("hidden", None)
@@ -114,7 +120,7 @@ def _set_sheet(sources: Sources, scene: Scene, who: Combatant, values: dict[str,
         become(scene, following(who, renamings))
     scene.change(who, sheet=sheet, actions_left=more)
     if "weapon" in values:
-        scene.change(who, wielded="")
+        scene.system.wields(scene, scene.change(who, wielded=""))
     # Like life, the key of a counter says what is left of it, and only ever raises its maximum.
     for key in values.keys() & layout.reserves.keys():
         if (left := getattr(sheet, key)) is not None and (
@@ -139,15 +145,17 @@ def _set_track(scene: Scene, who: Combatant, track: Track, values: dict[str, str
     key, most_key = track.key, f"{track.key}_max"
     if key not in values and most_key not in values:
         return
-    now, most = track.of(who)
+    old = track.of(who)[1]
     if most_key in values:
         most = read(inspect.IntType(ge=1, le=limits.NUMBER), values.pop(most_key), most_key)
-        now = most if now == track.of(who)[1] else min(now, most)
+        who = with_maximum(who, track, most)
     if key in values:
         now = read(inspect.IntType(ge=0, le=limits.NUMBER), values.pop(key), key)
-        most = max(most, now)
-    sheet = who.sheet if most == track.of(who)[1] else edit(who.sheet, key, most)
-    settle(scene, scene.change(who, sheet=sheet, **{key: now, most_key: most}))
+        overdrawn = tuple(each for each in who.overdrawn if each[0] != key)
+        who = replace(who, overdrawn=overdrawn, **{key: now, most_key: max(now, track.of(who)[1])})
+    most = track.of(who)[1]
+    become(scene, replace(who, sheet=who.sheet if most == old else edit(who.sheet, key, most)))
+    settle(scene, who)
 
 
 def _set_initiative(scene: Scene, who: Combatant, typed: str) -> list[int]:
@@ -158,8 +166,7 @@ def _set_initiative(scene: Scene, who: Combatant, typed: str) -> list[int]:
     band = [c for c in scene.fight.lineup if c.id == who.id or (who.group and c.group == who.group)]
     result = None if dice.number else dice.bonus
     for member in band:
-        if member.initiative != result:
-            scene.change(member, initiative=result)
+        initiative.settle_on(scene, member, result)
     return [member.id for member in band]
 
 
@@ -167,7 +174,10 @@ def _fall_in(scene: Scene, who: Combatant) -> list[int]:
     """Whoever joins a group takes its initiative."""
     others = (c for c in scene.fight.combatants.values() if c.id != who.id)
     mate = next((c for c in others if c.group == who.group), None)
-    return [scene.change(who, initiative=mate.initiative).id] if mate else []
+    if mate is None:
+        return []
+    initiative.settle_on(scene, who, mate.initiative)
+    return [who.id]
 
 
 def _set_own(scene: Scene, who: Combatant, key: str, typed: str) -> None:
@@ -198,7 +208,8 @@ def _set_own(scene: Scene, who: Combatant, key: str, typed: str) -> None:
         scene.tell(f"log.sides_{value}", changed, public=begun)
     elif key == "status":
         tell_status(scene, changed)
-        scene.system.changed(scene, changed)
+        find_room(scene, changed)
+        scene.system.changed(scene, scene[who.id])
     elif key == "hidden":
         scene.change(who, arrives=0)
         sight(scene, [who.id])
@@ -213,6 +224,7 @@ def _set_arrival(scene: Scene, who: Combatant, typed: str) -> None:
         return
     earliest = scene.fight.round + 1 if scene.fight.phase == "running" else 1
     round_ = read(inspect.IntType(ge=earliest, le=999), typed, "arrives")
+    unanchor(scene, [who.id])
     scene.change(who, arrives=round_, hidden=True)
     scene.change_fight(turn=tuple(handle for handle in scene.fight.turn if handle != who.id))
 
@@ -226,6 +238,13 @@ def _patch_sheet(sources: Sources, scene: Scene, who: Combatant, patch: str) -> 
     if sources.system.rs(scene[who.id]) != sources.system.rs(who):
         tell_armour(sources.system, scene, scene[who.id])
     return differences(sources.system.layout, who.sheet, sheet)
+
+
+def _change(system: System, who: Combatant, key: str, typed: str) -> Msg:
+    before = clean(written(present(system, who, key)))[: limits.NAME]
+    return msg(
+        "log.change", what=label(clean(key)), before=before or "–", after=clean(typed) or "–"
+    )
 
 
 def set_values(
@@ -242,14 +261,12 @@ def set_values(
         if renamed:
             become(scene, following(scene[handle], read_renamings(renamed)))
         changes = _patch_sheet(sources, scene, scene[handle], sheet) if sheet else []
+        given = absolute(sources.system, scene[handle], values)
         if values.keys() - {"name", "side", "status", "hidden"}:
-            changes += [
-                msg("log.named", name=label(clean(key)), value=clean(value) or "–")
-                for key, value in values.items()
-            ]
+            changes += [_change(sources.system, scene[handle], *pair) for pair in given.items()]
         if changes:
             scene.tell("log.set", scene[handle], public=False, values=tuple(changes))
-        moved |= dict.fromkeys(assign(sources, scene, handle, values))
+        moved |= dict.fromkeys(assign(sources, scene, handle, given))
         scene.append_workings()
         if any(key == "armour" or find(key.rpartition(".")[2], ["worn"]) for key in values):
             tell_armour(sources.system, scene, scene[handle])
@@ -271,6 +288,7 @@ def drop(sources: Sources, scene: Scene, who: int, item: str) -> None:
     slot, piece = system.layout.piece(sheet, item)
     lighter = system.refit(sheet, slot.drop(sheet, piece.name), {}, sources.shelf(scene))
     fighter = scene.change(scene[who], sheet=lighter)
+    system.wields(scene, fighter)
     scene.tell("log.drops", fighter, public=fighter.known, gear=piece.name)
     if slot.kind == "armour":
         tell_armour(system, scene, fighter)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from msgspec import inspect
+
 from encounters.commands.edits import PRESENT, SEVERAL
 from encounters.commands.sources import Sources
 from encounters.core import limits
@@ -10,6 +12,7 @@ from encounters.core.actions import Action
 from encounters.core.dice import parse_dice
 from encounters.core.mechanics import initiative, turns
 from encounters.core.mechanics.conditions import impose
+from encounters.core.model.fields import read
 from encounters.core.model.state import Condition
 from encounters.core.params import Context, Flag, Param, Pick, Someone, Words, one_of
 from encounters.core.play.scene import Scene
@@ -72,6 +75,11 @@ def narrate(scene: Scene, text: str) -> None:
     scene.tell("log.narration", tone="note", public=True, text=text)
 
 
+def give_title(scene: Scene, text: str) -> None:
+    scene.change_fight(title=read(inspect.StrType(max_length=2 * limits.NAME), text, "title"))
+    scene.tell("log.title", public=False, title=text)
+
+
 def disclose(scene: Scene, dealt: str) -> None:
     scene.change_fight(discloses=dealt == "yes")
     scene.tell(f"log.discloses_{dealt}", public=False)
@@ -104,6 +112,7 @@ def actions(sources: Sources) -> Iterator[Action]:
     yield action("roll", free_roll, "f", dice, Flag("public"))
     yield action("note", note, "t", text, Someone("on"))
     yield action("narrate", narrate, "z", text)
+    yield action("title", give_title, "i", text)
     dealt = Pick("dealt", one_of("yes", "no"), positional=True, required=True)
     yield Action("disclose", disclose, (dealt,), "fight", "v", acts=False)
     yield action("end", turns.end, "e")

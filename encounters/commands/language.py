@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,12 +13,14 @@ from encounters.commands import (
     checks,
     edits,
     flow,
+    released,
     reserves,
     roster,
     things,
     updates,
 )
 from encounters.commands.sources import Sources
+from encounters.commands.values import check_signs
 from encounters.core import limits
 from encounters.core.actions import Action, Plan
 from encounters.core.model.state import Combatant, Fight
@@ -30,14 +32,16 @@ from encounters.core.params import (
     Number,
     Param,
     Several,
+    Someone,
     Values,
     Words,
     find_combatant,
     with_amounts,
 )
 from encounters.core.play.answers import typed_dice
+from encounters.core.play.history import Step
 from encounters.core.questions import REROLL, Answer
-from encounters.core.spelling import find, pick, spellings, split_words, unknown
+from encounters.core.spelling import find, fold, pick, spellings, split_words, unknown
 from encounters.core.wording import Refusal, label, language, tr
 
 # These work on the history and not on the fight.
@@ -99,18 +103,27 @@ class Language:
         named = {str(a.name): verb for verb, a in self.actions.items() if a.name}
         return named.get(find(typed, named) or "") or pick(typed, self.verbs, "verb")
 
-    def parse(self, line: str) -> Command:
+    def stored(self, step: Step) -> Command:
+        """A step's command, with its dice and all that it read."""
+        command = self.parse(step.line)._replace(answers=step.dice, read=step.read)
+        if step.rules or step.read:
+            return command
+        name = " ".join(command.args.get("name") or command.args.get("fight", ()))
+        return command._replace(read=released.read_by(step, command.verb, name))
+
+    def parse(self, line: str, fight: Fight | None = None) -> Command:
+        """A line that is newly typed comes with its `fight`."""
         first, *words = split_words(line) or [""]
         if re.match(r"[wd]?[0-9]", first, re.IGNORECASE) and not find(first, self.verbs):
             first, words = "roll", [first, *words]
         verb = self.verb(first)
         if verb in self.actions:
-            return self.extend(Command(verb), words)
+            return self.extend(Command(verb), words, fight)
         if verb in (UNDO, REDO) and words:
             raise Refusal("error.surplus", verb=verb, word=words[0])
         return Command(verb, {} if verb in (UNDO, REDO) else {"words": tuple(words)})
 
-    def extend(self, command: Command, words: Iterable[str]) -> Command:
+    def extend(self, command: Command, words: Iterable[str], fight: Fight | None = None) -> Command:
         """The command with more words. They replace what it said on the same parameter."""
         action, kinds = self.actions[command.verb], self.kinds
         flags, keyed = _flags(action), _keyed(action)
@@ -119,7 +132,7 @@ class Language:
         vacant = [param for param in action.params if param.positional]
         loose: list[str] = []
         rest: list[str] = []
-        for word in words:
+        for word in _with_whole_names(action, list(words), fight) if fight else words:
             typed, equals, value = word.partition("=")
             if not equals:
                 # The first loose word is a name even if it looks like a flag.
@@ -134,7 +147,8 @@ class Language:
                 else:
                     loose.append(word)
                 continue
-            key = find(typed, keyed if prose else [*keyed, *kinds, "by"])
+            is_change = typed.endswith(("+", "-"))
+            key = None if is_change else find(typed, keyed if prose else [*keyed, *kinds, "by"])
             if key in keyed:
                 command = command.having(str(key), value)
                 vacant = [param for param in vacant if param.name != key]
@@ -147,6 +161,8 @@ class Language:
             else:
                 known = (form for name in (*keyed, *kinds, "by") for form in spellings(name))
                 raise unknown(typed, known, "key")
+        if fight and command.verb in ("add", "set"):
+            check_signs(self.system, rest)
         if pairs and rest:
             command = command.having(pairs.name, *command.args.get(pairs.name, ()), *rest)
         return _place(command, action, loose, vacant)
@@ -173,12 +189,8 @@ class Language:
         if not self.actions[command.verb].acts:
             return None
         actor = named or fight.active
-        if actor is None and fight.phase != "running":
-            able = self.actions[command.verb].able(self.system, fight)
-            if len(able) == 1:
-                return able[0]
-            if self.actions[command.verb].anytime:
-                raise Refusal("error.who_acts")
+        if actor is None and fight.phase != "running" and self.actions[command.verb].anytime:
+            return self.actions[command.verb].sole_actor(self.system, fight)
         if actor is None:
             raise Refusal("error.no_actor" if fight.phase == "running" else f"error.{fight.phase}")
         return actor
@@ -203,6 +215,20 @@ class Language:
         if any(isinstance(value, Amount) for value in context.args.values()):
             action = dataclasses.replace(action, rule=partial(with_amounts, action.rule))
         return Plan(action, context.by.id if context.by else None, context.args)
+
+
+def _with_whole_names(action: Action, words: list[str], fight: Fight) -> Iterator[str]:
+    """`by=Ork 2` needs no quotes where there is an Ork 2."""
+    naming = ["by", *(param.name for param in action.params if isinstance(param, Someone))]
+    while words:
+        key, equals, value = words[0].partition("=")
+        length = 1
+        if equals and words[1:] and find(key, naming):
+            names = {fold(who.name) for who in fight.combatants.values()}
+            lengths = range(min(len(words), 6), 1, -1)
+            length = next((n for n in lengths if fold(" ".join([value, *words[1:n]])) in names), 1)
+        yield " ".join(words[:length])
+        words = words[length:]
 
 
 def takes_prose(action: Action) -> bool:

@@ -9,12 +9,14 @@ from encounters.core import limits
 from encounters.core.mechanics.counters import counters
 from encounters.core.mechanics.turns import outlasts_fight
 from encounters.core.model.fields import plain
+from encounters.core.model.sheets import COUNTERS
 from encounters.core.model.state import Combatant, Condition, Status
 from encounters.core.system import System
+from encounters.core.wording import Msg, msg
 
 Key = tuple[str, ...]
 
-_OWN = ("name", "entry", "origin", "dice", "wielded")
+_OWN = ("name", "entry", "origin", "dice", "wielded", "overdrawn")
 # The numbers of a piece of gear that count up and down, and how high they go.
 _GEAR_AMOUNTS = {"qs": 99, "max": limits.NUMBER}
 
@@ -34,8 +36,7 @@ class Changes(NamedTuple):
 
 def at_rest(system: System, who: Combatant) -> Combatant:
     """With their harm, gear and conditions, but without their place in any fight."""
-    tracks = (key for track in system.tracks for key in (track.key, f"{track.key}_max"))
-    kept = {key: getattr(who, key) for key in (*_OWN, *tracks, *system.lasting, "note", "spent")}
+    kept = {key: getattr(who, key) for key in _kept(system)}
     return replace(
         system.enlist(who.sheet, id=0, name="", side="heroes"),
         status=_by_tracks(system, who) if who.status in ("fled", "surrendered") else who.status,
@@ -49,10 +50,14 @@ def _by_tracks(system: System, who: Combatant) -> Status:
 
 
 def _counted(system: System) -> list[str]:
-    """The fighter's own fields that are amounts."""
+    """The system's own fields that are amounts."""
     whole = {field.name for field in msgspec.structs.fields(system.fighter) if field.type is int}
-    tracks = (key for track in system.tracks for key in (f"{track.key}_max", track.key))
-    return [*tracks, *(key for key in system.lasting if key in whole)]
+    return [key for key in system.lasting if key in whole]
+
+
+def _kept(system: System) -> list[str]:
+    tracks = (key for track in system.tracks for key in (track.key, f"{track.key}_max"))
+    return [*_OWN, *tracks, *system.lasting, "note", "spent"]
 
 
 def facts_of(system: System, who: Combatant) -> Facts:
@@ -69,6 +74,14 @@ def facts_of(system: System, who: Combatant) -> Facts:
         amounts[key] = amounts.get(key, 0) + (held.level or 1)
     own = (name for name in (*_OWN, *system.lasting) if name not in counted)
     values: dict[Key, Any] = {("own", name): plain(getattr(who, name)) for name in own}
+    fresh = system.enlist(who.sheet, id=0, name="")
+    for track in system.tracks:
+        now, most = track.of(who)
+        # The maximum goes with the sheet, so that a level-up which came two ways counts once.
+        amounts["lost", track.key], values["beyond", track.key] = (
+            most - now,
+            most - track.of(fresh)[1],
+        )
     if who.status != _by_tracks(system, who):
         values["status",] = who.status
     sheet = plain(who.sheet)
@@ -105,11 +118,13 @@ def changed(system: System, who: Combatant, changes: Changes) -> Combatant:
     values |= {key: after for key, (_, after) in changes.values.items()}
     facts = Facts(amounts, {key: value for key, value in values.items() if value is not None})
     own = {key[1]: value for key, value in (facts.values | amounts).items() if key[0] == "own"}
+    sheet = _sheet(system, facts)
+    fresh = system.enlist(msgspec.convert(sheet, system.layout.sheet), id=0, name="")
     for track in system.tracks:
-        most = own[f"{track.key}_max"] = max(1, own[f"{track.key}_max"])
-        own[track.key] = min(own[track.key], most)
+        most = max(1, track.of(fresh)[1] + facts.values["beyond", track.key])
+        own |= {track.key: max(0, most - amounts["lost", track.key]), f"{track.key}_max": most}
     lines = (key[1] for key, times in amounts.items() if key[0] == "note" for _ in range(times))
-    own |= {"id": 0, "side": "heroes", "sheet": _sheet(system, facts), "note": "\n".join(lines)}
+    own |= {"id": 0, "side": "heroes", "sheet": sheet, "note": "\n".join(lines)}
     who = msgspec.convert(own, system.fighter)
     return replace(
         who,
@@ -117,6 +132,27 @@ def changed(system: System, who: Combatant, changes: Changes) -> Combatant:
         conditions=_conditions(system, facts),
         spent=_spent(system, who, facts),
     )
+
+
+def lacking(system: System, who: Combatant, changes: Changes) -> list[Msg]:
+    """What the changes take from a hero who no longer has it, so that it may now exist twice."""
+    amounts, values = facts_of(system, who)
+    points = (
+        f"{-by - amounts.get(key, 0)} {key[1]}"
+        for key, by in changes.amounts.items()
+        if key[0] == "left" and amounts.get(key, 0) + by < 0
+    )
+    pieces = (
+        key[2]
+        for key, (_, after) in changes.values.items()
+        if is_presence(key) and after is None and key not in values
+    )
+    return [msg("party.lacking", name=who.name, what=what) for what in (*points, *pieces)]
+
+
+def is_presence(key: Key) -> bool:
+    """Whether it is the fact that someone has a piece of gear at all."""
+    return key[0] == "gear" and key[3] == "name" and key[1] != COUNTERS.attribute
 
 
 def _sheet(system: System, facts: Facts) -> dict[str, Any]:
@@ -156,7 +192,7 @@ def _spent(system: System, who: Combatant, facts: Facts) -> tuple[tuple[str, int
 
 def take_on(system: System, who: Combatant, rested: Combatant) -> Combatant:
     """A combatant in their place in the fight, but otherwise as `rested`."""
-    keys = {*_OWN, *_counted(system), *system.lasting, "sheet", "note", "spent", "status"}
+    keys = *_kept(system), "sheet", "status"
     passing = (held for held in who.conditions if not outlasts_fight(held))
     lasting = {key: getattr(rested, key) for key in keys}
     return replace(who, conditions=(*rested.conditions, *passing), **lasting)

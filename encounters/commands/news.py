@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from encounters.commands import roster
 from encounters.commands.edits import become
-from encounters.commands.lasting import changed, changes_between, take_on
-from encounters.commands.sources import Change, News, Sources, from_json, typed
+from encounters.commands.lasting import changed, changes_between, lacking, take_on
+from encounters.commands.sources import Change, News, Sources, as_json, from_json, typed
 from encounters.commands.updates import same_edition, updated
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
@@ -46,11 +46,15 @@ def _follow_party(system: System, scene: Scene, who: Combatant, change: Change) 
         return
     now, base = (from_json(system, each) for each in (change.member.taken, change.base))
     prepared = changes_between(system, *(same_edition(system, each, now) for each in (base, who)))
-    new = _become(
-        scene, replace(take_on(system, who, changed(system, now, prepared)), member=change.member)
-    )
+    rested, member = changed(system, now, prepared), change.member
+    if scene.fight.phase == "ended":
+        # Any difference comes from a correction before this new start, and is booked with that.
+        member = replace(member, taken=as_json(rested))
+    new = _become(scene, replace(take_on(system, who, rested), member=member))
     if replace(new, member=who.member) != who:
         scene.tell("log.as_in_party", new, public=False)
+    for each in lacking(system, now, prepared):
+        scene.tell("log.note", tone="note", public=False, text=each)
 
 
 def _become(scene: Scene, who: Combatant) -> Combatant:

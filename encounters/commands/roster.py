@@ -3,20 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from typing import Literal
 
 from msgspec.structs import astuple, replace
 
 from encounters.commands import edits
 from encounters.commands.sources import Creature, Entrant, Sources, from_json
+from encounters.commands.values import absolute
 from encounters.core import limits
 from encounters.core.actions import Action
+from encounters.core.health import with_maximum
 from encounters.core.mechanics import initiative
 from encounters.core.mechanics.conditions import unanchor
 from encounters.core.mechanics.movement import free_near
 from encounters.core.mechanics.sightings import numbered, sight, stem_of, tell_of
 from encounters.core.model.events import Joined, Left
 from encounters.core.model.fields import is_blank, plain
-from encounters.core.model.sides import SIDES
+from encounters.core.model.sides import SIDES, Side, camp
 from encounters.core.model.state import Combatant, Fight, Membership
 from encounters.core.params import Flag, Number, Pick, Values, Words, one_of
 from encounters.core.play.scene import OutsideWrite, Scene
@@ -30,17 +33,30 @@ def add(
     scene: Scene,
     name: str,
     count: int = 1,
-    side: str = "",
+    side: Side | Literal[""] = "",
     hidden: bool = False,
     group: bool = False,
+    blank: bool = False,
     values: Mapping[str, str] = {},
 ) -> None:
+    if sources.in_camp and side not in ("", "heroes"):
+        raise Refusal("error.only_heroes")
+    if "," in name and not (
+        blank
+        or scene.read.get(f"model {name}")
+        or sources.hero(scene, name)
+        or sources.creature(scene, name)
+    ):
+        for each in filter(None, map(str.strip, name.split(","))):
+            add(sources, scene, each, count, side, hidden, group, blank, values)
+        return
+    known = scene.read.get(f"model {name}")
     if counted := re.fullmatch(r"([0-9]{1,9})x? (.+)", name):
         count, name = count * int(counted[1]), counted[2]
     _check_room(scene.fight, count)
     values = dict(values)
     called = edits.read_name(values.pop("name")) if "name" in values else None
-    model, rest = _model(sources, scene, name, values)
+    model, rest = _model(sources, scene, name, values, known, blank=blank)
     is_there = _is_there(scene.fight, model)
     alone = count == 1 and not called
     if is_there and alone and side in ("", "heroes"):
@@ -57,7 +73,7 @@ def add(
         side=side or model.side,
         hidden=hidden or not is_blank(values.get("arrives")),
         group=names[0] if group else "",
-        member=model.member if is_hero else None,
+        member=model.member if is_hero and camp(side or "heroes") == "heroes" else None,
     )
     handles = [join(scene, replace(model, name=each)) for each in names]
     for handle in handles:
@@ -80,33 +96,55 @@ def has_member(fight: Fight, member: Membership) -> bool:
 
 
 def _model(
-    sources: Sources, scene: Scene, name: str, values: dict[str, str]
+    sources: Sources,
+    scene: Scene,
+    name: str,
+    values: dict[str, str],
+    known: str | None,
+    *,
+    blank: bool,
 ) -> tuple[Combatant, dict[str, str]]:
-    """Whom a line means, and the values that are still to be set on them."""
+    """Whom a line means, and the values that are still to be set on them.
+
+    A step of version 2 has `known` whom it meant.
+    """
     system = sources.system
-    has_life = not is_blank(values.get(system.tracks[0].key))
-    stated = values.keys() & set(system.layout.keys)
-    whole = has_life and (len(stated) > 2 or bool(stated & set(system.attack_keys)))
-    member = sources.hero(scene, name)
-    creature = None if member or whole else sources.creature(scene, name)
-    if not (member or creature or has_life):
+    blank = blank or bool(known)
+    member = None if blank else sources.hero(scene, name)
+    creature = None if blank or member else sources.creature(scene, name)
+    if not (member or creature or blank) and is_blank(values.get(system.tracks[0].key)):
         name = scene.recall(f"name {name}", partial(_by_beginning, sources, name))
         member, creature = sources.hero(scene, name), sources.creature(scene, name)
-    if member:
-        return replace(from_json(system, member.taken), member=member), values
+    if known:
+        model = from_json(system, known)
+    elif member:
+        model = replace(from_json(system, member.taken), member=member)
+    elif creature:
+        entry, side, sheet, notes = astuple(creature)
+        model = system.enlist(
+            sheet, id=0, name=entry, side=side, entry=entry, origin=sheet, note=notes
+        )
+    else:
+        model = system.enlist(system.layout.sheet(), id=0, name=name)
+    values = absolute(system, system.enlist(model.sheet, id=0, name=""), values)
     # Beside `lp_max`, `lp` is what is left of it. For an entry, `ini` is this fight's result.
     in_play = [track.key for track in system.tracks if f"{track.key}_max" in values]
-    in_play += ["ini"] if creature else []
+    in_play += ["ini"] if member or model.entry else []
     on_sheet = {
         k: v for k, v in values.items() if edits.is_sheet_key(system, k) and k not in in_play
     }
-    entry, side, sheet, notes = astuple(creature or Creature("", "foes", system.layout.sheet()))
-    origin = sheet if creature else None
-    sheet = edits.refitted(sources, scene, sheet, on_sheet) if on_sheet else sheet
-    model = system.enlist(
-        sheet, id=0, name=entry or name, side=side, entry=entry, origin=origin, note=notes
-    )
+    if on_sheet:
+        model = _with_own_maxima(
+            system, replace(model, sheet=edits.refitted(sources, scene, model.sheet, on_sheet))
+        )
     return model, {key: value for key, value in values.items() if key not in on_sheet}
+
+
+def _with_own_maxima(system: System, who: Combatant) -> Combatant:
+    """Those that its sheet gives."""
+    for track in system.tracks:
+        who = with_maximum(who, track, track.of(system.enlist(who.sheet, id=0, name=""))[1])
+    return who
 
 
 def _by_beginning(sources: Sources, typed: str) -> str:
@@ -226,7 +264,7 @@ def remove(sources: Sources, scene: Scene, who: tuple[int, ...]) -> None:
 
 
 def take_out(scene: Scene, handles: tuple[int, ...]) -> None:
-    unanchor(scene, lambda anchor: anchor in handles)
+    unanchor(scene, handles)
     for handle in handles:
         scene.apply(Left(handle))
 
@@ -240,6 +278,7 @@ def keep(sources: Sources, scene: Scene, who: int, name: str = "", replace: bool
     before = scene.recall(f"stored {name}", lambda: library.stored(system, name))
     kept = plain(Creature(name, fighter.side, fighter.sheet))
     scene.writes.append(OutsideWrite("creature", name, kept, before))
+    edits.become(scene, _with_own_maxima(system, fighter))
     scene.change(fighter, entry=name, origin=fighter.sheet)
     scene.tell("log.kept", fighter, public=False, name=name)
 
@@ -251,6 +290,7 @@ def actions(sources: Sources) -> Iterator[Action]:
         Pick("side", one_of(*SIDES)),
         Flag("hidden"),
         Flag("group"),
+        Flag("blank"),
         Values("values", lambda _: edits.keys(sources.system)),
     )
     yield Action("add", partial(add, sources), params, "fight", "a", "+", acts=False)

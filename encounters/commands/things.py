@@ -10,7 +10,7 @@ from encounters.commands.edits import ONE, tell_armour
 from encounters.commands.sources import Sources
 from encounters.core import health, limits
 from encounters.core.actions import Action
-from encounters.core.effects import afflict, read_effect, worth
+from encounters.core.effects import afflict_and_tell, read_effect, worth
 from encounters.core.mechanics.conditions import PRONE, lift
 from encounters.core.mechanics.counters import (
     Stock,
@@ -51,17 +51,15 @@ def use(scene: Scene, actor: Combatant, counter: str, target: int | None = None)
     scene.tell(key, scene[actor.id], taker, public=True, thing=thing.name)
     scene.hit(taker)
     if thing.harm:
-        points = health.amount(scene, actor, thing.name, thing.harm)
+        points = health.amount(scene, actor, thing.name, thing.harm, binding=True)
         life = scene.system.tracks[0]
         health.harm(scene, "log.suffers", None, taker, life, points, condition=thing.name)
     if thing.heal:
-        points = health.amount(scene, actor, thing.name, thing.heal)
+        points = health.amount(scene, actor, thing.name, thing.heal, binding=True)
         track = health.neediest(scene, taker)
         health.heal(scene, taker, track, points, "log.mends", condition=thing.name)
     if thing.effect:
-        now = afflict(scene, taker, read_effect(scene.system, thing.effect))
-        scene.tell("log.condition", scene[taker.id], public=True, condition=now)
-        scene.system.changed(scene, scene[taker.id])
+        afflict_and_tell(scene, taker, read_effect(scene.system, thing.effect))
 
 
 def _check_beside(scene: Scene, actor: Combatant, other: Combatant) -> None:
@@ -199,6 +197,7 @@ def _give_piece(
         piece.name[: limits.NAME - 3], 1, (each.name for each in slot.on(taker.sheet))
     )
     is_taken = any(each.name == piece.name for each in slot.on(taker.sheet))
+    system.wields(scene, scene[giver.id])
     system.receive(scene, taker, replace(piece, name=name) if is_taken else piece)
 
 

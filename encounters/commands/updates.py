@@ -1,7 +1,6 @@
 """Bringing a bestiary entry's edits to those who are copies of it."""
 
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -9,6 +8,7 @@ from encounters.commands.edits import SEVERAL, become
 from encounters.commands.renaming import evident_renamings, following
 from encounters.commands.sources import Creature, Sources
 from encounters.core.actions import Action
+from encounters.core.health import with_maximum
 from encounters.core.model.merging import merged
 from encounters.core.model.sheets import Sheet
 from encounters.core.model.state import Combatant
@@ -28,13 +28,11 @@ def with_sheet(
         return who
     sheet = merged(system.layout, who.origin or fallback or edition, who.sheet, edition)
     before, after = (system.enlist(each, id=0, name="") for each in (who.sheet, sheet))
-    points: dict[str, Any] = {}
     for track in system.tracks:
-        now, most = track.of(who)
-        grown = max(1, most + track.of(after)[1] - track.of(before)[1])
-        points |= {track.key: now and max(1, now + grown - most), f"{track.key}_max": grown}
+        grown = track.of(who)[1] + track.of(after)[1] - track.of(before)[1]
+        who = with_maximum(who, track, max(1, grown))
     who = following(who, evident_renamings(system.layout, who.sheet, sheet))
-    return replace(who, sheet=sheet, origin=edition, **points)
+    return replace(who, sheet=sheet, origin=edition)
 
 
 def updated(

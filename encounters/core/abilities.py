@@ -68,6 +68,14 @@ class Repertoire(Generic[F]):
     @abstractmethod
     def go(self, fighter: F, path: tuple[Cell, ...], *, sprint: bool) -> Plan: ...
 
+    def pursuers(self, scene: Scene[F, Any], fighter: F) -> list[int]:
+        """Who gets a blow at someone who leaves the fight, as far as that one knows."""
+        return []
+
+    def gets_away(self, scene: Scene[F, Any], fighter: F) -> bool:
+        """Lets those blows fall."""
+        return True
+
     def edge(self, board: Board, cell: Cell, target: Cell, facing: str) -> int:
         """What an attack from that field gains on a target that looks that way. 0 is nothing."""
         return 0

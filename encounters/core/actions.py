@@ -11,7 +11,7 @@ from msgspec import Struct
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.params import Param
 from encounters.core.play.scene import Ruleset, Scene
-from encounters.core.wording import Msg, Text, label, msg
+from encounters.core.wording import Msg, Refusal, Text, label, msg
 
 Section = Literal["manoeuvres", "combatant", "fight", "map"]
 
@@ -61,6 +61,15 @@ class Action:
         heroes = (who for who in fight.lineup if self.anytime and who.side == "heroes")
         return [who for who in heroes if not self.obstacle(system, fight, who)]
 
+    def sole_actor(self, system: Ruleset[F], fight: Fight[F]) -> F:
+        """Between fights, nobody need be named if just one hero can take it."""
+        if len(able := self.able(system, fight)) == 1:
+            return able[0]
+        heroes = [] if able else [who for who in fight.lineup if who.side == "heroes"]
+        if reasons := tuple(filter(None, (self.obstacle(system, fight, who) for who in heroes))):
+            raise Refusal("error.plain", reason=reasons)
+        raise Refusal("error.who_acts")
+
 
 class Plan(Struct, frozen=True, eq=False, gc=False):
     """An action with everything decided but the dice."""
@@ -77,7 +86,7 @@ class Plan(Struct, frozen=True, eq=False, gc=False):
         actor = scene[self.actor]
         if reason := action.obstacle(scene.system, scene.fight, actor):
             scene.forbid(reason)
-        if action.cost:
+        if action.cost or not (action.moves or action.idles):
             scene.system.acts(scene, actor, action.verb)
             actor = spend(scene, actor, action.cost)
         action.rule(scene, actor, **self.args)

@@ -34,10 +34,13 @@ class Effect(NamedTuple):
 def read_effect(system: Ruleset[F], text: str, given: Mapping[str, str] = {}) -> Effect:
     """`Segen anw=2 rounds=3` or `Furcht II`. What is `given` counts as if it followed."""
     keys = (*system.modifiers, *EFFECT_KEYS, *_DURATIONS)
-    words = split_words(text) if "=" in text else [text]
+    words = split_words(text) if "=" in text else text.split()
+    loose = [word for word in words if "=" not in word]
+    name = [word for n, word in enumerate(loose) if not (n and find(word, ["secret"]))]
     pairs = [word.split("=", 1) for word in words if "=" in word]
     values = {pick(key, keys, "key"): value for key, value in (*pairs, *given.items())}
-    condition = _named(system, " ".join(word for word in words if "=" not in word), values)
+    condition = _named(system, " ".join(name), values)
+    condition = replace(condition, secret=name != loose)
     if "level" in values:
         levels = inspect.IntType(ge=1, le=system.top_level(condition.name))
         condition = replace(condition, level=read(levels, values["level"], "level"))
@@ -79,16 +82,28 @@ def afflict(scene: Scene[F], who: F, effect: Effect) -> Text:
         held = replace(held, name=same.name)
     elif same:
         numbers = held.modifiers or held.harm or held.heal
-        model = held if numbers else replace(same, clock=None, anchor=None, left=1)
-        held = replace(model, name=same.name, level=held.level or 1)
+        model = (
+            held
+            if numbers
+            else replace(same, clock=None, anchor=None, left=1, times=None, skips=False)
+        )
+        held = replace(model, name=same.name, secret=held.secret, level=held.level or 1)
     if until := effect.until_start or effect.until_end:
         clock = "start" if effect.until_start else "end"
         anchor = find_combatant(scene.fight, until).id
         held = replace(held, clock=clock, anchor=anchor, left=effect.rounds or 1)
     elif effect.rounds:
         held = for_rounds(held, scene.fight, effect.rounds)
+        if scene.system.harm_of(replace(who, conditions=(held,)), held) or held.heal:
+            held = replace(held, times=effect.rounds)
     levels = scene.system.levels(impose(scene, who, held))
     return with_level(held.name, levels.get(held.name, 0))
+
+
+def afflict_and_tell(scene: Scene[F], who: F, effect: Effect) -> None:
+    now = afflict(scene, who, effect)
+    scene.tell("log.condition", scene[who.id], public=not effect.condition.secret, condition=now)
+    scene.system.changed(scene, scene[who.id])
 
 
 def worth(condition: Condition, bad: Collection[str] = ()) -> int:

@@ -1,8 +1,12 @@
 """Losing and regaining points on a track, and falling and rising with them."""
 
+from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from encounters.core.dice import parse_dice
+from encounters.core.mechanics.movement import find_room
 from encounters.core.model.state import F, Track
 from encounters.core.play.scene import Ruleset, Scene
 from encounters.core.questions import Roll, Total
@@ -33,7 +37,7 @@ def harm(
     # Harm only ever takes out: whom the GM declared down it does not bring back.
     if lost == had:
         victim = settle(scene, victim)
-    if victim.status == "active":
+    if before.status == "active":
         scene.system.harmed(scene, victim, before, points)
         if wants_to_flee(scene.system, victim) and not wants_to_flee(scene.system, before):
             scene.tell("log.would_flee", victim, public=False)
@@ -69,6 +73,16 @@ def restore(scene: Scene[F], who: F, track: Track, points: int) -> int:
     return paid + gained
 
 
+def with_maximum(who: F, track: Track, most: int) -> F:
+    """The points lost stay lost. A lower maximum alone takes nobody out."""
+    (now, old), overdrawn = track.of(who), dict(who.overdrawn)
+    left = now + most - old - overdrawn.pop(track.key, 0)
+    if now and left < 1:
+        overdrawn[track.key] = 1 - left
+    points = {track.key: now and max(1, left), f"{track.key}_max": most}
+    return replace(who, overdrawn=tuple(overdrawn.items()), **points)
+
+
 def wants_to_flee(system: Ruleset[F], who: F) -> bool:
     if not (mark := who.sheet.flees_at) or who.status != "active":
         return False
@@ -82,15 +96,24 @@ def neediest(scene: Scene[F], who: F) -> Track:
     return next((track for track in tracks if not track.of(scene[who.id])[0]), tracks[0])
 
 
-def amount(scene: Scene[F], who: F, name: Text, notation: str, *, chore: bool = False) -> int:
+def amount(
+    scene: Scene[F],
+    who: F,
+    name: Text,
+    notation: str,
+    *,
+    binding: bool = False,
+    secret: bool = False,
+) -> int:
     """Roll points of harm or healing that nothing is taken off."""
     dice = parse_dice(notation)
     if not dice.number:
         return max(0, dice.bonus)
     bonus = (("", dice.bonus),)
-    shown = scene.roll(Roll("damage", who, name, dice, Total(), bonus, chore=chore, adds_up=True))
+    roll = Roll("damage", who, name, dice, Total(), bonus, adds_up=True, binding=binding)
+    shown = scene.roll(replace(roll, secret=secret, chore=secret))
     if dice.bonus:
-        scene.reckon(name, (("", shown), *bonus), of=who, floor=0)
+        scene.reckon(name, (("", shown), *bonus), of=None if secret else who, floor=0)
     return max(0, shown + dice.bonus)
 
 
@@ -104,19 +127,55 @@ def upkeep(scene: Scene[F], who: F) -> None:
 
 def _undergo_conditions(scene: Scene[F], who: F) -> None:
     """Each round's harm and healing, past any armour. The fallen go on bleeding."""
-    life, done = scene.system.tracks[0], set()
-    for held in who.conditions:
-        dice, cause = scene.system.harm_of(who, held), label(held.name)
-        # Levels with different durations are still one condition.
-        if scene[who.id].status in ("dead", "fled") or (held.name, dice, held.heal) in done:
-            continue
-        done.add((held.name, dice, held.heal))
-        if dice:
-            points = amount(scene, who, cause, dice)
-            harm(scene, "log.suffers", None, who, life, points, condition=cause)
-        if held.heal:
-            points = amount(scene, who, cause, held.heal)
-            heal(scene, who, neediest(scene, who), points, "log.mends", condition=cause)
+    due = [held for held in who.conditions if held.times != 0]
+    if any(held.times for held in due):
+        less = (replace(c, times=c.times - 1) if c.times else c for c in who.conditions)
+        scene.change(who, conditions=tuple(less))
+    for name in dict.fromkeys(held.name for held in due):
+        alike = [held for held in due if held.name == name]
+        if dice := _strongest(scene.system.harm_of(who, held) for held in alike):
+            _undergo(scene, who, name, dice, heals=False)
+        if dice := _strongest(held.heal for held in alike):
+            _undergo(scene, who, name, dice, heals=True)
+
+
+def _strongest(notations: Iterable[str]) -> str:
+    def mean(notation: str) -> float:
+        number, sides, bonus = parse_dice(notation)
+        return number * (sides + 1) / 2 + bonus
+
+    return max(filter(None, notations), key=mean, default="")
+
+
+def _undergo(scene: Scene[F], who: F, name: str, dice: str, *, heals: bool) -> None:
+    """Of a secret condition, players learn only what it does."""
+    if scene[who.id].status in ("dead", "fled"):
+        return
+    is_open, cause, life = who.shows(name), label(name), scene.system.tracks[0]
+    points = amount(scene, who, cause, dice, binding=True, secret=not is_open)
+    if not is_open:
+        scene.reckon(cause)
+    if not heals:
+        harm(
+            scene,
+            "log.suffers" if is_open else "log.damaged",
+            None,
+            who,
+            life,
+            points,
+            **_named(cause, is_open),
+        )
+    elif is_open or any(
+        now < most for now, most in (t.of(scene[who.id]) for t in scene.system.tracks)
+    ):
+        key = "log.mends" if is_open else "log.healed"
+        heal(scene, who, neediest(scene, who), points, key, **_named(cause, is_open))
+    else:
+        scene.tell("log.mends", None, scene[who.id], public=False, condition=cause)
+
+
+def _named(cause: Text, is_open: bool) -> dict[str, Any]:
+    return {"condition": cause} if is_open else {}
 
 
 def _move(scene: Scene[F], who: F, track: Track, value: int) -> F:
@@ -133,6 +192,7 @@ def settle(scene: Scene[F], who: F) -> F:
     if status != who.status and who.status in _FOLLOWS_TRACKS:
         who = scene.change(who, status=status)
         tell_status(scene, who)
+        find_room(scene, who)
     scene.system.changed(scene, who)
     return scene[who.id]
 

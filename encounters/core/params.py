@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic
 
 from msgspec import Struct, inspect
@@ -252,12 +252,18 @@ class Values(Param):
     keys: Callable[[Context], Sequence[str]]
 
     def read(self, words: Sequence[str], context: Context) -> dict[str, str]:
-        keys, values = self.keys(context), {}
-        for word in words:
-            typed, _, value = word.partition("=")
-            known = find(typed, keys) or (typed if "." in typed else pick(typed, keys, "key"))
-            values[known] = value
-        return values
+        return pairs_of(words, self.keys(context))
+
+
+def pairs_of(words: Iterable[str], keys: Sequence[str]) -> dict[str, str]:
+    """A change such as `anw+=2` has the value `+=2`."""
+    values = {}
+    for word in words:
+        typed, _, value = word.partition("=")
+        if typed.endswith(("+", "-")):
+            typed, value = typed[:-1], f"{typed[-1]}={value}"
+        values[find(typed, keys) or (typed if "." in typed else pick(typed, keys, "key"))] = value
+    return values
 
 
 def find_combatant(fight: Fight[F], typed: str) -> F:

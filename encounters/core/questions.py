@@ -93,6 +93,10 @@ class Roll(Struct, Generic[V], frozen=True, gc=False):
     adds_up: bool = False
     # For a second try: the faces that stay, with 0 for each die that is thrown again.
     keeps: Faces = ()
+    # For a second try of one die only: what the first showed, as faces or as a total.
+    first: Faces = ()
+    # Whether it is no feat of the roller's, and so cannot be bought again.
+    binding: bool = False
 
     def throw(self, rng: Random) -> Faces:
         faces = self.dice.throw(rng)
@@ -116,6 +120,8 @@ class Option(Struct, frozen=True):
     # For one that is switched on in levels: how many, and the group of which only one can be on.
     levels: int = 1
     group: str = ""
+    # What choosing it gives up.
+    cost: Msg | None = None
 
 
 class Choice(Struct, frozen=True):
@@ -145,6 +151,15 @@ class Blank(Struct, frozen=True):
 Question = Roll[Any] | Choice | Blank
 
 
+def as_shown(question: Question) -> object:
+    """What the GM reads in a question, without the state of those whom it is about."""
+    if isinstance(question, Choice):
+        return [(o.value, o.blocked, o.cost, o.roll and as_shown(o.roll)) for o in question.options]
+    if isinstance(question, Roll):
+        return question.kind, question.name, question.dice, question.judge, question.terms
+    return question.kind
+
+
 class Answer(Struct, frozen=True, omit_defaults=True):
     kind: str
     # Every face, or just the total.
@@ -157,6 +172,8 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     summed: bool = False
     # Whether its owner paid to have it rolled again.
     rejected: bool = False
+    # Whether that is ruled out.
+    binding: bool = False
     # Whether the GM wants to be asked again, with this as the suggestion.
     reopened: bool = False
     # For one that is given again: whose roll it came after, and which of theirs that was.

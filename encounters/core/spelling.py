@@ -24,6 +24,11 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(words))
 
 
+def printable(text: str) -> str:
+    """Without anything that a terminal would obey, but with its lines and spaces."""
+    return "\n".join(_CONTROLS.sub("", line) for line in text.split("\n"))
+
+
 def split_words(line: str) -> list[str]:
     """As a shell would."""
     if len(line) > limits.LINE:

@@ -41,13 +41,20 @@ def spell_param(asked: Callable[[Context[Any, Any]], bool] = lambda _: True) -> 
 
 
 def announce(
-    scene: Scene[F], key: str, caster: F, targets: Sequence[F], spell: str, tone: Tone = "info"
+    scene: Scene[F],
+    key: str,
+    caster: F,
+    targets: Sequence[F],
+    spell: str,
+    tone: Tone = "info",
+    *,
+    helps: bool = False,
 ) -> None:
     """One sentence with the spell, its caster and all its targets."""
     # Players hear of it if they see any of the targets, and then only of those.
     first, *others = sorted(targets, key=lambda target: target.hidden)
     key = f"{key}_self" if [target.id for target in targets] == [caster.id] else key
-    scene.tell(key, caster, first, tone=tone, others=others, public=True, spell=spell)
+    scene.tell(key, caster, first, tone=tone, others=others, public=True, helps=helps, spell=spell)
 
 
 def mend(scene: Scene[F], healer: F, target: F, points: int) -> None:

@@ -35,8 +35,10 @@ class System(Ruleset[F, R]):
     """A rule system under one set of house rules."""
 
     key: ClassVar[str]
-    # Life and one of these keys are enough to make a creature on the spot.
+    # The keys of its attack values.
     attack_keys: ClassVar[tuple[str, ...]]
+    # The keys that are modifiers, for which `+2` is a value like any other.
+    signed_keys: ClassVar[tuple[str, ...]]
     # The kinds of roll and of choice that a command can answer beforehand.
     dice_kinds: ClassVar[tuple[str, ...]]
     choice_kinds: ClassVar[tuple[str, ...]] = ()

@@ -12,7 +12,7 @@ from encounters.core.wording import Text, label, msg, title, tr
 from encounters.log import feed
 from encounters.log.entries import LogEntry, gm_entries
 from encounters.log.formats import Format, JsonLines
-from encounters.log.players import in_sight, player_entries, player_numbers, told_round
+from encounters.log.players import heading, in_sight, player_entries, player_numbers, told_round
 
 
 class Chronicle:
@@ -54,7 +54,9 @@ class Chronicle:
             *(self._fact(label(side), [c for c in cast if c.side == side]) for side in SIDES),
             "" if self._brief else tr("log.legend"),
         ]
-        return self._writer.opening(name, list(filter(None, facts)))
+        return self._writer.opening(
+            name if self._gm else heading(history.fight), list(filter(None, facts))
+        )
 
     def news(self, changes: Iterable[HistoryChange]) -> str:
         read = self._read if self._every_turn else feed.by_turns(self._read)

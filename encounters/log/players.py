@@ -16,7 +16,7 @@ from encounters.core.model.sides import Side
 from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.play.history import History, Step
 from encounters.core.system import System
-from encounters.core.wording import Msg, label, say, tr
+from encounters.core.wording import Msg, label, say, title, tr
 from encounters.log.entries import LogEntry, listed, marks, sentence, worked_out
 
 # What an attack from hiding becomes, so that neither a name nor a spell gives it away.
@@ -70,7 +70,8 @@ def _entry(step: Step, told: Told) -> LogEntry | None:
         return None
     text, actor, target = told.text, _name(told.actor), _name(told.target)
     if told.actor and told.actor.hidden:
-        if told.tone not in _UNSEEN:
+        # Help that shows no wound closing is no attack, and there is nothing to see of it.
+        if told.tone not in _UNSEEN or (told.helps and told.tone != "heal"):
             return None
         text = Msg(_UNSEEN[told.tone])
     figure = told.figure if told.subject is None or told.subject.hero or told.open_figure else None
@@ -98,6 +99,11 @@ def in_sight(fight: Fight) -> list[Combatant]:
     return [w for w in fight.lineup if w.known or not (w.hidden or fight.phase == "preparing")]
 
 
+def heading(fight: Fight) -> str:
+    """The name of its file is the GM's own."""
+    return fight.title or title(label("fight"))
+
+
 def told_round(fight: Fight) -> int:
     return fight.round if fight.told_round is None else fight.told_round
 
@@ -107,6 +113,13 @@ def overview(system: System, history: History) -> Overview:
     numbers = player_numbers(fight)
     running = fight.phase == "running"
     acting, following = (_acting(history), _following(fight)) if running else (set(), set())
+    if running and not acting:
+        # Someone hidden has the first turn, and the one after it looks as if it had begun.
+        begun = {
+            h: replace(who, last_round=fight.round) if h in following else who
+            for h, who in fight.combatants.items()
+        }
+        acting, following = following, _following(replace(fight, combatants=begun))
     last_seen = _before_untold_round(history).combatants
 
     def figure(who: Combatant) -> Figure:
@@ -189,6 +202,7 @@ def _health(system: System, who: Combatant) -> str:
 
 def _conditions(who: Combatant, fight: Fight) -> tuple[str, ...]:
     shown = []
+    who = replace(who, conditions=tuple(held for held in who.conditions if not held.secret))
     for name in dict.fromkeys(held.name for held in who.conditions if who.status == "active"):
         if name == SURPRISED and fight.phase == "preparing":
             continue

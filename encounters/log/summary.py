@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from encounters.core.map.board import Cell, Shape
+from encounters.core.mechanics import initiative
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.sheets import own_fields
 from encounters.core.model.sides import SIDES, Side
@@ -27,10 +28,9 @@ def scores(history: History) -> list[Score]:
     for told in (told for step in history.backwards() for told in step.told):
         if told.target:
             taken[told.target.id] += told.harm
-        # A blessing is no blow.
-        friendly = (
-            told.actor and told.target and told.actor.hero and told.target.hero and not told.harm
-        )
+        # A blessing is no blow. Up to version 2, only the sides tell one.
+        among_heroes = told.actor and told.target and told.actor.hero and told.target.hero
+        friendly = told.helps or (among_heroes and not told.harm)
         if told.actor and told.target and told.tone in ("hit", "glance", "miss") and not friendly:
             dealt[told.actor.id] += told.harm
             hits[told.actor.id] += told.tone != "miss"
@@ -44,7 +44,7 @@ def values(system: System, who: Combatant) -> dict[str, Any]:
     found = system.layout.flatten(who.sheet, who.wielded) | system.derived(who)
     for track in system.tracks:
         found[track.key], found[f"{track.key}_max"] = track.of(who)
-    ini = str(found["ini"] if who.initiative is None else who.initiative)
+    ini = str(found["ini"] if who.initiative is None else initiative.current(system, who))
     found["ini"] = ini if "W" in ini else int(ini)
     return {key: value for key, value in found.items() if value is not None}
 

@@ -1,6 +1,6 @@
 """Laying a fight's outcome on a party: once, and after that only what has changed in it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
@@ -9,13 +9,25 @@ from msgspec.structs import replace
 
 from encounters.commands import roster
 from encounters.commands.edits import become
-from encounters.commands.lasting import Changes, Key, changed, facts_of, take_on
+from encounters.commands.lasting import (
+    Changes,
+    Facts,
+    Key,
+    changed,
+    facts_of,
+    is_presence,
+    lacking,
+    take_on,
+)
 from encounters.commands.news import joined_as
 from encounters.commands.sources import as_json, from_json
+from encounters.core.mechanics.sightings import numbered
+from encounters.core.model.sheets import COUNTERS
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 from encounters.core.spelling import fold
 from encounters.core.system import System
+from encounters.core.wording import Msg
 from encounters.log.differences import of_one
 from encounters.party.outcome import Share
 
@@ -30,6 +42,8 @@ class Booked(Struct, frozen=True, omit_defaults=True):
     amounts: list[tuple[Key, int, int]] = []
     # What the party had, and what the fight made of it.
     values: list[tuple[Key, Any, Any]] = []
+    # Gear that had to take another name, because the hero had such a piece by then.
+    renamed: dict[str, str] = {}
 
 
 class Posting(Struct, frozen=True, omit_defaults=True):
@@ -40,6 +54,7 @@ class Posting(Struct, frozen=True, omit_defaults=True):
     joins: str = ""
     amounts: list[tuple[Key, int]] = []
     values: list[tuple[Key, Any]] = []
+    lacking: list[Msg] = []
 
 
 def identity(party: Fight, who: Combatant) -> str:
@@ -72,7 +87,7 @@ def book(
         if base := who or joiner:
             wanted = share.changes if share else Changes({}, {})
             posting, now[hero] = _difference(system, base, hero, wanted, had.get(hero, Booked()))
-            if joiner or posting.amounts or posting.values:
+            if joiner or posting.amounts or posting.values or posting.lacking:
                 own = identity(scene.fight, who) if who else hero
                 postings.append(replace(posting, hero=own, joins=as_json(joiner) if joiner else ""))
     if postings:
@@ -87,21 +102,30 @@ def _difference(
     """Undo and redo leave a hero as they were, whatever has happened to them in between."""
     facts = facts_of(system, who)
     amounts = {key: (asked, got) for key, asked, got in had.amounts}
+    values = {key: (before, after) for key, before, after in had.values}
+    renamed = had.renamed | _clashes(facts, wanted, values, had.renamed)
+    wanted = _under_names(wanted, renamed)
     shifts = {}
     for key in {**amounts, **wanted.amounts}:
         (asked, got), asks = amounts.get(key, (0, 0)), wanted.amounts.get(key, 0)
         # What found no room is not made up for by a change in the other direction.
         if (asks - got) * (asks - asked) > 0:
             shifts[key] = asks - got
-    values = {key: (before, after) for key, before, after in had.values}
-    sets = {}
+    due: dict[Key, tuple[Any, Any]] = {}
     for key in {**values, **wanted.values}:
-        now = facts.values.get(key)
-        before, after = values.get(key, (now, now))
-        target = wanted.values[key][1] if key in wanted.values else before
-        # What has been changed since stays.
-        if now == after != target:
-            sets[key] = values[key] = before, target
+        before, after = values.get(key) or (facts.values.get(key), wanted.values[key][0])
+        if after != (target := wanted.values[key][1] if key in wanted.values else before):
+            due[key] = before, target
+    missed = lacking(system, who, Changes(shifts, due))
+    # What has been changed since stays, and so does a counter that has more from elsewhere.
+    stays = {key for key in due if key in values and facts.values.get(key) != values[key][1]}
+    pieces = {key[:3] for key in stays if is_presence(key)} | {
+        ("gear", COUNTERS.attribute, key[1])
+        for key, left in facts.amounts.items()
+        if key[0] == "left" and left + shifts.get(key, 0) > 0 and _unmakes(due, values, key[1])
+    }
+    sets = {key: pair for key, pair in due.items() if key not in stays and key[:3] not in pieces}
+    shifts = {key: by for key, by in shifts.items() if key[:3] not in pieces or key[3] == "max"}
     result = facts_of(system, changed(system, who, Changes(shifts, sets))).amounts
     moved = {key: result.get(key, 0) - facts.amounts.get(key, 0) for key in shifts}
     records = (
@@ -109,18 +133,47 @@ def _difference(
         for key in {**amounts, **wanted.amounts}
     )
     return (
-        Posting(hero, "", list(shifts.items()), [(key, pair[1]) for key, pair in sets.items()]),
+        Posting(hero, "", list(shifts.items()), [(k, pair[1]) for k, pair in sets.items()], missed),
         Booked(
             [record for record in records if any(record[1:])],
-            [(key, *pair) for key, pair in values.items() if pair[0] != pair[1]],
+            [(key, old, new) for key, (old, new) in (values | sets).items() if old != new],
+            renamed,
         ),
     )
+
+
+def _unmakes(due: Mapping[Key, tuple[Any, Any]], had: Collection[Key], counter: str) -> bool:
+    key = "gear", COUNTERS.attribute, counter, "name"
+    return key in had and key in due and due[key][1] is None
+
+
+def _clashes(
+    facts: Facts, wanted: Changes, had: Collection[Key], renamed: Mapping[str, str]
+) -> dict[str, str]:
+    carried = [key[2] for key in facts.values if is_presence(key)]
+    return {
+        key[2]: numbered(key[2], 1, carried)[0]
+        for key, (before, _) in wanted.values.items()
+        if is_presence(key) and before is None and key in facts.values
+        if key not in had and key[2] not in renamed
+    }
+
+
+def _under_names(changes: Changes, renamed: Mapping[str, str]) -> Changes:
+    def moved(key: Key) -> Key:
+        return (*key[:2], renamed.get(key[2], key[2]), key[3]) if key[0] == "gear" else key
+
+    values = {moved(key): pair for key, pair in changes.values.items()}
+    values |= {
+        key: (None, key[2]) for key in values if is_presence(key) and key[2] in renamed.values()
+    }
+    return Changes({moved(key): by for key, by in changes.amounts.items()}, values)
 
 
 def post(system: System, scene: Scene) -> None:
     """The rule of a party's booking step. A correction before that step runs it again."""
     fight, postings = msgspec.convert(scene.read[BOOKING], tuple[str, list[Posting]])
-    for hero, joins, amounts, values in map(msgspec.structs.astuple, postings):
+    for hero, joins, amounts, values, missed in map(msgspec.structs.astuple, postings):
         who = member(scene.fight, hero)
         if joins and not who:
             who = scene[roster.join(scene, from_json(system, joins))]
@@ -138,3 +191,5 @@ def post(system: System, scene: Scene) -> None:
                     what=what,
                     public=False,
                 )
+            for each in missed:
+                scene.tell("log.note", tone="note", public=False, text=each)

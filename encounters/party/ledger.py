@@ -147,6 +147,7 @@ class Ledger:
                 if is_gone or file.save_booking(history, booking, played):
                     told = _step(scene).told
                     changes += [each.text for each in told if each.text.key == "log.booked"]
+                    warnings += [each.text for each in told if each.tone == "note"]
                     warnings += _strangers(owed.outcome.get(party, {}), heroes) if is_first else ()
                     break
         return changes, warnings

@@ -16,7 +16,7 @@ from encounters.core.model.events import Changed, Joined, NextMoment
 from encounters.core.model.sides import victor
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.answers import Answers
-from encounters.core.play.scene import Forbidden, Scene
+from encounters.core.play.scene import Scene
 from encounters.core.questions import Choice, Option, Roll, V
 from encounters.core.system import System
 from encounters.core.wording import Refusal
@@ -137,10 +137,7 @@ class Simulator:
             turns.next_turn(scene)
 
     def _take_turn(self, scene: Scene, who: Combatant) -> None:
-        try:
-            self._tactician.play(scene, who)
-        except Forbidden:
-            scene.sequels.clear()
+        self._tactician.play(scene, who)
         if who.hidden and scene[who.id].engaged:
             # Whoever strikes from hiding has given it up.
             sight(scene, [scene.change(who, hidden=False).id])

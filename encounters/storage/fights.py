@@ -18,7 +18,7 @@ from encounters.core.play.history import Correction, History, HistoryChange, Jou
 from encounters.core.system import System
 from encounters.core.wording import Refusal
 from encounters.storage.database import DAMAGE, Database, Document, Tables, record
-from encounters.storage.files import locked
+from encounters.storage.files import locked, stamp
 from encounters.storage.versions import FileFormat
 
 
@@ -69,6 +69,8 @@ class FightHeader(Struct, frozen=True, kw_only=True):
     # How many entries of the journal it had when it was copied, or when it had ended in version 2.
     copied: int = 0
     upgraded: int = 0
+    # When players last saw something happen in it while it ran.
+    shown: float = 0
     # For a party: higher than that of any other when it was last played.
     played: int = 0
 
@@ -77,9 +79,16 @@ def new_header(rules: str, *, demo: bool = False) -> FightHeader:
     return FightHeader(rules=rules, id=os.urandom(16).hex(), made=time.time(), demo=demo)
 
 
+def last_shown(header: FightHeader, modified: float) -> float:
+    """Up to version 2, only the file's date tells."""
+    if header.name or header.copied or header.phase == "preparing":
+        return header.shown
+    return header.ended or modified
+
+
 def as_copy(header: FightHeader, entries: int) -> FightHeader:
     """Another fight, which has yet to do anything to any party."""
-    return replace(header, id=new_header("").id, copied=entries, upgraded=0, booked={})
+    return replace(header, id=new_header("").id, copied=entries, upgraded=0, booked={}, shown=0)
 
 
 def headers_in(folder: Path) -> dict[str, FightHeader]:
@@ -186,6 +195,7 @@ class FightFile:
             combatants=len(fight.order),
             ended=ended,
             party=fight.party_name,
+            shown=self._shown(history, header or self.header),
         )
         with locked(self.path):
             if self._database.stale:
@@ -200,6 +210,15 @@ class FightFile:
         self.header, self.history = header, history
         self._last_read = [new[-1].json] if new else self._last_read
         return True
+
+    def _shown(self, history: History, header: FightHeader) -> float:
+        new = [e for e in history.journal[len(self.history.journal) :] if isinstance(e, Step)]
+        phases = self.header.phase, history.fight.phase
+        ran = "running" in phases or any(step.line == "start" for step in new)
+        if ran and any(told.in_sight for step in new for told in step.told):
+            return time.time()
+        found = stamp(self.path)
+        return last_shown(header, found[1] / 1e9 if found else 0)
 
     def _save_beside(self, history: History) -> None:
         """The other tables."""

@@ -15,8 +15,15 @@ from encounters.core import limits
 from encounters.core.spelling import clean, unknown
 from encounters.core.wording import Refusal
 from encounters.storage.database import encoded, record, tables_of
-from encounters.storage.fights import FightHeader, headers_in, is_copy, new_header, whole_header
-from encounters.storage.files import move, unreadable, write_atomically
+from encounters.storage.fights import (
+    FightHeader,
+    headers_in,
+    is_copy,
+    last_shown,
+    new_header,
+    whole_header,
+)
+from encounters.storage.files import locked, move, unreadable, write_atomically
 
 _SAFE_NAME = re.compile(r"\w([\w ,.'()+!-]*[\w)!])?")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -32,6 +39,14 @@ class Listed(NamedTuple):
     modified: float
     # Or why the file cannot be opened.
     header: FightHeader | Refusal
+
+    @property
+    def shown(self) -> float:
+        """One that is only being prepared is no business of the players."""
+        header = self.header
+        if isinstance(header, Refusal) or header.phase == "preparing":
+            return 0
+        return last_shown(header, self.modified)
 
 
 class Home:
@@ -141,13 +156,9 @@ class Home:
         return Refusal("error.odd_name", name=name)
 
     def in_play(self, since: float = 0) -> str | None:
-        """The fight touched last. One that is only being prepared is no business of the players."""
-        for name, modified, header in self.fights():
-            if modified < since:
-                break
-            if isinstance(header, FightHeader) and header.phase != "preparing":
-                return name
-        return None
+        """The fight in which players last saw something happen."""
+        latest = max(self.fights(), key=lambda fight: fight.shown, default=None)
+        return latest.name if latest and latest.shown and latest.shown >= since else None
 
     def free_name(self, wanted: str) -> str:
         stem = _unnumbered(wanted)[: limits.NAME - 5].rstrip()
@@ -163,6 +174,7 @@ class Home:
         move(self._saved(name), path := self._vacant(new))
         if stray and path.is_file() and isinstance(_header(path), FightHeader):
             write_atomically(path, _with_own_id(path))
+        _note_name(path)
 
     def discard(self, name: str) -> None:
         """Move a fight to the trash folder, from which `restore` brings it back."""
@@ -181,6 +193,7 @@ class Home:
             name = " ".join(re.findall(r"\w+", name)) or "1"
         name = self.free_name(name[: limits.NAME].rstrip())
         move(path, self.fight(name))
+        _note_name(self.fight(name))
         return name
 
     def _saved(self, name: str) -> Path:
@@ -255,9 +268,23 @@ def _with_own_id(path: Path) -> bytes:
         "copied": len(tables.get("journal", ())),
         "upgraded": 0,
         "booked": {},
+        "shown": 0,
     }
     tables["header"]["1"] = record(tables["header"]["1"], dict[str, object]) | own
     return encoded(tables)
+
+
+def _note_name(path: Path) -> None:
+    """Which tells it from a copy that was made from outside."""
+    with locked(path):
+        header = _header(path) if path.is_file() else None
+        if isinstance(header, FightHeader) and header.name not in ("", path.stem):
+            tables, played = tables_of(path.read_bytes()), path.stat()
+            tables["header"]["1"] = record(tables["header"]["1"], dict[str, object]) | {
+                "name": path.stem
+            }
+            write_atomically(path, encoded(tables))
+            os.utime(path, ns=(played.st_atime_ns, played.st_mtime_ns))
 
 
 def _header(path: Path) -> FightHeader | Refusal:

@@ -125,7 +125,7 @@ class _Replay:
             return booked_again(language.system, self.new, step, self._news)
         read = step.read | ({NEWS: [*self._news, *step.read.get(NEWS, ())]} if self._news else {})
         try:
-            stored = language.parse(step.line)._replace(answers=step.dice, read=step.read)
+            stored = language.stored(step)
             moved = self._moved(language, stored, step, read)
         except Refusal:
             # For a step of version 2, today's rules may no longer have the words.

@@ -1,5 +1,6 @@
 """An open fight: the one object that changes. Every change is saved before it is shown."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -170,7 +171,9 @@ class Encounter:
 
     def run(self, script: str) -> list[HistoryChange]:
         """Apply lines of the command language, all of them or none."""
-        numbered = [(n, line) for n, line in enumerate(script.split("\n"), 1) if line.strip()]
+        numbered = [
+            (n, line) for n, line in enumerate(re.split(r"\r\n?|\n", script), 1) if line.strip()
+        ]
         lines = [(n, line) for n, line in numbered if not line.lstrip().startswith("#")]
         if len(lines) > limits.STEPS:
             raise Refusal("error.steps", most=limits.STEPS)
@@ -179,7 +182,7 @@ class Encounter:
             changes = []
             for number, line in lines:
                 try:
-                    command = self.resolve(self.language.parse(line), history)
+                    command = self.resolve(self.language.parse(line, history.fight), history)
                     changes.append(self._enter(history, command, never, outside))
                 except Refusal as refusal:
                     raise Refusal("error.in_line", line=number, why=refusal.reason) from None

@@ -23,7 +23,7 @@ class Follower:
         self.home, self._fixed = home, name
         self.name = name
         self.file: FightFile | None = fight_file(home, name) if name else None
-        # When its fight was last touched. It never goes back to one that was left before that.
+        # When its fight was last shown. It never goes back to one that was left before that.
         self._touched = 0.0
         self._listing: list[Listed] = []
         self._damaged: object = None
@@ -49,10 +49,10 @@ class Follower:
         if (listing := self.home.fights()) == self._listing:
             return
         self._listing = listing
-        own = (fight.modified for fight in listing if fight.name == self.name)
-        self._touched = next(own, self._touched) if self.name else 0
         if (name := self.home.in_play(self._touched)) and name != self.name:
             self.name, self.file = name, fight_file(self.home, name)
+        own = (fight.shown for fight in listing if fight.name == self.name and fight.shown)
+        self._touched = next(own, self._touched)
 
 
 class Shown(NamedTuple):

@@ -16,7 +16,7 @@ import msgspec
 import tomli
 
 from encounters.core import limits
-from encounters.core.spelling import fold, spellings
+from encounters.core.spelling import clean, fold, spellings
 from encounters.core.wording import Msg, Refusal, msg
 from encounters.storage import house_rules
 from encounters.storage.database import DAMAGE, encoded
@@ -100,7 +100,9 @@ def upgrade_house_rules(home: Home) -> list[Msg]:
                 _upgrade_stored(path, rules, renaming)
             backup = set_aside(home.rules(rules), 1)
             write_atomically(home.rules(rules), upgraded.encode())
-            pairs = tuple(msg("upgrade.name", old=old, new=new) for old, new in names.items())
+            pairs = tuple(
+                msg("upgrade.name", old=clean(old), new=clean(new)) for old, new in names.items()
+            )
             notices.append(msg("upgrade.renamed", names=pairs, path=str(backup)))
     return notices
 

@@ -13,7 +13,7 @@ from encounters.tactics.proposals import AUTO
 # Version 2 of the house rules keeps these free as well, so that a file is upgraded only once.
 _RESERVED = (
     *("grapple", "festhalten", "escape", "befreien", "release", "loslassen"),
-    *("terrain", "Gelände", "door", "Tür", "title", "Titel", "rule", "Regel", "help", "Hilfe"),
+    *("terrain", "Gelände", "door", "Tür", "rule", "Regel", "help", "Hilfe"),
 )
 
 

@@ -1,8 +1,14 @@
 """Which weapon or spell a tactic uses against whom."""
 
+from typing import NoReturn
+
 from encounters.core.abilities import Ability
+from encounters.core.actions import Plan
 from encounters.core.mechanics.counters import find_counter
 from encounters.core.model.state import Combatant, Fight
+from encounters.core.play.scene import Scene
+from encounters.core.system import System
+from encounters.core.wording import Refusal
 from encounters.tactics.moves import within_reach
 from encounters.tactics.ranking import Ranking
 
@@ -16,10 +22,12 @@ def best_ability(
     own = ranking.profile(who)
     if using:
         return next(each for each in own.abilities if each.name == using)
-    attacks = [each for each in ranking.attacks(own, target) if affords(ranking, who, each)]
+    attacks = [
+        each for each in ranking.attacks(own, target) if can_use(ranking, fight, who, each, target)
+    ]
     if own.curses and not any("spell" in each.args for each in attacks):
         for curse in own.curses:
-            if not target.has(curse.curse) and affords(ranking, who, curse):
+            if not target.has(curse.curse) and can_use(ranking, fight, who, curse, target):
                 return curse
     if len(attacks) < 2:
         return attacks[0] if attacks else None
@@ -30,7 +38,45 @@ def best_ability(
     return attacks[0]
 
 
-def affords(ranking: Ranking, who: Combatant, ability: Ability) -> bool:
+def can_use(
+    ranking: Ranking, fight: Fight, who: Combatant, ability: Ability, target: Combatant
+) -> bool:
+    """A single attack is open to anyone who can pay for it, once they are in reach."""
+    if not _affords(ranking, who, ability):
+        return False
+    return ability.action.verb == "attack" or is_allowed(
+        ranking.system, fight, ability.at(who.id, target.id)
+    )
+
+
+class _Asked(Exception):
+    pass
+
+
+class _Silent:
+    def _stop(self, _: object) -> NoReturn:
+        raise _Asked
+
+    roll = choose = fill = _stop
+
+
+def is_allowed(system: System, fight: Fight, plan: Plan) -> bool:
+    """Whether the rules let it get as far as its first die."""
+    scene = _Trial(system, fight, _Silent())
+    try:
+        plan.perform(scene)
+    except _Asked:
+        pass
+    except Refusal:
+        return False
+    return True
+
+
+class _Trial(Scene):
+    looks_ahead = True
+
+
+def _affords(ranking: Ranking, who: Combatant, ability: Ability) -> bool:
     if ability.price is None:
         return True
     counter, amount = ability.price

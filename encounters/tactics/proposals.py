@@ -9,11 +9,13 @@ from msgspec.structs import replace
 from encounters.core.abilities import Ability
 from encounters.core.actions import Action, Plan, unaffordable
 from encounters.core.model.state import Combatant, Fight
-from encounters.core.params import Cells, Context, Pick, Someone
+from encounters.core.params import Cells, Context, Param, Pick, Someone
 from encounters.core.play.answers import missing
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Answer, Blank, Choice, Option, Roll, V
-from encounters.core.wording import Msg, Text, label, msg
+from encounters.core.system import System
+from encounters.core.targets import WEAPON
+from encounters.core.wording import Msg, Refusal, Text, label, msg
 from encounters.odds import Odds, odds
 from encounters.tactics.ranking import Ranking
 from encounters.tactics.tactician import NO_ORDERS, Orders, Tactician
@@ -22,19 +24,37 @@ from encounters.tactics.targeting import wards_named
 AUTO = "auto"
 
 
-def auto(ranking: Ranking, scene: Scene, actor: Combatant, **orders: Any) -> None:
+def auto(ranking: Ranking, scene: Scene, actor: Combatant, **words: Any) -> None:
     if reason := unaffordable(scene.fight, actor, 1):
         scene.forbid(reason)
     if doubt := _doubt(scene.fight, actor):
         scene.tell("log.note_on", actor, tone="note", public=False, text=doubt)
-    if not Tactician(ranking).play(scene, actor, Orders(**orders)):
+    own = {key: words.pop(key) for key in ("target", "using", "to", "face") if key in words}
+    names = [each.name for each in ranking.profile(actor).abilities]
+    for key in ("weapon", "spell"):
+        if words.get(key) in names and "using" not in own:
+            own["using"] = words.pop(key)
+    tactician = Tactician(ranking)
+    if not tactician.play(scene, actor, Orders(**own, words=words)):
         scene.tell("log.idle", actor, public=True)
+    if unheeded := sorted(words.keys() - tactician.heeded):
+        raise Refusal("error.unheeded", name=actor.name, word=label(unheeded[0]))
 
 
 def _doubt(fight: Fight, who: Combatant) -> Msg | None:
     """A ward may join later, so a name that fits nobody cannot be refused when it is typed."""
     lacks_ward = who.sheet.tactic == "guard" and who.sheet.ward and not wards_named(fight, who)
     return msg("log.no_ward", name=who.sheet.ward) if lacks_ward else None
+
+
+def _words_of_attacks(system: System) -> list[Param]:
+    """A proposed turn takes what its action takes. Only a plain attack's words have keys."""
+    words: dict[str, Param] = {}
+    for verb in ("attack", "multiattack", "cast"):
+        for param in system.actions[verb].params if verb in system.actions else ():
+            key = param.key if verb == "attack" and param is not WEAPON else ""
+            words.setdefault(param.name, replace(param, key=key, asked=False, preset=""))
+    return [param for param in words.values() if not param.positional]
 
 
 def auto_action(ranking: Ranking) -> Action:
@@ -50,6 +70,7 @@ def auto_action(ranking: Ranking) -> Action:
         Pick("using", abilities),
         Cells("to"),
         Pick("face", directions),
+        *_words_of_attacks(ranking.system),
     )
     return Action(AUTO, partial(auto, ranking), params, key="y", idles=True)
 
@@ -116,7 +137,8 @@ class _DryRun(Tactician):
         return self.proposal.flees
 
     def leave(self, scene: Scene, who: Combatant) -> None:
-        self._note(deed=msg("log.runs_off"))
+        pursuers = (scene[handle] for handle in self._repertoire.pursuers(scene, who))
+        self._note(deed=msg("log.runs_off"), strikers=(*self.proposal.strikers, *pursuers))
         scene.change(who, actions_left=0)
 
     def _note(self, **found: Any) -> None:

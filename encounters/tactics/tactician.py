@@ -3,8 +3,10 @@
 Nothing here rolls a die of its own, so the same fight always gets the same proposal.
 """
 
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +19,7 @@ from encounters.core.mechanics.movement import position_of, turn_to
 from encounters.core.model.state import Combatant
 from encounters.core.play.scene import Scene
 from encounters.core.wording import label
-from encounters.tactics.choosing import affords, best_ability
+from encounters.tactics.choosing import best_ability, can_use, is_allowed
 from encounters.tactics.moves import MovePlanner, carries, to_edge, within_reach
 from encounters.tactics.ranking import Ranking
 from encounters.tactics.targeting import aim, further, nearest_enemies, provokes, targets, ward_of
@@ -36,6 +38,8 @@ class Orders(Struct, frozen=True):
     using: str = ""
     to: tuple[Cell, ...] = ()
     face: str = ""
+    # What else its attack or spell takes, such as `cover`.
+    words: Mapping[str, Any] = {}
 
 
 NO_ORDERS = Orders()
@@ -44,6 +48,8 @@ NO_ORDERS = Orders()
 class Tactician:
     def __init__(self, ranking: Ranking) -> None:
         self._ranking, self._system, self._repertoire = ranking, ranking.system, ranking.repertoire
+        # Those of the orders' words that an action has taken.
+        self.heeded: set[str] = set()
 
     def play(self, scene: Scene, who: Combatant, orders: Orders = NO_ORDERS) -> bool:
         """The whole turn. False if there was nothing to do."""
@@ -63,9 +69,10 @@ class Tactician:
         plan.perform(scene)
 
     def _do(self, scene: Scene, plan: Plan | None) -> bool:
-        if plan:
-            self.perform(scene, plan)
-        return plan is not None
+        if plan is None or not is_allowed(self._system, scene.fight, plan):
+            return False
+        self.perform(scene, plan)
+        return True
 
     def _act(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
         """One action, with the move that it needs."""
@@ -81,6 +88,8 @@ class Tactician:
                 is_free = not (orders.target or orders.to)
                 other = self._other_target(planner, target, orders) if is_free else None
                 target, ability, move = other or (target, None, None)
+        if move and move.action.cost > who.actions_left and who.id in scene.fight.turn:
+            move = ability = None
         if move:
             self.perform(scene, move)
             who = scene[who.id]
@@ -94,10 +103,16 @@ class Tactician:
             others = (
                 further(scene, who, target)[: ability.targets - 1] if ability.targets > 1 else ()
             )
-            self.perform(scene, _plan(ability, who.id, target.id, *others), ability)
+            plan = _plan(ability, who.id, target.id, *others)
+            self.perform(scene, self._with_words(plan, orders) if orders.words else plan, ability)
             return True
         braces = not plain and (target or who.sheet.tactic == "guard")
         return self._do(scene, self._repertoire.brace(who) if braces else None) or bool(move)
+
+    def _with_words(self, plan: Plan, orders: Orders) -> Plan:
+        taken = orders.words.keys() & {param.name for param in plan.action.params}
+        self.heeded |= taken
+        return replace(plan, args={**plan.args, **{key: orders.words[key] for key in taken}})
 
     def _urgent_action(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
         """Flees, gets ready to fight or heals, if one of those comes before any attack."""
@@ -105,7 +120,9 @@ class Tactician:
             return True
         if self._ranking.plain:
             return False
-        return self._do(scene, self._repertoire.first_things(scene, who)) or self._heal(scene, who)
+        return self._do(scene, self._repertoire.first_things(scene, who)) or self._heal(
+            scene, who, orders
+        )
 
     def _other_target(
         self, planner: MovePlanner, first: Combatant, orders: Orders
@@ -125,11 +142,10 @@ class Tactician:
                 return (other, ability, None) if ability else None
         return None
 
-    def _heal(self, scene: Scene, who: Combatant) -> bool:
+    def _heal(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
         """The friend who is worst off, once that is half the life or less."""
         remedies = self._ranking.profile(who).remedies
-        remedy = next((each for each in remedies if affords(self._ranking, who, each)), None)
-        if remedy is None:
+        if not remedies:
             return False
 
         def share(friend: Combatant) -> float:
@@ -142,9 +158,13 @@ class Tactician:
             if c.status in ("active", "down", "unconscious") and not c.arrives
         )
         patient = min((c for c in there if not c.opposes(who)), key=share)
-        if share(patient) <= 0.5:
-            self.perform(scene, remedy.at(who.id, patient.id), remedy)
-        return share(patient) <= 0.5
+        usable = (
+            each for each in remedies if can_use(self._ranking, scene.fight, who, each, patient)
+        )
+        if share(patient) > 0.5 or not (remedy := next(usable, None)):
+            return False
+        self.perform(scene, self._with_words(remedy.at(who.id, patient.id), orders), remedy)
+        return True
 
     def _move(
         self,
@@ -178,15 +198,20 @@ class Tactician:
         board = scene.fight.board
         if board and who.position and (orders.to or to_edge(board, who.position)):
             planner = MovePlanner(self._repertoire, scene, who)
-            if not self._do(scene, planner.to(orders.to[-1]) if orders.to else planner.flight()):
+            if orders.to and (way := planner.to(orders.to[-1])):
+                self.perform(scene, way)
+            elif orders.to or not self._do(scene, planner.flight()):
                 return False
             who = scene[who.id]
-        if who.status == "active" and not (board and who.position and to_edge(board, who.position)):
+        if self._system.can_act(who) and not (
+            board and who.position and to_edge(board, who.position)
+        ):
             self.leave(scene, who)
         return True
 
     def leave(self, scene: Scene, who: Combatant) -> None:
-        tell_status(scene, scene.change(who, status="fled"))
+        if self._repertoire.gets_away(scene, who):
+            tell_status(scene, scene.change(who, status="fled"))
 
     def _face(self, scene: Scene, who: Combatant, facing: str) -> None:
         """The nearest enemy, and of those the one that it is fighting."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 from encounters.core.map.board import Cell
 from encounters.core.model.sides import Side
 from encounters.log import feed
-from encounters.log.players import Figure, player_entries
+from encounters.log.players import Figure, heading, player_entries
 from encounters.log.summary import CounterData, MapData
 from encounters.log.workings import sums
 from encounters.table.follower import Shown
@@ -64,7 +64,7 @@ def table_view(shown: Shown | None) -> TableView:
     endings = (entry.text for entry in latest if seen.over and feed.is_ending(entry))
     board = seen.board if any(figure.position for figure in seen.figures) else None
     return TableView(
-        name=shown.name,
+        name=heading(shown.history.fight),
         phase=shown.history.fight.phase,
         round=seen.round,
         outcome=next(endings, None),

@@ -18,8 +18,14 @@ def test_values_change_the_copy_and_keep_the_rest(empty):
     assert empty["Wolf 2"].sheet.weapons == empty["Wolf"].sheet.weapons
 
 
-def test_enough_values_make_a_creature_on_the_spot_even_under_an_entrys_name(empty):
-    ork = empty.run("add Ork {sheet}")["Ork"]
+def test_an_entrys_name_brings_the_entry_however_many_values_come_with_it(empty):
+    empty.run("add Ork\nadd Ork {sheet}")
+    assert (empty["Ork 2"].entry, empty.life("Ork 2")) == ("Ork", 12)
+    assert empty["Ork 2"].sheet.armour == empty["Ork"].sheet.armour != ()
+
+
+def test_a_blank_one_has_only_what_is_typed(empty):
+    ork = empty.run("add Ork blank {sheet}")["Ork"]
     assert (ork.entry, ork.side, ork.sheet.armour, len(ork.sheet.weapons)) == ("", "foes", (), 1)
 
 

@@ -9,7 +9,7 @@ from encounters.core.wording import use_language
 
 @pytest.fixture
 def crowd(fight):
-    return fight.run("add Großer Bär ini=1 {sheet}\nadd Rat count=12 ini=1 {sheet}")
+    return fight.run("add Großer Bär ini=1 {sheet}\nadd Rat blank count=12 ini=1 {sheet}")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from bestiary.library import Bestiary
 from encounters.core.wording import Refusal
 from tests.contract.cast import WORDS, Fight
+from tests.contract.test_counters import stock
 from tests.contract.test_party import level_up
+from tests.storage.test_frozen import FROZEN
 from tui.pages.workspace import Workspace
 
 BEGIN = "party\nadd Grak ini=1 {sheet}\nstart\n"
@@ -261,3 +263,75 @@ def test_scripts_do_what_the_party_page_and_the_home_screen_do(over, cli, rules)
     assert (
         "Did you mean “Friday”" in cli("party", "show", "--party", "Fryday", "--rules", rules).err
     )
+
+
+def test_undoing_the_gift_that_made_a_counter_leaves_what_came_later(over, home, rules, camp):
+    two = over.another("two").run(BEGIN + "counter Anna Gold 12 max=none\nend")
+    camp("regain Anna Gold 100")
+    two.run("undo")
+    assert stock(over.another("later").run("party"), "Anna") == [("Gold", 100, None)]
+
+
+def weapons(fight, name):
+    later = fight.another(f"look {len(fight.encounter.home.fights())}").run("party")
+    return [(each.name, getattr(each, "qs", None)) for each in later[name].sheet.weapons]
+
+
+def test_two_finds_of_one_name_stay_two(over):
+    one, two = (over.another(name).run(BEGIN + "set Grak weapon=Dagger\nend") for name in "ab")
+    for fight in (one, two):
+        fight.run("give Grak Dagger to=Anna")
+    _, (first, qs), (second, same) = weapons(over, "Anna")
+    assert (first, second, qs) == ("Dagger", "Dagger 2", same)
+    two.run("undo")
+    assert weapons(over, "Anna")[1:] == [("Dagger", qs)]
+
+
+def test_undoing_a_loan_that_came_back_changes_nothing_and_says_so(over, camp):
+    camp("set Anna weapon=Dagger")
+    before = sorted(weapons(over, "Anna"))
+    two = over.another("two").run(BEGIN + "give Anna Dagger to=Bodo\nend")
+    camp("give Bodo Dagger to=Anna")
+    assert "Bodo no longer had Dagger" in " ".join(two.run("undo").encounter.take_notices())
+    assert sorted(weapons(over, "Anna")) == before
+
+
+def test_a_correction_before_a_second_start_is_booked_once(over, camp):
+    over.run("start\nend").run("amend step=7 7")
+    assert over.life("Anna") == camp()["Anna"] == 5
+
+
+def test_a_copy_from_outside_stays_one_when_its_original_is_renamed(over, home, camp):
+    shutil.copy(home.fight("fight"), home.fight("b"))
+    home.rename("fight", "c")
+    over.another("b").run("undo")
+    over.another("c").run("amend step=7 2")
+    assert camp()["Anna"] == 10
+
+
+def test_a_script_that_spells_a_hero_out_again_does_not_heal_them(over, camp):
+    over.another("two").run(
+        "add Anna side=heroes ini=3 {sheet}\nadd Grak ini=1 {sheet}\nstart\nend"
+    )
+    over.another("three").run("add Bodo side=foes ini=3\nadd Anna\nstart\nstatus Bodo dead\nend")
+    assert camp() == {"Anna": 7, "Bodo": 12}
+    assert over.another("four").run("party").order == ["Anna", "Bodo"]
+
+
+def test_a_level_up_that_comes_two_ways_counts_once(over, home, rules, camp):
+    two = over.another("two").run(BEGIN + "set Anna {life}_max=14")
+    level_up(home, rules, "Anna", **{WORDS[rules].life: 14})
+    two.run("end")
+    assert camp()["Anna"] == 9
+
+
+def test_amending_how_a_hero_joined_a_fight_of_version_1_reads_no_party(home):
+    for name, sample in (("one", "first"), ("two", "second")):
+        home.fight(name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(FROZEN / f"party-{sample}-v1.json", home.fight(name))
+    for name in ("one", "two"):
+        fight = Fight(home, "3w6", name, seed=1)
+        before = [(who.name, who.lp) for who in fight.state.lineup]
+        assert [
+            (who.name, who.lp) for who in fight.run("amend step=1 force").state.lineup
+        ] == before

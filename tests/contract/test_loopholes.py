@@ -38,9 +38,15 @@ def test_any_word_of_a_name_finds_it_if_it_is_unique(fight):
     assert "fits several" in fight.run("rename Bodo 'Bodo Rask'").refusal("damage Rask 1")
 
 
-@pytest.mark.parametrize("mark", "\u2028\u2029\x85\x0b\x0c\x1c\r")
-def test_only_a_line_feed_ends_a_line(fight, mark):
+@pytest.mark.parametrize("mark", "\u2028\u2029\x85\x0b\x0c\x1c")
+def test_only_a_real_line_end_ends_a_line(fight, mark):
     assert fight.run(f"narrate Rain{mark}damage Grak 5\r\nnext\r\n").life("Grak") == 12
+    assert fight.now == (1, "Bodo")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_script_may_come_with_any_systems_line_ends(fight, end):
+    assert fight.run(f"# a comment{end}damage Grak 5{end}next{end}").life("Grak") == 7
     assert fight.now == (1, "Bodo")
 
 

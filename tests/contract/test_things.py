@@ -75,7 +75,9 @@ def test_loot_never_changes_the_weapon_in_hand(fight):
 
 
 def test_a_looted_weapon_keeps_its_qs_and_takes_its_new_owners_skill(table):
-    script = "add A side=heroes ini=2 lep=9 at=15 pa=9 aw=5\nadd B ini=1 lep=9 weapon=Säbel at=8 qs=2 armour=Fell rs=1"
+    script = """
+        add A side=heroes ini=2 lep=9 at=15 pa=9 aw=5
+        add B ini=1 lep=9 weapon=Säbel at=8 qs=2 armour=Fell rs=1"""
     fight = table("dsa", f"{script}\ngive B Säbel to=A\ngive B Fell to=A")
     sabre = fight["A"].sheet.weapons[1]
     assert (sabre.qs, sabre.at, sabre.pa, fight.values("A")["rs_now"]) == (2, 15, 9, 0)

@@ -68,7 +68,7 @@ def test_a_follower_waits_for_the_fight_and_keeps_up(home, follow):
 def test_a_follower_ends_quietly_on_a_closed_pipe(home, follow, tmp_path):
     Fight(home, "dsa").run(TRIO)
     process = follow()
-    assert process.stdout.readline() == "fight\n"
+    assert process.stdout.readline() == "Fight\n"
     process.stdout.close()
     assert (process.wait(), (tmp_path / "stderr").read_text()) == (0, "")
 
@@ -76,7 +76,7 @@ def test_a_follower_ends_quietly_on_a_closed_pipe(home, follow, tmp_path):
 def test_a_follower_never_loads_textual(home, follow, tmp_path):
     Fight(home, "dsa").run(TRIO)
     process = follow(python=("-X", "importtime"))
-    assert process.stdout.readline() == "fight\n"
+    assert process.stdout.readline() == "Fight\n"
     imported = (tmp_path / "stderr").read_text()
     assert "encounters.log.feed" in imported
     assert "textual" not in imported
@@ -100,6 +100,6 @@ def test_a_follower_ends_when_its_terminal_hangs_up(home):
 
 def test_no_other_command_loads_the_web_view(home, follow, tmp_path):
     Fight(home, "dsa").run(TRIO)
-    assert follow(python=("-X", "importtime")).stdout.readline() == "fight\n"
+    assert follow(python=("-X", "importtime")).stdout.readline() == "Fight\n"
     imported = (tmp_path / "stderr").read_text()
     assert not any(name in imported for name in ("encounters.web", "cli.serve", "starlette"))

@@ -99,7 +99,7 @@ def test_no_odd_file_stops_the_others(fight, home, cli):
     home.fight("folder").mkdir()
     os.mkfifo(home.fight("pipe"))
     assert sorted(reasons(home)) == ["dangling", "folder", "loop", "pipe"]
-    assert (cli("list").status, cli("log").out.split()[0]) == (0, "fight")
+    assert (cli("list").status, cli("log").out.split()[0]) == (0, "Fight")
 
 
 def test_a_large_folder_is_not_read_again_until_it_changes(fight, home, monkeypatch):

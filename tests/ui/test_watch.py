@@ -37,9 +37,9 @@ async def test_no_key_changes_the_fight_or_leaves_the_screen(home, table):
 async def test_without_a_name_it_waits_and_goes_with_the_fight_in_play(home, table):
     async with watching(home, None) as players:
         assert "Waiting" in players.screen
-        table("3w6", f"{DUEL['3w6']}\nstart", name="ford")
+        table("3w6", f"{DUEL['3w6']}\ntitle The ford\nstart", name="one")
         assert await players.sees("ford")
-        table("dsa", f"{DUEL['dsa']}\nstart", name="bridge")
+        table("dsa", f"{DUEL['dsa']}\ntitle The bridge\nstart", name="two")
         assert await players.sees("bridge")
 
 

@@ -60,8 +60,8 @@ def test_the_stream_keeps_up_is_silent_on_secrets_and_outlasts_bad_files(home, f
     ford.run("narrate Mended.")
     assert last_line(next(stream)) == "Mended."
 
-    Fight(home, "3w6", "bridge").run(f"{TRIO}start\nnarrate Elsewhere.")
-    assert until(stream, "Elsewhere.")["name"] == "bridge"
+    Fight(home, "3w6", "bridge").run(f"{TRIO}title The bridge\nstart\nnarrate Elsewhere.")
+    assert until(stream, "Elsewhere.")["name"] == "The bridge"
 
 
 def test_the_address_outlasts_a_restart_until_a_new_one_is_asked_for(home, serve):

@@ -100,7 +100,7 @@ def test_the_code_and_the_advice_fit_80x24_over_ssh(home, monkeypatch, language,
     assert dark[:37] == [list(map(bool, row)) for row in expected]
     assert address in screen(shell)
     assert ("ssh -N -L 54321:127.0.0.1:54321 -p 2222 " in screen(shell)) != public
-    assert {"en": "stops it.", "de": "stoppt."}[language] in screen(shell)
+    assert {"en": "or with x.", "de": "oder mit x."}[language] in screen(shell)
 
 
 def test_a_home_networks_address_comes_before_a_containers(monkeypatch):
@@ -126,9 +126,9 @@ def export(ford, keys, path=None):
 
 def test_an_export_is_the_players_page_unless_asked_otherwise(ford, tmp_path, monkeypatch, cli):
     monkeypatch.chdir(tmp_path)
-    ford.run("note a trap\nattack Grak {hit}")
-    assert str(tmp_path / "ford.html") in export(ford, "").notice.text
-    assert (tmp_path / "ford.html").read_text("utf-8") == cli("log", "--format", "html").out
+    ford.run("title At the ford\nnote a trap\nattack Grak {hit}")
+    assert str(tmp_path / "At the ford.html") in export(ford, "").notice.text
+    assert (tmp_path / "At the ford.html").read_text("utf-8") == cli("log", "--format", "html").out
     export(ford, "fgb")
     told = cli("log", "--format", "markdown", "--gm", "--brief").out
     assert ((tmp_path / "ford (GM).md").read_text("utf-8"), "a trap" in told) == (told, True)

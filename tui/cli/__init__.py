@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import click
 
+from encounters.core.spelling import printable
 from encounters.core.wording import Refusal, tr, use_language
 from tui.cli import analysis, bestiary, fights, log, party, rules, screens
 from tui.cli.base import complaint, preferred_language
@@ -51,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         click.echo(complaint(error), err=True)
         status = 2
     except Refusal as refusal:
-        click.echo(str(refusal), err=True)
+        click.echo(printable(str(refusal)), err=True)
         status = 1
     except Exception as error:
         # Files say for themselves when they cannot be written, so this is the standard output.

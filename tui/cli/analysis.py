@@ -37,7 +37,7 @@ class _OddsData(Struct, omit_defaults=True):
 @json_option
 def odds(name: str, command: tuple[str, ...], as_json: bool) -> None:
     encounter = open_fight(name)
-    parsed = encounter.resolve(encounter.language.parse(" ".join(command)))
+    parsed = encounter.resolve(encounter.language.parse(" ".join(command), encounter.fight))
     if parsed.verb not in encounter.language.actions:
         raise Refusal("error.no_odds", verb=parsed.verb)
     fight = encounter.stage(parsed)

@@ -106,7 +106,9 @@ class Subcommand(click.Command):
         if isinstance(self, click.Group):
             with formatter.section(tr("cli.commands")):
                 formatter.write_dl([(n, tr(str(c.help))) for n, c in self.commands.items()])
-        options = [param for param in self.params if isinstance(param, click.Option)]
+        options = [
+            param for param in self.params if isinstance(param, click.Option) and not param.hidden
+        ]
         with formatter.section(tr("cli.options")):
             formatter.write_dl([(_spelt(option, ctx), tr(str(option.help))) for option in options])
 

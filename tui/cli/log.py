@@ -98,8 +98,13 @@ def _reader_gone() -> bool:
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="help.serve_port")
 @click.option("--url", metavar="URL", help="help.serve_url")
 @click.option("--new-token", is_flag=True, help="help.serve_token")
-def serve(name: str | None, host: str, port: int | None, url: str | None, new_token: bool) -> None:
+@click.option("--attached", is_flag=True, hidden=True)
+def serve(
+    name: str | None, host: str, port: int | None, url: str | None, new_token: bool, attached: bool
+) -> None:
     # Imported here, so that no other command pays for the web server.
-    from tui.cli.serve import run_server
+    from tui.cli.serve import end_with_input, run_server
 
+    if attached:
+        end_with_input()
     run_server(home(), name, host, port, url, new_token=new_token)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import click
 
+from encounters.core.spelling import printable
 from tui.kit.text import PALETTE, Line, shown
 
 
@@ -27,4 +28,4 @@ def styled(text: str, look: str) -> str:
 
 def print_lines(lines: Iterable[Line]) -> None:
     for line in lines:
-        click.echo("".join(styled(shown(text), look) for text, look in line).rstrip())
+        click.echo("".join(styled(shown(printable(text)), look) for text, look in line).rstrip())

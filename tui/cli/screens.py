@@ -1,5 +1,6 @@
 """The commands that open a screen. Pages are imported late, to keep the other commands quick."""
 
+import signal
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -38,7 +39,12 @@ def _run(opening: Callable[["Shell", Workspace], None], *, follows: bool = False
 
     from tui.terminal.app import KampfrundeApp
 
-    KampfrundeApp(shell).run(mouse=False)
+    app = KampfrundeApp(shell)
+    # Ending in the usual way gives the terminal its echo back.
+    signal.signal(signal.SIGTERM, lambda number, _: app.exit(return_code=128 + number))
+    app.run(mouse=False)
+    if app.return_code:
+        raise click.exceptions.Exit(app.return_code)
 
 
 @click.group(cls=Group, help="help.program", invoke_without_command=True)

@@ -38,6 +38,10 @@ class Prompt:
         """Whether a key that means nothing here was typed all the same, to be refused in sight."""
         return False
 
+    def is_outdated(self, only_added: bool) -> bool:
+        """Whether it no longer holds once another program has changed, or added to, its subject."""
+        return False
+
     def info(self, width: int) -> list[Line]:
         """What stands above the answer."""
         return []
@@ -157,6 +161,9 @@ class ListPrompt(Prompt):
             Binding({**moving.keys, **sideways}, moving.what, "←→"),
             bind("enter", tr("key.confirm"), self.items[self.marked].run),
         ]
+
+    def is_outdated(self, only_added: bool) -> bool:
+        return True
 
     def _move(self, step: int) -> None:
         self.marked = (self.marked + step) % len(self.items)

@@ -27,6 +27,7 @@ class HomePage(Page):
         self._top = 0
         self._drawn: list[Listed] = []
         self._parties = PartyChooser(self, workspace)
+        self._is_served = self._any_server()
 
     def _fights(self) -> list[Listed]:
         return sorted(
@@ -139,7 +140,16 @@ class HomePage(Page):
         self.host.say(tr("home.restored", name=self._chosen))
 
     def poll(self) -> bool:
-        return self._home.fights() != self._drawn
+        was, self._is_served = self._is_served, self._any_server()
+        return self._home.fights() != self._drawn or was != self._is_served
+
+    def _any_server(self) -> bool:
+        if not any(self._home.web.glob("server-*.json")):
+            return False
+        # Imported here, to keep the first frame quick.
+        from encounters.web.registry import ServerRegistry
+
+        return bool(ServerRegistry(self._home).running())
 
     def frame(self, width: int, height: int) -> Frame:
         if self._drawn != (listed := self._home.fights()):
@@ -173,7 +183,9 @@ class HomePage(Page):
                 for line in [(), *wrap(tr(key), width - 2, "faint" if fights else "", first="   ")]
             ]
         frame = {"main": patch(0, 0, width, height - PANEL_HEIGHT, lines)}
-        return self.with_panel(frame, width, height)
+        return self.with_panel(
+            frame, width, height, hint=tr("home.served") if self._is_served else ""
+        )
 
 
 def ask_for_rules(host: Host, workspace: Workspace, name: str) -> None:

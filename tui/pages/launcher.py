@@ -1,8 +1,5 @@
 """Getting a fight onto the screen."""
 
-import os
-from contextlib import suppress
-
 from bestiary.library import Bestiary
 from bestiary.starter import demo_script
 from encounters.commands.language import Command
@@ -22,7 +19,7 @@ def open_fight(host: Host, workspace: Workspace, name: str, rules: str | None = 
         if encounter.sources.parties.party(""):
             encounter.submit(Command("party"))
             host.say(tr("home.party"))
-    _show(host, workspace, encounter)
+    host.open(FightPage(host, workspace, encounter))
 
 
 def open_party(host: Host, workspace: Workspace, name: str, rules: str) -> None:
@@ -41,12 +38,4 @@ def open_demo(host: Host, workspace: Workspace, rules: str) -> None:
         set_up = Encounter(workspace.home, name, shipped, rules=rules, demo=True, rng=workspace.rng)
         set_up.run(demo_script(rules))
         encounter.refresh()
-    _show(host, workspace, encounter)
-
-
-def _show(host: Host, workspace: Workspace, encounter: Encounter) -> None:
-    # Followers without a name go with the fight that was touched last.
-    if encounter.fight.phase == "running":
-        with suppress(OSError):
-            os.utime(workspace.home.fight(encounter.name))
     host.open(FightPage(host, workspace, encounter))

@@ -17,6 +17,8 @@ from tui.terminal.widgets import WIDGETS
 _POLL_SECONDS = 0.15
 # Enter typed before the app has taken over the terminal arrives as a line feed.
 _SAME_KEYS = {"ctrl+j": "enter", "ctrl+h": "backspace"}
+# The kitty keyboard protocol tells when Shift is still down from the letter before.
+_SAME_KEYS |= {"shift+space": " ", "shift+enter": "enter", "shift+backspace": "backspace"}
 # Some terminals report Shift and its kin as keys of their own.
 _MODIFIERS = ("left_", "right_", "iso_level", "caps_lock", "num_lock")
 

@@ -6,6 +6,7 @@ together with the next key, and spins when the terminal has hung up.
 
 import os
 import re
+import sys
 from codecs import getincrementaldecoder
 from contextlib import suppress
 from select import select
@@ -28,6 +29,11 @@ def mark_escapes(text: str) -> str:
 
 
 class SshDriver(LinuxDriver):
+    def start_application_mode(self) -> None:
+        # Textual draws on standard error, which people send to a file.
+        self._file = sys.__stdout__
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+
     def write(self, data: str) -> None:
         # Not by Textual's writer thread, which would wait milliseconds for this one to let it run.
         # A terminal that has hung up is the reader's business.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from encounters.core.mechanics import conditions
+from encounters.core.mechanics import conditions, initiative
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.sides import Side
 from encounters.core.model.state import Combatant, Fight
@@ -85,7 +85,7 @@ def _lineup(
             afflicted=bool(who.conditions),
             group=who.group,
             kind=who.entry or who.group,
-            initiative=who.initiative,
+            initiative=initiative.current(system, who),
             points=tuple([track.of(who) for track in system.tracks]),
             cells=cells[who.id],
             state=words,
@@ -100,7 +100,7 @@ def state(system: System, fight: Fight, who: Combatant, *, terse: bool = False) 
     words = [label(who.status)] if who.status != "active" else []
     if who.hidden:
         words.append(msg("grid.arrives", round=who.arrives) if who.arrives else label("hidden"))
-    held = [conditions.describe(each, who, fight) for each in who.conditions]
+    held = [conditions.describe(each, who, fight) for each in conditions.listed(who)]
     if who.status == "active" and not system.can_act(who):
         # What keeps someone from acting must not be what a narrow column cuts off.
         words += [Msg("grid.unable"), *system.badges(who), *held]

@@ -1,6 +1,6 @@
 """How the heroes are: life, counters, conditions, and the gear that needs repair."""
 
-from encounters.core.mechanics.conditions import describe
+from encounters.core.mechanics.conditions import describe, listed
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
@@ -21,7 +21,7 @@ def hero_lines(system: System, fight: Fight, who: Combatant, width: int) -> list
     items += [
         ((f"{stock.name} ", "faint"), (stock.share, "")) for stock in counters(system.layout, who)
     ]
-    items += [plain(say(describe(held, who, fight)), "warn") for held in who.conditions]
+    items += [plain(say(describe(held, who, fight)), "warn") for held in listed(who)]
     items += [plain(say(badge), "warn") for badge in system.badges(who)]
     if worn := system.presentation.worn(who.sheet):
         items += [plain(tr("party.repair"), "faint"), *(plain(say(each), "warn") for each in worn)]

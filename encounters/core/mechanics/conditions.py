@@ -1,6 +1,6 @@
 """Conditions: what they add to values, and how they run out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import filterfalse
 
 from msgspec.structs import replace
@@ -18,12 +18,19 @@ _ROMAN = {1: "I", 2: "II", 3: "III", 4: "IV"}
 def modifiers(who: Combatant, key: str) -> tuple[Term, ...]:
     if not who.conditions:
         return ()
-    return tuple(
-        (label(condition.name), amount * (condition.level or 1))
-        for condition in who.conditions
-        for modified, amount in condition.modifiers
-        if modified == key
-    )
+    return tuple([(label(name), amount) for name, amount in modified(who, key).items()])
+
+
+def modified(who: Combatant, key: str) -> dict[str, int]:
+    """By the condition's name. Levels add up, and otherwise the strongest of a name counts."""
+    levelled: dict[str, int] = {}
+    found: dict[str, int] = {}
+    for held in who.conditions:
+        for amount in (amount for each, amount in held.modifiers if each == key):
+            if held.level:
+                amount = levelled[held.name] = levelled.get(held.name, 0) + amount * held.level
+            found[held.name] = max(found.get(held.name, 0), amount, key=abs)
+    return found
 
 
 def until_next_turn(condition: Condition, owner: Combatant) -> Condition:
@@ -42,11 +49,11 @@ def by_rounds(condition: Condition) -> Condition:
 
 
 def impose(scene: Scene[F], who: F, condition: Condition) -> F:
-    """Levels add up. Any other condition does not stack: it starts afresh."""
+    """Levels add up. Any other condition does not stack, but each keeps its own duration."""
     who = scene[who.id]
     if not (condition.level and who.level(condition.name)):
-        others = (held for held in who.conditions if held.name != condition.name)
-        return scene.change(who, conditions=(*others, condition))
+        is_new = condition not in who.conditions
+        return scene.change(who, conditions=(*who.conditions, condition)) if is_new else who
     room = scene.system.top_level(condition.name) - who.level(condition.name)
     conditions, level = list(who.conditions), min(condition.level, room)
     for index, held in enumerate(conditions):
@@ -74,14 +81,15 @@ def with_level(name: str, level: int) -> Text:
     return msg("log.named", name=label(name), value=_ROMAN.get(level, str(level)))
 
 
-def tell_eased(scene: Scene[F], who: F, name: str) -> None:
+def tell_eased(scene: Scene[F], before: F, name: str) -> None:
     """That a condition has ended, or what is left of its levels."""
-    who = scene[who.id]
-    if who.has(name):
+    who = scene[before.id]
+    if not who.has(name):
+        scene.tell("log.condition_ends", who, public=before.shows(name), condition=label(name))
+    elif who.level(name) != before.level(name):
         left = with_level(name, scene.system.levels(who).get(name, 0))
-        scene.tell("log.condition", who, public=True, condition=left)
-    else:
-        scene.tell("log.condition_ends", who, public=True, condition=label(name))
+        is_open = not any(held.secret for held in before.conditions if held.name == name)
+        scene.tell("log.condition", who, public=is_open, condition=left)
 
 
 def lift(scene: Scene[F], who: F, ends: Callable[[Condition], bool]) -> F:
@@ -94,33 +102,75 @@ def lift(scene: Scene[F], who: F, ends: Callable[[Condition], bool]) -> F:
 def tick(scene: Scene[F], anchor: int | None, *, at_end: bool) -> None:
     """Count down what hangs on the start or end of a turn or, with no anchor, of a round."""
     for who in scene.fight.combatants.values():
-        if not who.conditions or not any(
-            held.clock and held.anchor == anchor for held in who.conditions
-        ):
-            continue
-        kept, ended = [], []
-        for held in who.conditions:
-            if not held.clock or held.anchor != anchor or (held.clock == "end") != at_end:
-                kept.append(held)
-            elif held.left > 1:
-                kept.append(replace(held, left=held.left - 1))
-            else:
-                ended.append(held.name)
-        scene.change(who, conditions=tuple(kept))
-        for name in dict.fromkeys(ended):
-            tell_eased(scene, who, name)
+        if who.conditions:
+            _count_conditions(scene, who, anchor, at_end=at_end)
+        if (clock := who.countdown) and _is_due(clock, anchor, at_end=at_end):
+            scene.change(who, countdown=replace(clock, skips=False))
+            if not clock.skips:
+                scene.system.counts_down(scene, scene[who.id])
 
 
-def unanchor(scene: Scene[F], gone: Callable[[int], bool]) -> None:
-    """Let the rounds count for conditions whose anchor will have no more turns."""
+def _is_due(held: Condition, anchor: int | None, *, at_end: bool) -> bool:
+    return bool(held.clock) and held.anchor == anchor and (held.clock == "end") == at_end
+
+
+def _count_conditions(scene: Scene[F], who: F, anchor: int | None, *, at_end: bool) -> None:
+    kept, ended = [], []
+    for held in who.conditions:
+        if not _is_due(held, anchor, at_end=at_end):
+            kept.append(held)
+        elif held.skips or held.left > 1:
+            kept.append(replace(held, left=held.left - (not held.skips), skips=False))
+        elif held.times:
+            # The order has changed, and it stays until its harm has come as often as it should.
+            kept.append(replace(held, anchor=who.id, left=held.times))
+        else:
+            ended.append(held.name)
+    scene.change(who, conditions=tuple(kept))
+    for name in dict.fromkeys(ended):
+        tell_eased(scene, who, name)
+
+
+def unanchor(scene: Scene[F], gone: Collection[int]) -> None:
+    """What hangs on a turn that will not come again keeps its place in the order."""
+
+    def moved(held: Condition) -> Condition:
+        return _at_same_place(scene.fight, held, gone) if held.anchor in gone else held
+
     for who in scene.fight.lineup:
-        loose = (by_rounds(c) if c.anchor and gone(c.anchor) else c for c in who.conditions)
-        scene.change(who, conditions=tuple(loose))
+        countdown = who.countdown and moved(who.countdown)
+        scene.change(who, conditions=tuple(map(moved, who.conditions)), countdown=countdown)
+
+
+def _at_same_place(fight: Fight[F], held: Condition, gone: Collection[int]) -> Condition:
+    """That is the start of the next one's turn or, after the last, the change of round."""
+    if fight.phase != "running" or held.anchor is None:
+        return by_rounds(held)
+
+    def has_begun(who: Combatant) -> bool:
+        return who.delaying or who.last_round >= fight.round
+
+    anchor = fight.combatants[held.anchor]
+    is_over = anchor.last_round >= fight.round and anchor.id not in fight.turn
+    is_through = held.skips or (is_over if held.clock == "end" else has_begun(anchor))
+    later = (who for who in fight.lineup[fight.order.index(anchor.id) :] if who.id not in gone)
+    heir = next((c for c in later if not c.arrives and (is_through or not has_begun(c))), None)
+    skips = is_through and not (heir and has_begun(heir))
+    return replace(held, clock="rounds", anchor=heir.id if heir else None, skips=skips)
+
+
+def listed(who: Combatant) -> list[Condition]:
+    """Of several without levels that have the same name, only the one that lasts longest."""
+    longest = sorted(who.conditions, key=lambda held: (not held.clock, held.left))
+    last = {held.name: held for held in longest if not held.level}
+    return [held for held in who.conditions if held.level or last[held.name] is held]
 
 
 def describe(condition: Condition, owner: Combatant, fight: Fight[F]) -> Text:
     """A condition's name with what is left of it."""
     name = with_level(condition.name, condition.level)
+    if condition.secret:
+        name = msg("badge.secret", name=name)
     if condition.clock is None:
         return name
     if condition.clock == "rounds" or condition.anchor is None or condition.left > 1:

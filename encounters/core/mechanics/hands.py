@@ -38,19 +38,27 @@ def take_in_hand(scene: Scene[F], who: F, name: str) -> F:
     if not name or is_bare(name):
         return who
     if not is_disarmed(who):
-        return who if who.wielded == name else scene.change(who, wielded=name)
+        return who if who.wielded == name else _switch(scene, who, name)
     lost = on_the_ground(scene, who)
     if name in lost:
         scene.forbid(msg("blocked.lost_weapon", name=who.name, weapon=name))
-    scene.change(who, wielded=name, lost=tuple(each for each in lost if each != name))
-    return lift(scene, who, lambda held: held.name == DISARMED)
+    scene.change(who, lost=tuple(each for each in lost if each != name))
+    return _switch(scene, who, name)
+
+
+def _switch(scene: Scene[F], who: F, name: str) -> F:
+    if who.has(DISARMED):
+        # What lay on the ground was in nobody's hand.
+        scene.system.wields(scene, who)
+    who = lift(scene, scene.change(who, wielded=name), lambda held: held.name == DISARMED)
+    scene.system.wields(scene, who)
+    return scene[who.id]
 
 
 def pick_up(scene: Scene[F], who: F) -> F:
     """The weapon that was lost last."""
     *others, last = on_the_ground(scene, who) or (who.wielded,)
-    scene.change(who, wielded=last, lost=tuple(others))
-    return lift(scene, who, lambda held: held.name == DISARMED)
+    return _switch(scene, scene.change(who, lost=tuple(others)), last)
 
 
 def nothing_lost(who: Combatant) -> Msg | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from encounters.core.model.state import F
-from encounters.core.play.scene import Scene
+from encounters.core.play.scene import Ruleset, Scene
 from encounters.core.questions import Roll, Total
 from encounters.core.wording import Refusal, label, msg
 
@@ -17,16 +17,37 @@ def roll_initiative(scene: Scene[F], handles: Iterable[int]) -> None:
             dice = scene.system.initiative(who)
             value = dice.bonus
             if dice.number:
-                value += scene.roll(Roll("roll", who, label("ini"), dice, Total()))
+                value += scene.roll(Roll("roll", who, label("ini"), dice, Total(), binding=True))
                 scene.tell(
                     "log.initiative", who, figure=msg("log.number", number=value), public=False
                 )
         shared[who.group] = value
-        scene.change(who, initiative=value)
+        settle_on(scene, who, value)
+
+
+def settle_on(scene: Scene[F], who: F, value: int | None) -> None:
+    lost = None if value is None else scene.system.initiative_lost(scene[who.id])
+    scene.change(who, initiative=value, initiative_lost=lost)
+
+
+def current(system: Ruleset[F], who: F) -> int | None:
+    """The settled number, shifted by what has lowered or raised it since."""
+    if who.initiative is None or who.initiative_lost is None:
+        return who.initiative
+    return who.initiative + who.initiative_lost - system.initiative_lost(who)
+
+
+def reorder_shifted(scene: Scene[F]) -> None:
+    """At the change of round. A group keeps its place."""
+    lost = scene.system.initiative_lost
+    for who in [c for c in scene.fight.combatants.values() if c.initiative_lost != lost(c)]:
+        settle_on(scene, who, now := current(scene.system, who))
+        if now != who.initiative and not who.group:
+            slot_in(scene, [who.id])
 
 
 def _rank(scene: Scene[F], who: F) -> tuple[int, int]:
-    return -(who.initiative or 0), -scene.system.initiative(who).bonus
+    return -(current(scene.system, who) or 0), -scene.system.initiative(who).bonus
 
 
 def by_initiative(scene: Scene[F]) -> tuple[int, ...]:

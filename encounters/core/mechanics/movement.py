@@ -123,6 +123,16 @@ def free_near(fight: Fight[F], cell: Cell) -> Cell | None:
     return next((near for near in rings if near not in taken and near not in board.walls), None)
 
 
+def find_room(scene: Scene[F], who: F) -> None:
+    """Whoever gets up on a field that has been taken gets up on the nearest free one."""
+    others = (c for c in scene.fight.combatants.values() if c.id != who.id)
+    if scene.fight.board and who.occupies and any(c.occupies == who.occupies for c in others):
+        cell = free_near(scene.fight, who.occupies)
+        risen = scene.change(who, position=cell, trail=())
+        if cell:
+            scene.tell("log.placed", risen, public=True, cell=cell_name(cell))
+
+
 def entrance(fight: Fight[F], side: Side) -> tuple[Cell, str]:
     """Where a side's reinforcements come in, and their facing.
 

@@ -10,7 +10,12 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from encounters.core.mechanics.conditions import lift, tick
-from encounters.core.mechanics.initiative import by_initiative, reorder, roll_initiative
+from encounters.core.mechanics.initiative import (
+    by_initiative,
+    reorder,
+    reorder_shifted,
+    roll_initiative,
+)
 from encounters.core.mechanics.movement import entrance, free_near
 from encounters.core.mechanics.sightings import sight, tell_of
 from encounters.core.model.sides import victor
@@ -119,6 +124,10 @@ def _next_round(scene: Scene[F]) -> None:
         call_in(scene, due)
     if number > 1:
         tick(scene, None, at_end=False)
+        reorder_shifted(scene)
+    elif scene.fight.told_round is not None:
+        # A fight that has begun is in round 1, whoever opens it.
+        _tell_round(scene)
     scene.system.round_starts(scene)
 
 
@@ -167,22 +176,27 @@ def _open_turn(scene: Scene[F], band: Sequence[F]) -> tuple[int, ...]:
 
 
 def _begin_turn(scene: Scene[F], who: F) -> bool:
-    """Whether they came to their turn able to take it."""
-    fight, able = scene.fight, who.status == "active" and not who.has(SURPRISED)
-    if fight.told_round is not None and not who.hidden and who.status == "active":
-        _tell_round(scene)
-    if able:
-        scene.tell("log.turn", who, tone="turn", public=True)
+    """Whether they can take their turn. Whoever rises as it starts can."""
+    stood, ready = who.status == "active", not who.has(SURPRISED)
+    if stood:
+        _announce(scene, who, ready=ready)
     if who.delaying:
         # A delayed turn is taken up, and does not begin again.
-        scene.change(who, last_round=fight.round, delaying=False, hurries=False)
-    else:
-        actions = who.sheet.actions
-        who = scene.change(
-            who, last_round=fight.round, hurries=False, actions_left=actions, trail=()
-        )
-        scene.system.turn_starts(scene, who)
-    return able
+        scene.change(who, last_round=scene.fight.round, delaying=False, hurries=False)
+        return ready
+    number, actions = scene.fight.round, who.sheet.actions
+    who = scene.change(who, last_round=number, hurries=False, actions_left=actions, trail=())
+    scene.system.turn_starts(scene, who)
+    if not stood and scene[who.id].status == "active":
+        _announce(scene, scene[who.id], ready=ready)
+    return ready
+
+
+def _announce(scene: Scene[F], who: F, *, ready: bool) -> None:
+    if scene.fight.told_round is not None and not who.hidden:
+        _tell_round(scene)
+    if ready:
+        scene.tell("log.turn", who, tone="turn", public=True)
 
 
 def _pass_over(scene: Scene[F], who: F) -> None:
@@ -236,6 +250,8 @@ def end(scene: Scene[F]) -> None:
             actions_left=0,
             trail=(),
             initiative=None,
+            initiative_lost=None,
+            countdown=None,
             turned_from=None,
             engaged=0,
             hurries=False,

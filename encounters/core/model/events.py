@@ -104,6 +104,8 @@ class Told(Fact, frozen=True, kw_only=True):
     means: str = ""
     # Whether it only repeats for the players what the GM has been told.
     echo: bool = False
+    # Whether the deed was meant to do its target good.
+    helps: bool = False
     harm: int = 0
     workings: tuple[Rolled | Reckoned, ...] = ()
     public: bool = False

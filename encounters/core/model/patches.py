@@ -7,7 +7,7 @@ of gear, a bare name for that piece as it is.
 import msgspec
 
 from encounters.core.model.fields import build, plain, written
-from encounters.core.model.sheets import Layout, S, Sheet
+from encounters.core.model.sheets import Layout, S, Sheet, own_fields
 from encounters.core.wording import Refusal, Text, label, msg
 
 
@@ -43,14 +43,26 @@ def patched(sheet: S, patch: str) -> S:
 
 
 def differences(layout: Layout, before: Sheet, after: Sheet) -> list[Text]:
-    """Values with what they are now, and gear by name."""
+    """Values with what they were and are, and gear that came or went by name."""
     values: list[Text] = [
-        msg("log.named", name=label(key), value=written(now) or "–")
+        msg("log.change", what=label(key), before=written(was) or "–", after=written(now) or "–")
         for key, field in layout.fields.items()
-        if (now := getattr(after, field.attribute)) != getattr(before, field.attribute)
+        if (now := getattr(after, field.attribute)) != (was := getattr(before, field.attribute))
     ]
-    old, new = ([piece for _, piece in layout.gear(sheet)] for sheet in (before, after))
-    return [
-        *values,
-        *dict.fromkeys(piece.name for piece in (*old, *new) if (piece in old) != (piece in new)),
-    ]
+    old, new = ({piece.name: piece for _, piece in layout.gear(each)} for each in (before, after))
+    for name in old | new:
+        if name not in old or name not in new or type(old[name]) is not type(new[name]):
+            values.append(name)
+            continue
+        values += [
+            msg(
+                "log.change",
+                what=msg("log.named", name=name, value=label(key)),
+                before=written(was) or "–",
+                after=written(now) or "–",
+            )
+            for key, field in own_fields(type(new[name])).items()
+            if (now := getattr(new[name], field.attribute))
+            != (was := getattr(old[name], field.attribute))
+        ]
+    return values

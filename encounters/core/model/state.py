@@ -39,6 +39,12 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     # Dice that are rolled when the owner's turn starts.
     harm: str = ""
     heal: str = ""
+    # How often those are still to come, where that is fixed.
+    times: int | None = None
+    # Whether the clock passes over its next tick.
+    skips: bool = False
+    # Whether players are kept from knowing of it.
+    secret: bool = False
 
 
 class Membership(Struct, frozen=True, omit_defaults=True):
@@ -77,12 +83,18 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
     engaged: int = 0
     # Weapons that were knocked out of its hand and still lie on the ground.
     lost: tuple[str, ...] = ()
-    # A levelled one is listed once for each duration that it has.
+    # Each is listed once for each duration that it has.
     conditions: tuple[Condition, ...] = ()
+    # A clock that ticks for the system once a round, at the same place in the order.
+    countdown: Condition | None = None
+    # For each track, the points lost that a lowered maximum has no room for.
+    overdrawn: tuple[tuple[str, int], ...] = ()
     # What has been taken from each counter.
     spent: tuple[tuple[str, int], ...] = ()
 
     initiative: int | None = None
+    # What armour and the like took off it when it was settled.
+    initiative_lost: int | None = None
     # The last round in which the turn came to, or went past, this combatant.
     last_round: int = 0
     delaying: bool = False
@@ -115,6 +127,10 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
     def has(self, name: str) -> bool:
         return bool(self.conditions) and any(held.name == name for held in self.conditions)
 
+    def shows(self, name: str) -> bool:
+        """Whether it has that condition for players to see."""
+        return any(held.name == name and not held.secret for held in self.conditions)
+
     def level(self, name: str) -> int:
         return sum([held.level for held in self.conditions if held.name == name])
 
@@ -146,6 +162,8 @@ class Fight(Struct, Generic[F], frozen=True, gc=False):
     told_round: int | None = None
     # Whether heroes learn how much damage they deal.
     discloses: bool = True
+    # What players read as its heading.
+    title: str = ""
     # Not empty once a whole party has been brought. Versions 1 and 2 noted its state here.
     party: str = ""
     # The name of that party, unless it is the usual one.

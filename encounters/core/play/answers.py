@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -57,6 +58,21 @@ def objection(roll: Roll[V], answer: Answer) -> Refusal | None:
     return None
 
 
+def _more_than_one_die(roll: Roll[V], answer: Answer) -> Refusal | None:
+    old, new, (number, sides, _) = roll.first, answer.faces, roll.dice
+    if not (old and new):
+        return None
+    if len(old) == len(new) == number and not answer.summed:
+        fits = (Counter(new) - Counter(old)).total() <= 1
+    else:
+        before, now = sum(old), sum(new) - (total(roll.terms) if answer.summed else 0)
+        could_be = (
+            n for n in range(1, sides + 1) if number - 1 <= before - n <= (number - 1) * sides
+        )
+        fits = any(1 <= now - before + face <= sides for face in (old if old[1:] else could_be))
+    return None if fits else Refusal("error.one_die")
+
+
 def missing(blank: Blank) -> Refusal:
     key = f"{blank.gear}.{blank.field.key}" if blank.gear else blank.field.key
     line = shlex.join(["set", blank.who.name, f"{key}=N"])
@@ -85,7 +101,7 @@ class Answers:
 
     def roll(self, roll: Roll[V]) -> Answer:
         answer = self._take(roll)
-        if answer and (refusal := objection(roll, answer)):
+        if answer and (refusal := objection(roll, answer) or _more_than_one_die(roll, answer)):
             # Dice kept from an earlier try may belong to a roll that no longer happens.
             if answer.who is None:
                 raise refusal
@@ -95,7 +111,7 @@ class Answers:
             answer = Answer(roll.kind, self._throw(roll))
         elif answer.summed:
             answer = replace(answer, faces=(answer.faces[0] - total(roll.terms),), summed=False)
-        return self._use(roll, answer)
+        return self._use(roll, replace(answer, binding=roll.binding or roll.chore))
 
     def choose(self, choice: Choice) -> str:
         answer, values = self._take(choice), [option.value for option in choice.options]

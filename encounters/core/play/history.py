@@ -126,6 +126,12 @@ class History:
             earlier.add(entry)
         return earlier
 
+    def extends(self, other: Self) -> bool:
+        """Whether steps have only been added since, so that the others keep their numbers."""
+        known = len(other.journal)
+        continues = self.journal[:known][-1:] == other.journal[-1:]
+        return continues and all(isinstance(each, Step) for each in self.journal[known:])
+
     def number_of(self, house_rules: dict[str, Any]) -> int:
         if house_rules not in self.house_rules:
             self.house_rules.append(house_rules)

@@ -82,7 +82,7 @@ class RecordedScene(Scene[F, R]):
         floor: int | None = None,
     ) -> None:
         floor = floor if floor is not None and total(terms) < floor else None
-        public = bool(of and of.known)
+        public = bool(of and of.known) and not _gives_away(of, terms)
         self.workings.append(Reckoned(text=text, terms=_shown(terms), floor=floor, public=public))
 
     def tell(
@@ -98,6 +98,7 @@ class RecordedScene(Scene[F, R]):
         others: Sequence[F] = (),
         means: str = "",
         echo: bool = False,
+        helps: bool = False,
         public: bool = False,
         **args: Arg,
     ) -> None:
@@ -122,12 +123,19 @@ class RecordedScene(Scene[F, R]):
             # One that was made on the spot is only called "Weapon".
             means="" if find(means, ["weapon"]) else means,
             echo=echo,
+            helps=helps,
             harm=harm,
             workings=tuple(self.workings),
             public=public,
         )
         self.workings.clear()
         self.events.append(told)
+
+
+def _gives_away(who: Combatant | None, terms: tuple[Term, ...]) -> bool:
+    """Whether one of the terms comes from a secret condition of theirs."""
+    secrets = [label(held.name) for held in who.conditions if held.secret] if who else []
+    return any(name in secrets for name, _ in terms)
 
 
 def _role(who: Combatant) -> Role:
@@ -141,7 +149,10 @@ def _shown(terms: tuple[Term, ...]) -> tuple[Term, ...]:
 def _rolled(roll: Roll[V], answer: Answer, verdict: V) -> Rolled:
     players_see: Literal["all", "faces", "nothing"] = "nothing"
     if not roll.secret and (roll.who is None or roll.who.known):
-        players_see = "faces" if roll.against and not roll.against.known else "all"
+        is_veiled = (roll.against and not roll.against.known) or any(
+            _gives_away(each, roll.terms) for each in (roll.who, roll.against)
+        )
+        players_see = "faces" if is_veiled else "all"
     result = roll.judge.result(answer.faces) if answer.faces else None
     remark = label(answer.word) if answer.word else roll.judge.remark(verdict)
     if result is not None and roll.needed is not None:

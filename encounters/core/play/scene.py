@@ -69,6 +69,10 @@ class Ruleset(Generic[F, R]):
     @abstractmethod
     def initiative(self, fighter: F) -> Dice: ...
 
+    def initiative_lost(self, fighter: F) -> int:
+        """What of that armour, injury and conditions have taken off."""
+        return 0
+
     def top_level(self, name: str) -> int:
         return limits.LEVELS
 
@@ -110,6 +114,12 @@ class Ruleset(Generic[F, R]):
     def turn_ends(self, scene: Scene[F, Any], fighter: F) -> None:
         """The same for the end of a turn, or of one that went by."""
 
+    def counts_down(self, scene: Scene[F, Any], fighter: F) -> None:
+        """A round has passed on the fighter's countdown."""
+
+    def wields(self, scene: Scene[F, Any], fighter: F) -> None:
+        """Whatever follows from having another weapon in hand."""
+
     def fight_ends(self, scene: Scene[F, Any]) -> None:
         """Settle what is due when the fight is over."""
 
@@ -117,7 +127,7 @@ class Ruleset(Generic[F, R]):
         """Whatever follows from spending an action on that."""
 
     def harmed(self, scene: Scene[F, Any], fighter: F, before: F, points: int) -> None:
-        """Whatever follows from losing points, short of falling."""
+        """Whatever follows from losing points, for someone who stood until then."""
 
     def overflows(self, scene: Scene[F, Any], fighter: F, points: int) -> None:
         """Harm beyond the last point of life."""
@@ -251,6 +261,7 @@ class Scene(NextMoment[F], Generic[F, R]):
         others: Sequence[F] = (),
         means: str = "",
         echo: bool = False,
+        helps: bool = False,
         public: bool = False,
         **args: Arg,
     ) -> None:

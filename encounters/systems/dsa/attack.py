@@ -11,6 +11,7 @@ from encounters.core.dice import round_half_up
 from encounters.core.mechanics.conditions import with_level
 from encounters.core.mechanics.counters import pay
 from encounters.core.mechanics.hands import take_in_hand
+from encounters.core.mechanics.turns import SURPRISED
 from encounters.core.params import Flag, Number, Several, Someone, Toggles
 from encounters.core.questions import Option
 from encounters.core.targets import EXTRA, MOD, TARGET, WEAPON, check_target
@@ -42,6 +43,8 @@ def attack(
     board, targets = scene.fight.board, (target,) if isinstance(target, int) else target
     attacker = take_in_hand(scene, attacker, weapon)
     held = values.in_hand(attacker, weapon)
+    if attacker.from_afar != held.ranged:
+        attacker = scene.change(attacker, from_afar=held.ranged)
     blow = Blow(to_hit=((label("mod"), -mod),), damage=((label("extra"), extra),), weapon=held.name)
     sweep: tuple[int, ...] = (0,)
     if more:
@@ -146,6 +149,8 @@ def passing(
     mod: int = 0,
 ) -> None:
     check_target(scene, attacker, scene[target])
+    if attacker.has(SURPRISED):
+        scene.forbid(msg("dsa.no_soi", name=attacker.name))
     if reason := out_of_reach(scene, attacker, scene[target]):
         scene.forbid(reason)
     pass_by(scene, attacker, scene[target], zone, mod, undefended=undefended)
@@ -170,7 +175,8 @@ def kept_actions(rules: Rules) -> Iterator[Action]:
             )
             target = Someone("target", positional=True, enemy=True, asked=True)
             yield action(
-                partial(manoeuvres.perform, key, manoeuvre), (target, MOD) if needs_target else ()
+                partial(manoeuvres.perform, key, manoeuvre),
+                (target, ZONE, MOD) if needs_target else (),
             )
         else:
             several = Several("target", positional=True, required=True, enemy=True)

@@ -7,18 +7,22 @@ from collections.abc import Callable, Hashable, Mapping
 from enum import IntEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.core.dice import W20, Faces, parse_pool
 from encounters.core.health import harm
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.missing_numbers import complete_gear
+from encounters.core.mechanics.turns import SURPRISED
 from encounters.core.model.events import Term
+from encounters.core.play.scene import Ruleset
 from encounters.core.questions import Judge, Roll, Total, total
 from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, passes, with_means
 from encounters.systems.dsa.defence import UNDEFENDED, Defence, defend
 from encounters.systems.dsa.quality import mark_used, wear
+from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LEP, Fighter, Scene, Weapon
 from encounters.systems.dsa.values import Terms
 from encounters.systems.dsa.zones import beyond_reach, zone_damage, zone_of
@@ -186,6 +190,7 @@ def thrown(
     *,
     final: bool = False,
     target: Fighter | None = None,
+    binding: bool = False,
 ) -> Terms:
     """Roll damage such as 1W6+2."""
     *others, dice = parse_pool(notation)
@@ -194,10 +199,17 @@ def thrown(
     name = label("damage")
     earlier: Terms = ()
     for each in others:
-        earlier += (("", scene.roll(Roll("damage", who, name, each, Total(), target=target))),)
+        earlier += (
+            (
+                "",
+                scene.roll(
+                    Roll("damage", who, name, each, Total(), target=target, binding=binding)
+                ),
+            ),
+        )
     added = (*earlier, ("", dice.bonus), *added)
     roll = Roll("damage", who, name, dice, Total(), added, target=target, final=final, adds_up=True)
-    return ("", scene.roll(roll)), *added
+    return ("", scene.roll(replace(roll, binding=True) if binding else roll)), *added
 
 
 def hurt(
@@ -235,7 +247,7 @@ def hurt(
 
 
 def _fumble(scene: Scene, attacker: Fighter, *, final: bool) -> None:
-    terms = thrown(scene, attacker, scene.rules.original.fumble_damage, final=final)
+    terms = thrown(scene, attacker, scene.rules.original.fumble_damage, final=final, binding=True)
     scene.reckon(label("damage"), terms, of=attacker)
     harm(scene, "dsa.fumbles", None, attacker, LEP, max(0, total(terms)))
 
@@ -261,6 +273,11 @@ def pass_by(
     strike(scene, attacker, target, blow)
 
 
+def threatens(system: Ruleset[Fighter, Rules], fighter: Fighter) -> bool:
+    """Sphere of Influence: everyone has one who can act and is not surprised."""
+    return system.can_act(fighter) and not fighter.has(SURPRISED)
+
+
 def out_of_reach(scene: Scene, attacker: Fighter, target: Fighter) -> Msg | None:
     return beyond_reach(scene.fight.board, attacker, target, values.soi(scene.rules, attacker))
 
@@ -268,7 +285,7 @@ def out_of_reach(scene: Scene, attacker: Fighter, target: Fighter) -> Msg | None
 def _opening(scene: Scene, striker: int, struck: int) -> None:
     """The Passierschlag that a risky miss or a perfect defence gives."""
     attacker, target = scene[striker], scene[struck]
-    able = scene.system.can_act(attacker) and target.status == "active"
+    able = threatens(scene.system, attacker) and target.status == "active"
     if able and not out_of_reach(scene, attacker, target):
         pass_by(scene, attacker, target)
 

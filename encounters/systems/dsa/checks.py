@@ -16,6 +16,7 @@ from encounters.systems.dsa import hampering, values
 from encounters.systems.dsa.hampering import COMBAT_VALUES, Subject, hampered
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import ATTRIBUTES, Fighter, Scene, Talent
+from encounters.systems.dsa.values import Terms
 
 _SPOKEN = {"success": True, "failure": False}
 SELF_CONTROL = "self_control"
@@ -31,6 +32,7 @@ USUAL_TALENTS = {
     "willpower": "MU/IN/CH",
     "treat_wounds": "KL/FF/FF",
 }
+DEFENCES = {"pa": "parry", "aw": "dodge"}
 _UNENCUMBERED = (SELF_CONTROL, "intimidation", "willpower")
 _BODILY = {"ff", "ge", "ko", "kk"}
 
@@ -41,6 +43,8 @@ def passes(face: int, needed: int) -> bool:
 
 class Check(Judge[int], frozen=True):
     needed: int
+    # Whether it cannot be tried at 0 or less. An attack can.
+    needs_points: bool = False
 
     def verdict(self, faces: Faces) -> bool:
         return passes(faces[0], self.needed)
@@ -54,6 +58,10 @@ class Check(Judge[int], frozen=True):
 
 class _ByDoubles(int):
     """A grade that two 1s or two 20s gave. It equals the plain one, so odds do not branch on it."""
+
+
+def is_critical(grade: int) -> bool:
+    return isinstance(grade, _ByDoubles) and grade > 0
 
 
 class TalentCheck(Judge[int], frozen=True):
@@ -148,6 +156,8 @@ def _subject(talent: Talent, keys: list[str]) -> Subject:
 
 def is_hopeless(roll: Roll[int]) -> bool:
     """There is no check with an attribute at 0 or less."""
+    if isinstance(roll.judge, Check):
+        return roll.judge.needs_points and roll.judge.needed <= 0
     return isinstance(roll.judge, TalentCheck) and min(roll.judge.attributes) <= 0
 
 
@@ -182,7 +192,7 @@ def _parts(typed: str) -> tuple[str, int]:
 
 
 def named_check(
-    scene: Scene, kind: str, who: Fighter, typed: str, mod: int = 0
+    scene: Scene, kind: str, who: Fighter, typed: str, mod: int = 0, divisor: int = 1
 ) -> tuple[Text, Roll[int]]:
     """A check as the GM writes it: `12`, `at-2`, `GE+1`, `MU/GE/KK:7-2`, or a talent's name."""
     rules, (subject, shift) = scene.rules, _parts(typed)
@@ -190,8 +200,10 @@ def named_check(
     if spelt := re.fullmatch(r"(\w+/\w+/\w+)(?::(\d{1,2}))?", subject):
         talent = Talent(name=spelt[1].upper(), attributes=spelt[1], points=int(spelt[2] or 0))
         return talent.name, talent_check(rules, kind, who, talent, shift)
+    situation = ((label("mod"), shift),)
     if re.fullmatch(r"[0-9]{1,2}", subject):
-        key, terms = subject, ((label("check"), int(subject)), *hampered(rules, who, "attribute"))
+        key = subject
+        terms = (label("check"), int(subject)), *hampered(rules, who, "attribute"), *situation
     else:
         talents = talents_of(who, scene.fight.lineup)
         forms = {form: key for key in talents for form in spellings(key)}
@@ -202,22 +214,28 @@ def named_check(
         if key in talents:
             talent = complete_gear(scene, who, "talent", talents[key], "attributes")
             return talent.name, talent_check(rules, kind, who, talent, shift)
-        terms = value_terms(rules, who, key)
+        terms = value_terms(rules, who, key, situation, divisor)
     name = label("resist" if kind == "defence" else "check")
-    return label(key), check(kind, who, name, (*terms, (label("mod"), shift)))
+    judge = Check(total(terms), needs_points=key not in ("at", "fk"))
+    return label(key), replace(check(kind, who, name, terms), judge=judge)
 
 
 def written_check(scene: Scene, kind: str, who: Fighter, typed: str, mod: int = 0) -> Roll[int]:
     return named_check(scene, kind, who, typed, mod)[1]
 
 
-def value_terms(rules: Rules, who: Fighter, key: str) -> tuple[Term, ...]:
+def value_terms(
+    rules: Rules, who: Fighter, key: str, situation: Terms = (), divisor: int = 1
+) -> tuple[Term, ...]:
+    """An attack or a defence has the value that it would have in an exchange of blows."""
     if key in ATTRIBUTES:
-        return (label(key), hampering.attribute(rules, who, key)), *hampered(
-            rules, who, "attribute"
-        )
-    if key == "aw":
-        return values.dodge(rules, who)
-    if key == "pa":
-        return values.parry(rules, who, values.in_hand(who))
-    return values.at_or_fk(rules, who, values.in_hand(who))
+        own = label(key), hampering.attribute(rules, who, key)
+        return own, *hampered(rules, who, "attribute"), *situation
+    if key in DEFENCES:
+        return values.defence(rules, who, DEFENCES[key], situation, divisor)
+    return values.attack(rules, who, values.in_hand(who), situation)
+
+
+def combat_value(typed: str) -> str | None:
+    """The one that a check is on, if it is on any."""
+    return find(_parts(typed)[0], COMBAT_VALUES)

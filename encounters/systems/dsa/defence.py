@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from encounters.core.actions import Action
+from encounters.core.actions import Action, spend
 from encounters.core.dice import W20, Dice, Faces
 from encounters.core.mechanics.conditions import impose, until_next_turn
 from encounters.core.mechanics.missing_numbers import complete_gear, complete_sheet
@@ -15,7 +15,7 @@ from encounters.core.questions import Choice, Judge, Option, Roll, likeliest, to
 from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, passes
-from encounters.systems.dsa.concentration import break_off
+from encounters.systems.dsa.concentration import break_off, spell_under_way
 from encounters.systems.dsa.hampering import BLINDED, TANK, WIDE_OPEN, is_blind
 from encounters.systems.dsa.quality import mark_used
 from encounters.systems.dsa.rules import Rules
@@ -84,6 +84,9 @@ def defend(
     if defender.sheet.has_gaps:
         defender = _complete(scene, defender, weapon)
     ways = [_way(scene.rules, way, defender, attacker, weapon, divisor, feint) for way in _KEYS]
+    if defender.casting and (spell := spell_under_way(defender)):
+        loss = msg("dsa.would_break_off", spell=spell.name, cost=(spell.cost + 1) // 2)
+        ways = [replace(each, cost=loss) if each.roll else each for each in ways]
     schips = [_SCHIP] if has_schip(defender) and not defender.has(LUCKY) else []
     options = (*ways, _NO_DEFENCE, *schips)
     best = likeliest(options)
@@ -178,6 +181,10 @@ def _no_shield(fighter: Fighter) -> Msg | None:
 
 
 def tank(scene: Scene, fighter: Fighter) -> None:
+    """It takes all of the turn's actions."""
+    if fighter.id in scene.fight.turn and fighter.actions_left + 1 < fighter.sheet.actions:
+        scene.forbid(msg("dsa.tank_takes_all", name=fighter.name))
+    spend(scene, fighter, fighter.actions_left)
     impose(scene, fighter, until_next_turn(Condition(TANK), fighter))
     scene.tell("dsa.tanks", fighter, public=True)
 

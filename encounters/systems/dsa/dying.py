@@ -1,10 +1,16 @@
 """A hero below 0 LeP: what is lost beyond, and the count until death is due."""
 
+from msgspec.structs import replace
+
 from encounters.core import limits
 from encounters.core.dice import parse_dice
+from encounters.core.mechanics.conditions import for_rounds
+from encounters.core.model.state import Condition
 from encounters.core.questions import Roll, Total
 from encounters.core.wording import Text, label, msg
 from encounters.systems.dsa.sheet import Fighter, Scene
+
+_DYING = Condition("dying")
 
 
 def _is_due(fighter: Fighter) -> bool:
@@ -38,13 +44,14 @@ def take_stock(scene: Scene, fighter: Fighter) -> None:
     """Start the count for a hero who has fallen, and drop it for one who has LeP again."""
     if fighter.lep:
         if fighter.below_zero or fighter.rounds_to_live is not None:
-            scene.change(fighter, below_zero=0, rounds_to_live=None)
+            scene.change(fighter, below_zero=0, rounds_to_live=None, countdown=None)
         return
     if not _counts(scene, fighter):
         return
     if fighter.rounds_to_live is None:
         rounds = fighter.sheet.ko * _rounds_per_ko(scene, fighter)
-        fighter = scene.change(fighter, rounds_to_live=rounds)
+        clock = for_rounds(_DYING, scene.fight, 1) if scene.fight.phase == "running" else None
+        fighter = scene.change(fighter, rounds_to_live=rounds, countdown=clock)
         if not _is_due(fighter):
             scene.tell("dsa.dying", fighter, tone="fall", public=True, rounds=rounds)
     if fighter.below_zero > fighter.sheet.ko and fighter.rounds_to_live:
@@ -59,8 +66,14 @@ def _rounds_per_ko(scene: Scene, fighter: Fighter) -> int:
     return (scene.roll(roll) if dice.number else 0) + dice.bonus
 
 
+def count_from_own_turn(scene: Scene, before: Fighter) -> None:
+    """For one who falls as their turn starts, or who came into the fight dying."""
+    clock = replace(_DYING, clock="rounds", anchor=before.id, skips=before.rounds_to_live is None)
+    scene.change(before, countdown=clock)
+
+
 def count_down(scene: Scene, fighter: Fighter) -> None:
-    """Once a round. Any other status than `down`, set by the GM, stops it."""
+    """A whole round after the last. Any other status than `down`, set by the GM, stops it."""
     if fighter.rounds_to_live and fighter.status == "down":
         fighter = scene.change(fighter, rounds_to_live=fighter.rounds_to_live - 1)
         if fighter.rounds_to_live:

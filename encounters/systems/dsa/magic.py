@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import at_grade
-from encounters.core.effects import Effect, afflict, read_effect, worth
+from encounters.core.effects import Effect, afflict, afflict_and_tell, read_effect, worth
 from encounters.core.health import amount
 from encounters.core.mechanics.counters import purse, shortfall
 from encounters.core.mechanics.missing_numbers import complete_gear
@@ -20,7 +20,7 @@ from encounters.core.targets import MOD, check_target
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import hampering, original
 from encounters.systems.dsa.blow import hurt, thrown
-from encounters.systems.dsa.checks import is_hopeless, talent_check
+from encounters.systems.dsa.checks import is_critical, is_hopeless, talent_check
 from encounters.systems.dsa.concentration import break_off, charge, spell_under_way
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LAYOUT, Casting, Context, Fighter, Scene, Spell, Talent
@@ -37,7 +37,9 @@ def cast(
     if not (casting and spell_under_way(caster) and _continues(casting, spell, target)):
         casting = _begin(scene, caster, _chosen(caster, spell), target)
     chosen = _chosen(caster, casting.spell)
-    casting = replace(casting, done=casting.done + 1, mod=casting.mod if mod is None else mod)
+    casting = replace(
+        casting, done=casting.done + 1, rests=False, mod=casting.mod if mod is None else mod
+    )
     targets = [scene[handle] for handle in casting.targets if handle in scene.fight.combatants]
     if not targets:
         break_off(scene, caster)
@@ -65,7 +67,7 @@ def _begin(scene: Scene, caster: Fighter, spell: Spell, targets: tuple[int, ...]
     if spell.harm and not targets:
         raise Refusal("dsa.spell_needs_target", spell=spell.name)
     for handle in targets if spell.harm else ():
-        check_target(scene, caster, scene[handle])
+        check_target(scene, scene.change(caster, from_afar=True), scene[handle])
     if caster.casting:
         break_off(scene, caster)
     spell = complete_gear(scene, caster, "spell", spell, "attributes", "cost")
@@ -87,12 +89,19 @@ def _finish(scene: Scene, caster: Fighter, spell: Spell, targets: list[Fighter],
     if is_hopeless(roll):
         scene.forbid(msg("dsa.hopeless", check=roll.name))
     grade = scene.roll(roll)
-    charge(scene, caster, spell, whole=bool(grade))
+    charge(scene, caster, spell, whole=bool(grade) and not is_critical(grade))
     if grade:
         announce(scene, "log.casts", caster, targets, spell.name)
         scene.then(_take_hold, caster.id, spell, tuple(each.id for each in targets), grade)
     else:
-        announce(scene, "dsa.miscasts", caster, targets, spell.name, "miss")
+        helps = all(_helps(scene, spell, caster, each) for each in targets)
+        announce(scene, "dsa.miscasts", caster, targets, spell.name, "miss", helps=helps)
+
+
+def _helps(scene: Scene, spell: Spell, caster: Fighter, target: Fighter) -> bool:
+    """A spell that says nothing of what it does is help among friends."""
+    worth = _worth(scene.system, spell)
+    return worth > 0 or (worth == 0 and not caster.opposes(target))
 
 
 def _check(
@@ -140,12 +149,27 @@ def _take_hold(
             hurt(scene, "dsa.attack_hits", caster, scene[handle], total(tp), pierces=spell.pierces)
         if heal_dice:
             mend(scene, caster, scene[handle], healing)
-        if spell.effect:
-            now = afflict(scene, scene[handle], _effect(scene.system, spell, grade, lasting))
-            scene.tell("dsa.effect", caster, scene[handle], tone="hit", public=True, effect=now)
+        effect = _effect(scene.system, spell, grade, lasting) if spell.effect else None
+        helps = _helps(scene, spell, caster, scene[handle])
+        if effect and not effect.condition.secret:
+            now = afflict(scene, scene[handle], effect)
+            scene.tell(
+                "dsa.effect",
+                caster,
+                scene[handle],
+                tone="hit",
+                public=True,
+                helps=helps,
+                effect=now,
+            )
             scene.system.changed(scene, scene[handle])
-        elif not (harm_dice or heal_dice):
-            scene.tell("dsa.takes_hold", caster, scene[handle], tone="hit", public=True)
+            continue
+        if not (harm_dice or heal_dice):
+            scene.tell(
+                "dsa.takes_hold", caster, scene[handle], tone="hit", public=True, helps=helps
+            )
+        if effect:
+            afflict_and_tell(scene, scene[handle], effect)
 
 
 def _effect(

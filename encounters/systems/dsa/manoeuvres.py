@@ -1,12 +1,13 @@
 """Manoeuvres that the GM makes up on the spot, and those kept from earlier."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, get_args
 
 from msgspec.structs import replace
 
 from encounters.core.actions import Action
-from encounters.core.effects import afflict, read_effect
+from encounters.core.effects import afflict_and_tell, read_effect
 from encounters.core.mechanics.conditions import lift
 from encounters.core.mechanics.hands import nothing_lost, pick_up
 from encounters.core.model.fields import build, plain
@@ -16,11 +17,21 @@ from encounters.core.questions import Roll, total
 from encounters.core.spelling import find
 from encounters.core.targets import MOD
 from encounters.core.wording import Msg, Refusal, label, msg
+from encounters.systems.dsa import values
 from encounters.systems.dsa.blow import hurt, thrown
-from encounters.systems.dsa.checks import TalentCheck, attempt, written_check
+from encounters.systems.dsa.checks import (
+    DEFENCES,
+    TalentCheck,
+    attempt,
+    combat_value,
+    named_check,
+    written_check,
+)
 from encounters.systems.dsa.hampering import PRONE
+from encounters.systems.dsa.quality import mark_used
 from encounters.systems.dsa.rules import Manoeuvre, Modifier, Rules
 from encounters.systems.dsa.sheet import ATTRIBUTES, Context, Fighter, Scene
+from encounters.systems.dsa.zones import ZONE, zone_damage, zone_of
 
 
 def known(rules: Rules) -> dict[str, Manoeuvre]:
@@ -32,8 +43,7 @@ def known(rules: Rules) -> dict[str, Manoeuvre]:
 def take_stand(scene: Scene, actor: Fighter, manoeuvre: Manoeuvre) -> None:
     if manoeuvre.on_self:
         effect = read_effect(scene.system, manoeuvre.on_self)
-        now = afflict(scene, actor, effect._replace(until_start=f"#{actor.id}"))
-        scene.tell("log.condition", scene[actor.id], public=True, condition=now)
+        afflict_and_tell(scene, actor, effect._replace(until_start=f"#{actor.id}"))
 
 
 def riders(name: str, manoeuvre: Manoeuvre) -> list[Callable[[Scene, int, int], None]]:
@@ -41,7 +51,9 @@ def riders(name: str, manoeuvre: Manoeuvre) -> list[Callable[[Scene, int, int], 
 
     def follow(scene: Scene, actor: int, target: int) -> None:
         if scene[target].status == "active":
-            perform(name, replace(manoeuvre, on_self=""), scene, scene[actor], target)
+            perform(
+                name, replace(manoeuvre, on_self=""), scene, scene[actor], target, follows_hit=True
+            )
 
     return [follow] if _has_outcome(manoeuvre) else []
 
@@ -65,6 +77,9 @@ def perform(
     actor: Fighter,
     target: int | None = None,
     mod: int = 0,
+    zone: str = "",
+    *,
+    follows_hit: bool = False,
 ) -> None:
     take_stand(scene, actor, manoeuvre)
     if manoeuvre.on_self and not _has_outcome(manoeuvre):
@@ -74,29 +89,45 @@ def perform(
     if manoeuvre.resist and aimed_at is None:
         raise Refusal("dsa.needs_target")
     checks = [written_check(scene, "roll", actor, typed, mod) for typed in manoeuvre.check]
-    resists = [written_check(scene, "defence", other, typed) for typed in manoeuvre.resist]
+    # Positionierung: one that is parried or dodged is a blow like any other.
+    is_blow = any(combat_value(typed) in DEFENCES for typed in manoeuvre.resist)
+    zone = (zone or zone_of(scene.rules, scene.fight.board, other, actor)) if is_blow else "A"
+    if is_blow:
+        mark_used(scene, actor, values.in_hand(actor))
+    resists = _resistances(scene, other, manoeuvre, zone)
     against = "_on" if aimed_at else ""
+    helps = not (manoeuvre.harm or manoeuvre.resist or actor.opposes(other))
+    report = partial(scene.tell, helps=helps, public=True, manoeuvre=name)
     if not (grade := _worst(scene, checks)):
-        scene.tell(f"dsa.fails{against}", actor, aimed_at, tone="miss", public=True, manoeuvre=name)
+        report(f"dsa.fails{against}", actor, aimed_at, tone="miss")
         return
     # Between two talent checks the higher QS wins, and a tie goes to the passive side.
     opposed = bool(checks) and all(
         isinstance(each.judge, TalentCheck) for each in (*checks, *resists)
     )
-    if (
-        resists
-        and scene.system.can_act(other)
-        and _worst(scene, resists) >= (grade if opposed else 1)
-    ):
-        scene.tell("dsa.resisted", actor, aimed_at, tone="miss", public=True, manoeuvre=name)
-        return
+    if resists and scene.system.can_act(other):
+        if "pa" in map(combat_value, manoeuvre.resist):
+            mark_used(scene, other, values.in_hand(other))
+        if _worst(scene, resists) >= (grade if opposed else 1):
+            report("dsa.resisted", actor, aimed_at, tone="miss")
+            return
     scene.hit(other)
-    scene.tell(f"dsa.succeeds{against}", actor, aimed_at, tone="hit", public=True, manoeuvre=name)
+    report(f"dsa.succeeds{against}", actor, aimed_at, tone="hit")
     if manoeuvre.harm:
-        tp = total(thrown(scene, actor, manoeuvre.harm))
-        hurt(scene, "dsa.attack_hits", actor, other, tp)
+        # The blow that it follows has had the zone's damage.
+        flank = () if follows_hit else zone_damage(scene.rules, zone)
+        early, late = (flank, ()) if scene.rules.zones.before_armour else ((), flank)
+        tp = total(thrown(scene, actor, manoeuvre.harm, early))
+        hurt(scene, "dsa.attack_hits", actor, other, tp, late)
     if manoeuvre.condition or manoeuvre.modifiers:
         _afflict(scene, other, manoeuvre.condition or name, manoeuvre)
+
+
+def _resistances(scene: Scene, who: Fighter, manoeuvre: Manoeuvre, zone: str) -> list[Roll[int]]:
+    """A parry or a dodge is halved against zone C, and there is none against D."""
+    divisor = scene.rules.zones.c_divisor if zone == "C" else 1
+    possible = (t for t in manoeuvre.resist if not (zone == "D" and combat_value(t) in DEFENCES))
+    return [named_check(scene, "defence", who, typed, divisor=divisor)[1] for typed in possible]
 
 
 def _worst(scene: Scene, checks: list[Roll[int]]) -> int:
@@ -112,9 +143,7 @@ def _worst(scene: Scene, checks: list[Roll[int]]) -> int:
 def _afflict(scene: Scene, who: Fighter, typed: str, manoeuvre: Manoeuvre) -> None:
     numbers = {str(key): str(by) for key, by in manoeuvre.modifiers.items()}
     effect = read_effect(scene.system, typed, numbers)
-    now = afflict(scene, who, effect._replace(rounds=manoeuvre.rounds or effect.rounds))
-    scene.tell("log.condition", scene[who.id], public=True, condition=now)
-    scene.system.changed(scene, scene[who.id])
+    afflict_and_tell(scene, who, effect._replace(rounds=manoeuvre.rounds or effect.rounds))
 
 
 def stand(scene: Scene, actor: Fighter) -> None:
@@ -144,10 +173,11 @@ def improvise(
     target: int | None = None,
     keep: bool = False,
     mod: int = 0,
+    zone: str = "",
     **parts: Any,
 ) -> None:
     manoeuvre = build(Manoeuvre, parts)
-    perform(name, manoeuvre, scene, actor, target, mod)
+    perform(name, manoeuvre, scene, actor, target, mod, zone)
     if keep:
         scene.writes.append(OutsideWrite("manoeuvre", name, plain(manoeuvre)))
 
@@ -173,6 +203,7 @@ IMPROVISE = Action(
         Values("modifiers", lambda _: get_args(Modifier), asked=_afflicts),
         Number("rounds", asked=_afflicts),
         Flag("keep", asked=True),
+        ZONE,
         MOD,
     ),
     key="i",

@@ -12,7 +12,8 @@ from encounters.core.params import Cells
 from encounters.core.play.scene import Ruleset
 from encounters.core.wording import label, msg
 from encounters.systems.dsa import hampering, values
-from encounters.systems.dsa.blow import pass_by
+from encounters.systems.dsa.blow import pass_by, threatens
+from encounters.systems.dsa.concentration import break_off
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import Fighter, Scene
 
@@ -46,7 +47,7 @@ class Advance(Movement[Fighter]):
         return {
             enemy.id: sphere(self.board, enemy.position, values.soi(system.rules, enemy))
             for enemy in self.fight.enemies(self.mover)
-            if enemy.position and system.can_act(enemy) and not (self._unaware and enemy.hidden)
+            if enemy.position and threatens(system, enemy) and not (self._unaware and enemy.hidden)
         }
 
     def threats(self, *cells: Cell) -> Strikers:
@@ -113,6 +114,36 @@ def _go_past(scene: Scene, advance: Advance, path: Sequence[Cell]) -> None:
             scene.tell("dsa.stopped", scene[mover], public=True, cell=cell_name(here))
             return
     advance.arrive(scene, path)
+
+
+def pursuers(scene: Scene, runner: Fighter, *, unaware: bool = False) -> list[int]:
+    """Who gets a blow at someone who runs off the map's edge or, with no map, out of a melee."""
+    if scene.fight.board and runner.position:
+        advance = Advance(scene.system, scene.fight, runner, sprint=True, unaware=unaware)
+        strikers = advance.strikers((runner.position, runner.position))
+        return [handle for handle in scene.fight.order if handle in strikers]
+
+    def strikes_at(one: Fighter, other: Fighter) -> bool:
+        return one.engaged == other.id and not one.from_afar
+
+    return [
+        enemy.id
+        for enemy in scene.fight.enemies(runner)
+        if threatens(scene.system, enemy)
+        and (strikes_at(enemy, runner) or strikes_at(runner, enemy))
+        if not (unaware and enemy.hidden)
+    ]
+
+
+def gets_away(scene: Scene, runner: Fighter) -> bool:
+    """Fleeing is a sprint, so there is no defence against its Passierschläge."""
+    if runner.casting:
+        break_off(scene, runner)
+    for enemy in pursuers(scene, scene[runner.id]):
+        pass_by(scene, scene[enemy], scene[runner.id], undefended=True)
+        if not scene.system.can_act(scene[runner.id]):
+            return False
+    return True
 
 
 def _way(*, sprint: bool) -> Cells:

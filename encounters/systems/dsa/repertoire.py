@@ -18,7 +18,7 @@ from encounters.systems.dsa.attack import ATTACK
 from encounters.systems.dsa.defence import TANK_MODE
 from encounters.systems.dsa.hampering import PRONE, TANK, gs
 from encounters.systems.dsa.magic import casting_action, curse_of
-from encounters.systems.dsa.movement import MOVE, SPRINT, Advance
+from encounters.systems.dsa.movement import MOVE, SPRINT, Advance, gets_away, pursuers
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LAYOUT, Fighter, Scene, Weapon
 from encounters.systems.dsa.shooting import LOAD
@@ -112,6 +112,12 @@ class DsaRepertoire(Repertoire[Fighter]):
 
     def go(self, fighter: Fighter, path: tuple[Cell, ...], *, sprint: bool) -> Plan:
         return Plan(SPRINT if sprint else MOVE, fighter.id, {"to": path})
+
+    def pursuers(self, scene: Scene, fighter: Fighter) -> list[int]:
+        return pursuers(scene, fighter, unaware=True)
+
+    def gets_away(self, scene: Scene, fighter: Fighter) -> bool:
+        return gets_away(scene, fighter)
 
     def edge(self, board: Board, cell: Cell, target: Cell, facing: str) -> int:
         return max(0, ZONES.index(zone_at(self._rules, board, target, facing, cell)) - 1)

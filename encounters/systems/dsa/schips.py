@@ -36,16 +36,24 @@ def schip(scene: Scene, who: int, purpose: str) -> None:
 
 
 def second_try(scene: Scene, roll: Roll[V], first: Answer) -> Roll[V]:
-    if roll.who is None or roll.chore:
+    if roll.who is None or roll.chore or roll.binding:
         raise Refusal("dsa.no_second_try")
     if first.faces and roll.judge.botched(first.faces):
         raise Refusal("dsa.botch_stands")
     scene.reckon(msg("dsa.schip_again"), of=pay(scene, scene[roll.who.id], SCHIPS, 1))
-    return replace(roll, kind=REROLL, keeps=_kept(roll, first.faces))
+    return replace(
+        roll,
+        kind=REROLL,
+        keeps=_kept(roll, first.faces),
+        first=first.faces if roll.kind == "damage" else (),
+    )
 
 
 def _kept(roll: Roll[V], faces: Faces) -> Faces:
     """The program throws again what cost points in a check, and the lowest die of damage."""
+    if roll.kind == "damage" and len(faces) == 1 < (number := roll.dice.number):
+        # Only the total is known, so the dice are taken to have been as even as can be.
+        faces = tuple((faces[0] + n) // number for n in range(number))
     if len(faces) != roll.dice.number or len(faces) < 2:
         return ()
     if isinstance(roll.judge, TalentCheck):

@@ -35,6 +35,8 @@ class Crafted(Gear, frozen=True, kw_only=True):
     qs: Qs | None = None
     # What the QS was before any wear or improvement.
     qs_original: Qs | None = None
+    # What repairs it: wood, leather, cloth, metal, or a talent. Otherwise its name tells.
+    craft: Word = ""
 
 
 class Weapon(Crafted, frozen=True, kw_only=True, dict=True):
@@ -169,6 +171,8 @@ class Casting(Struct, frozen=True):
     targets: tuple[int, ...]
     mod: int
     done: int
+    # Whether the caster's turn has begun and has not yet gone on with it.
+    rests: bool = False
 
 
 class Fighter(Combatant, frozen=True, kw_only=True):
@@ -188,6 +192,8 @@ class Fighter(Combatant, frozen=True, kw_only=True):
     failed_loads: tuple[str, ...] = ()
     last_failed_load: Literal["this_round", "last_round"] | None = None
     used: tuple[str, ...] = ()
+    # Whether its last attack was a shot or a spell, and so put it in no melee.
+    from_afar: bool = False
     # In this turn.
     sprinting: bool = False
     struck_by: tuple[int, ...] = ()

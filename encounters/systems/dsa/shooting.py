@@ -7,12 +7,12 @@ from encounters.core.mechanics.counters import shift_counter, shortfall
 from encounters.core.mechanics.hands import take_in_hand
 from encounters.core.mechanics.missing_numbers import complete_gear
 from encounters.core.params import Pick
-from encounters.core.questions import Option
+from encounters.core.questions import Option, total
 from encounters.core.targets import WEAPON
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.blow import Blow
-from encounters.systems.dsa.checks import check, value_terms, with_means
+from encounters.systems.dsa.checks import Check, attempt, check, value_terms, with_means
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LAYOUT, Context, Fighter, Scene, Weapon
 
@@ -40,7 +40,8 @@ def _manages_to_load(scene: Scene, archer: Fighter, weapon: Weapon) -> bool:
         failures -= 1
     eased = label("failed_loads"), load_bonus(rules, failures)
     terms = (*value, (weapon.name, weapon.load_mod), eased)
-    if scene.roll(check("load", archer, with_means("load", weapon.name), terms)):
+    roll = check("load", archer, with_means("load", weapon.name), terms)
+    if attempt(scene, replace(roll, judge=Check(total(terms), weapon.load_with != "fk"))):
         return True
     failed = (weapon.name,) * (failures + 1)
     scene.change(archer, failed_loads=failed, last_failed_load="this_round")
@@ -86,7 +87,6 @@ def load(scene: Scene, archer: Fighter, weapon: str = "") -> None:
         raise Refusal("dsa.is_loaded", weapon=chosen.name)
     if reason := unaffordable(scene.fight, archer, 1):
         scene.forbid(reason)
-    scene.system.acts(scene, archer, "load")
     if _manages_to_load(scene, take_in_hand(scene, archer, chosen.name), chosen):
         set_loaded(scene, archer, chosen.name, loaded=True)
         scene.tell("dsa.loads", archer, public=True)

@@ -37,7 +37,8 @@ from encounters.systems.dsa.defence import TANK_MODE
 from encounters.systems.dsa.magic import casting_action
 from encounters.systems.dsa.movement import MOVE, SPRINT
 from encounters.systems.dsa.presentation import DsaPresentation
-from encounters.systems.dsa.quality import REPAIR, wear_weapons
+from encounters.systems.dsa.quality import wear_weapons
+from encounters.systems.dsa.repair import REPAIR
 from encounters.systems.dsa.repertoire import DsaRepertoire
 from encounters.systems.dsa.rules import Modifier, Rules
 from encounters.systems.dsa.sheet import (
@@ -61,6 +62,10 @@ class Dsa(System[Fighter, Rules]):
     tracks = (LEP,)
     modifiers = get_args(Modifier)
     attack_keys = ("at", "fk")
+    signed_keys = (
+        *("at_mod", "pa_mod", "load_mod", "vs_parry", "vs_dodge", "ebe"),
+        *("lep_bonus", "bonus", "shield_bonus"),
+    )
     dice_kinds = ("roll", "confirm", "defence", "damage", "wear", "load")
     choice_kinds = ("defend",)
     columns = (("pa_aw", 5), ("rs", 2))
@@ -172,7 +177,10 @@ class Dsa(System[Fighter, Rules]):
 
     def initiative(self, fighter: Fighter) -> Dice:
         dice = original.ini(self.rules, fighter.sheet)
-        return dice._replace(bonus=dice.bonus - hampering.initiative_lost(self.rules, fighter))
+        return dice._replace(bonus=dice.bonus - self.initiative_lost(fighter))
+
+    def initiative_lost(self, fighter: Fighter) -> int:
+        return hampering.initiative_lost(self.rules, fighter)
 
     def derived(self, fighter: Fighter) -> dict[str, int | str]:
         rules, sheet, weapon = self.rules, fighter.sheet, values.in_hand(fighter)
@@ -266,14 +274,31 @@ class Dsa(System[Fighter, Rules]):
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
         if fighter.sprinting or fighter.struck_by:
             scene.change(fighter, sprinting=False, struck_by=(), outran=())
-        dying.count_down(scene, fighter)
+        if fighter.casting:
+            scene.change(fighter, casting=replace(fighter.casting, rests=True))
         upkeep(scene, fighter)
+        if scene[fighter.id].rounds_to_live and not fighter.countdown:
+            dying.count_from_own_turn(scene, fighter)
+
+    def turn_ends(self, scene: Scene, fighter: Fighter) -> None:
+        if fighter.casting and fighter.casting.rests:
+            concentration.break_off(scene, fighter)
+
+    def counts_down(self, scene: Scene, fighter: Fighter) -> None:
+        dying.count_down(scene, fighter)
+
+    def wields(self, scene: Scene, fighter: Fighter) -> None:
+        """A weapon that is put away has to be loaded again."""
+        if fighter.loaded:
+            held = values.in_hand(fighter).name
+            scene.change(fighter, loaded=tuple(name for name in fighter.loaded if name == held))
 
     def fight_ends(self, scene: Scene) -> None:
         wear_weapons(scene)
         for fighter in scene.fight.lineup:
+            concentration.break_off(scene, fighter)
             scene.change(fighter, defences=0, used=(), failed_loads=(), last_failed_load=None)
-            scene.change(fighter, casting=None, sprinting=False, struck_by=(), outran=())
+            scene.change(fighter, from_afar=False, sprinting=False, struck_by=(), outran=())
             dying.remind(scene, fighter)
             lift(scene, fighter, lambda held: held.name in (schips.LUCKY, hampering.UNFAZED))
 
@@ -286,6 +311,8 @@ class Dsa(System[Fighter, Rules]):
             scene.change(fighter, wounds=fighter.wounds + wounds)
             figure = msg("log.named", name=label("wounds"), value=fighter.wounds + wounds)
             scene.tell("dsa.wounded", fighter, figure=figure, public=fighter.known)
+        if fighter.status != "active":
+            return
         if not self.can_act(fighter):
             if self.can_act(before):
                 scene.tell("dsa.collapses", fighter, tone="fall", public=True)

@@ -10,6 +10,7 @@ from enum import IntEnum
 from msgspec import Struct
 
 from encounters.core.dice import W6, Dice, Faces
+from encounters.core.effects import read_effect
 from encounters.core.health import amount, harm
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.counters import pay
@@ -155,12 +156,13 @@ def _land(
     scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, outcome: Outcome, thrown: Thrown
 ) -> None:
     helps = blow.helps(attacker, target)
+    kind = helps or bool(blow.heal)
     if not helps:
         # 8.2.2: Blocken and Abhärten hold against one attack.
         target = use_up(scene, target, "any_attack", blow.reach)
     if outcome is Outcome.MISS:
         key = "3w6.fizzles" if helps else "3w6.miss"
-        scene.tell(key, attacker, target, tone="miss", means=blow.means, public=True)
+        scene.tell(key, attacker, target, tone="miss", means=blow.means, public=True, helps=kind)
         return
     scene.hit(target)
     if blow.harms:
@@ -169,12 +171,13 @@ def _land(
         if "heal" not in thrown:
             thrown["heal"] = amount(scene, attacker, label("healing"), blow.heal)
         mend(scene, attacker, target, thrown["heal"])
+    is_open = bool(blow.effect) and not read_effect(scene.system, blow.effect).condition.secret
+    if not (blow.harms or blow.heal or is_open):
+        scene.tell("3w6.works", attacker, target, tone="hit", public=True, helps=kind)
     if blow.effect:
         now = take_effect(scene, target, blow.effect, blow.rounds)
         key = "3w6.effect" if blow.reach == "physical" else "3w6.spell_effect"
-        scene.tell(key, attacker, target, tone="hit", public=True, effect=now)
-    elif not (blow.harms or blow.heal):
-        scene.tell("3w6.works", attacker, target, tone="hit", public=True)
+        scene.tell(key, attacker, target, tone="hit", public=is_open, helps=kind, effect=now)
 
 
 def _wound(

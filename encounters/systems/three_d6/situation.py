@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from encounters.core.mechanics.conditions import modifiers
+from encounters.core.mechanics.conditions import modified, modifiers
 from encounters.core.model.events import Term
 from encounters.core.params import Flag, Number, Pick
 from encounters.core.questions import Option
@@ -60,10 +60,9 @@ def penalties(rules: Rules, attacker: Fighter, situation: Situation) -> list[Ter
             terms += penalty(rules, attacker, table, sg)
     if situation.aimed:
         terms += penalty(rules, attacker, "aimed", rules.aimed)
-    for condition in attacker.conditions:
-        terms += penalty(
-            rules, attacker, condition.name, dict(condition.modifiers).get("own_sg", 0)
-        )
+    if attacker.conditions:
+        for name, sg in modified(attacker, "own_sg").items():
+            terms += penalty(rules, attacker, name, sg)
     if situation.mod:
         terms.append((label("mod"), situation.mod))
     return terms

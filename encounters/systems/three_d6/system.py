@@ -49,6 +49,10 @@ class ThreeD6(System[Fighter, Rules]):
     tracks = (LP, ZAEH)
     modifiers = get_args(Modifier)
     attack_keys = ("anw", "manw")
+    signed_keys = (
+        *("sb", "spell_sb", "bonus", "specialisation", "rd_bonus"),
+        *("magie_mod", "fokus"),
+    )
     dice_kinds = ("roll", "damage")
     columns = (("guarded_by", 6), ("rs_tv", 5))
     fighter = Fighter

@@ -97,7 +97,7 @@ def test_repair_waits_for_the_end_of_the_fight(fight):
 
 @pytest.mark.parametrize(
     ("talents", "used"),
-    [("Zechen 9, Metallbearbeitung 4", "Metalworking ("), ("Zechen 9", "FF/KO/KK (")],
+    [("Zechen 9, Metallbearbeitung 4", "Metalworking ("), ("Zechen 9", "Metalworking (")],
 )
 def test_a_repair_takes_a_craft_and_no_other_talent(fight, talents, used):
     fight.run(f"set Gero qs=3 talent='{talents}'\nend\nrepair Gero weapon roll=9/9/9")

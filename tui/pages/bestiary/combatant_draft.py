@@ -8,13 +8,15 @@ from msgspec.structs import replace
 from bestiary.entry import Entry, plain
 from encounters.commands import edits
 from encounters.commands.renaming import Renamings, following
+from encounters.commands.values import absolute, check_signs
 from encounters.core import limits
 from encounters.core.dice import parse_dice
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.fields import Field, fields, read
 from encounters.core.model.sheets import COUNTERS, Sheet, Shelf
 from encounters.core.model.state import Combatant
-from encounters.core.spelling import find, fold, pick, split_words
+from encounters.core.params import pairs_of
+from encounters.core.spelling import find, fold, split_words
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label, say, tr
 from tui.pages.bestiary.draft import NAME, Draft, FormSection, Place
@@ -177,14 +179,11 @@ class CombatantDraft(Draft):
     def quick_pairs(self) -> list[str]:
         """Refuses a mistake while the form is still open, so that it costs no other change."""
         system, keys = self.system, edits.keys(self.system)
-        values: dict[str, str] = {}
-        for word in split_words(self.text(QUICK)):
-            typed, equals, value = word.partition("=")
-            if not equals:
-                raise Refusal("editing.no_pair", word=word)
-            values[find(typed, keys) or (typed if "." in typed else pick(typed, keys, "key"))] = (
-                value
-            )
+        words = split_words(self.text(QUICK))
+        if word := next((word for word in words if "=" not in word), None):
+            raise Refusal("editing.no_pair", word=word)
+        check_signs(system, words)
+        values = absolute(system, self.fighter(), pairs_of(words, keys))
         tracks = [key for track in system.tracks for key in (track.key, f"{track.key}_max")]
         on_sheet = {}
         for key, value in values.items():

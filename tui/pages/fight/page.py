@@ -3,6 +3,8 @@
 Prompts are imported when they are first opened, to keep the first frame quick.
 """
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from encounters.commands.language import REDO, UNDO
@@ -10,11 +12,13 @@ from encounters.core.actions import Action
 from encounters.core.model.state import Roller
 from encounters.core.params import Param
 from encounters.core.play.history import HistoryChange
+from encounters.core.questions import as_shown
 from encounters.core.wording import Refusal, tr
 from encounters.log import feed
 from encounters.log.entries import gm_entries, headline
 from encounters.table.composition import Composition, Request, carry_on
 from encounters.table.encounter import Encounter
+from encounters.table.rehearsal import Pending
 from encounters.tactics.proposals import AUTO
 from tui.kit.keys import Binding, Handler, Intent
 from tui.kit.page import Host, Page
@@ -57,6 +61,9 @@ class FightPage(Page):
 
     def press(self, key: str) -> bool:
         session = self.session
+        if self.prompt and self._has_gone_stale():
+            # The key was meant for what stood there before.
+            return True
         session.forecast.interrupt()
         if session.selection.digits and not key.isdigit():
             session.selection = replace(session.selection, digits="")
@@ -69,6 +76,12 @@ class FightPage(Page):
             self.host.say(tr("fight.passed_already", name=session.fight.active.name), "warn")
             return True
         return super().press(key)
+
+    def _has_gone_stale(self) -> bool:
+        prompt = self.prompt
+        with suppress(Refusal):
+            self.poll()
+        return self.prompt is not prompt
 
     def paste(self, text: str) -> None:
         if self.prompt is None:
@@ -198,6 +211,7 @@ class FightPage(Page):
 
     def poll(self) -> bool:
         session, before = self.session, self.session.fight
+        history = session.encounter.history
         try:
             changed = session.encounter.refresh()
         except Refusal as refusal:
@@ -216,10 +230,32 @@ class FightPage(Page):
             if session.request and moved_on:
                 self.cancel()
                 self.host.say(tr("fight.moved_on"), "warn")
+            elif session.request:
+                self._ask_anew(session.request)
+            elif self.prompt and self.prompt.is_outdated(
+                session.encounter.history.extends(history)
+            ):
+                self.cancel()
+                self.host.say(tr("fight.list_changed"), "warn")
             # An open question may be answered by the selection, which must not move under the GM.
             if not session.request:
                 self._follow_fight()
         return changed
+
+    def _ask_anew(self, request: Request) -> None:
+        """If the open question's numbers have changed, what was typed for it no longer counts."""
+        if not isinstance(old := request.need, Pending):
+            return
+        try:
+            new = self.session.encounter.preview(request.composition.command)
+        except Refusal:
+            new = None
+        if new and as_shown(new) == as_shown(old.question):
+            return
+        self.cancel()
+        if new and new.kind == old.question.kind:
+            self._proceed(request.composition)
+        self.host.say(tr("fight.numbers_changed" if self.prompt else "fight.moved_on"), "warn")
 
     def resume(self) -> None:
         afterwards, self._afterwards = self._afterwards, None

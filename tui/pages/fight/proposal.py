@@ -35,7 +35,7 @@ def proposal_line(session: Session, width: int) -> Line | None:
 
 def _in_words(found: Proposal, *, by_name: bool) -> str:
     """Further targets are named, or only counted."""
-    _, using, to, face = astuple(found.orders)
+    _, using, to, face, _ = astuple(found.orders)
     parts = []
     if to:
         gait = "runs_to" if found.sprints else "goes_to"
@@ -59,7 +59,7 @@ def _in_words(found: Proposal, *, by_name: bool) -> str:
 
 def as_line(session: Session, who: Combatant) -> str:
     fight = session.fight
-    target, using, to, face = astuple(propose(session.encounter.ranking, fight, who).orders)
+    target, using, to, face, _ = astuple(propose(session.encounter.ranking, fight, who).orders)
     words = {
         "to": cell_name(to[0]) if to else "",
         "target": fight.combatants[target].name if target else "",

@@ -1,12 +1,15 @@
 """The log as a file: what goes in, a look at it, and where it goes."""
 
+import re
 from functools import partial
 from pathlib import Path
 
+from encounters.core import limits
 from encounters.core.spelling import clean
 from encounters.core.wording import Refusal, tr
 from encounters.log.chronicle import Chronicle
 from encounters.log.formats import FORMATS, Format, PlainText
+from encounters.log.players import heading
 from encounters.storage.exports import check_destination, write_export
 from encounters.storage.files import unwritable
 from encounters.table.encounter import Encounter
@@ -53,7 +56,8 @@ class ExportPage(Page):
         )
 
     def _file_name(self) -> str:
-        stem = tr("share.gm_file", name=self._encounter.name) if self._gm else self._encounter.name
+        words = " ".join(re.findall(r"\w+", heading(self._encounter.fight))) or "log"
+        stem = tr("share.gm_file", name=self._encounter.name) if self._gm else words[: limits.NAME]
         return f"{stem}.{FORMATS[self._kind].suffix}"
 
     def _ask_path(self) -> None:

@@ -1,4 +1,4 @@
-"""The players' server as a process of its own, which outlasts the screen and a dropped link."""
+"""The players' server as a process of its own, which ends with the GM's program."""
 
 import os
 import signal
@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import cache
 
 from encounters.core.spelling import clean
 from encounters.core.wording import Refusal, language
@@ -15,6 +16,13 @@ from encounters.web.network import EVERYWHERE, LOOPBACK
 from encounters.web.registry import ServerRegistry, Serving
 
 _HANDOVER_SECONDS = 2
+
+
+@cache
+def _lifeline() -> int:
+    """A pipe whose other end closes with this process, however that ends."""
+    reading, _ = os.pipe()
+    return reading
 
 
 class ServerProcess:
@@ -72,16 +80,16 @@ class ServerProcess:
         options = ["--home", str(self._home.root), "--lang", language(), "--host", host]
         # -P keeps a folder named `tui` in the GM's working directory from being run instead.
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "tui", "serve", *options],
+            [sys.executable, "-P", "-m", "tui", "serve", "--attached", *options],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            stdin=subprocess.DEVNULL,
+            stdin=_lifeline(),
             stdout=subprocess.DEVNULL,
             stderr=self._complaints,
             start_new_session=True,
         )
 
     def let_go(self) -> None:
-        """The server goes on. One that is still waiting for its port gets it first."""
+        """The server outlasts its page. One that is still waiting for its port gets it first."""
         deadline = time.monotonic() + _HANDOVER_SECONDS
         while self._due and time.monotonic() < deadline:
             time.sleep(0.02)

@@ -25,7 +25,7 @@ class AddPrompt(TextPrompt):
         self._life = system.tracks[0].key
 
     def bindings(self) -> list[Binding]:
-        move = partial(self._finder.move, self._parts()[1])
+        move = partial(self._finder.move, self._query())
         keys = [*super().bindings(), arrows(tr("key.choose"), move, letters=False)]
         return [*keys, bind("backspace", tr("key.back"), Cancel, quiet=True)]
 
@@ -38,23 +38,41 @@ class AddPrompt(TextPrompt):
             command = self._session.language.extend(command, split_words(counted[2]))
         return command, " ".join(command.args.get("name", ()))
 
+    def _query(self) -> str:
+        """Of several names, the one that is being typed."""
+        return re.sub(r"^(.*,)? *([0-9]+x? )?", "", self._parts()[1])
+
     def _add(self, text: str) -> Intent:
         # Once more without suppressing, to say what is wrong with the line.
-        self._session.language.extend(Command("add"), split_words(text))
+        self._session.language.extend(Command("add"), split_words(text), self._session.fight)
         command, name = self._parts()
-        entry = self._finder.chosen(name)
         # With life given, a name that is not an entry's own is someone new.
-        invents = any(
-            word.lower().startswith(f"{self._life}=") for word in command.args.get("values", ())
+        words = command.args.get("values", ())
+        invents = "blank" in command.args or any(
+            w.lower().startswith(f"{self._life}=") for w in words
         )
+        library = self._session.workspace.bestiary
+        if "," in name and not library.creature(self._session.system, name):
+            # A number in front counts for the first of the list alone.
+            first = " ".join((*command.args.get("count", ()), name))
+            names = (
+                self._meant(each.strip(), invents=invents)
+                for each in first.split(",")
+                if each.strip()
+            )
+            return Run(command.having("count").having("name", ", ".join(names)))
+        return Run(command.having("name", *filter(None, [self._meant(name, invents=invents)])))
+
+    def _meant(self, typed: str, *, invents: bool) -> str:
+        name = re.sub(r"^[0-9]+x? ", "", typed)
+        entry = self._finder.chosen(name)
         in_party = self._session.encounter.sources.parties.hero(name)
-        if entry and (self._finder.cursor or not (invents or in_party)):
-            command = command.having("name", entry.name)
-        return Run(command)
+        is_meant = self._finder.cursor or not (invents or in_party)
+        return typed.removesuffix(name) + entry.name if entry and is_meant else typed
 
     def info(self, width: int) -> list[Line]:
         return [plain(f" {tr('fight.add_how', life=self._life)}", "faint")]
 
     def overlay(self, width: int, height: int) -> list[Line]:
         heading = rule(tr("key.bestiary").capitalize(), width)
-        return [heading, *self._finder.lines(self._parts()[1], width, height - 1)]
+        return [heading, *self._finder.lines(self._query(), width, height - 1)]

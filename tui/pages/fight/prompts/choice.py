@@ -48,4 +48,5 @@ class ChoicePrompt(ListPrompt):
         option = self._options[self.marked]
         if option.blocked:
             return wrap(f"{say(option.blocked)}.", width, "warn")
-        return whole(needed(option.roll) if option.roll else (), width)
+        cost = wrap(f"{say(option.cost)}.", width, "warn") if option.cost else []
+        return [*whole(needed(option.roll) if option.roll else (), width), *cost]

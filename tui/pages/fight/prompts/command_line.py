@@ -37,7 +37,7 @@ class CommandLine(TextPrompt):
         if not line or line.startswith("#"):
             return Cancel()
         self._earlier[:] = [*(old for old in self._earlier if old != line), line]
-        return Cancel(lambda: Run(self._session.language.parse(line)))
+        return Cancel(lambda: Run(self._session.language.parse(line, self._session.fight)))
 
     def info(self, width: int) -> list[Line]:
         language = self._session.language

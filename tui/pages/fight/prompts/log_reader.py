@@ -131,6 +131,9 @@ class LogReader(Prompt):
         place = f"{tr('fight.step', number=self._chosen + 1)} / {len(steps)}"
         return [rule(tr("fight.log"), width, place), *lines[skip:]]
 
+    def is_outdated(self, only_added: bool) -> bool:
+        return not only_added
+
     def _marked(self, line: Line, *, chosen: bool) -> Line:
         found = self._wanted and fold(self._wanted) in fold("".join(text for text, _ in line))
         mark = "»" if found else "│" if chosen else ""
@@ -141,6 +144,9 @@ class LogSearch(TextPrompt):
     def __init__(self, reader: LogReader) -> None:
         super().__init__(reader.title, f"{tr('key.search').capitalize()}:", reader.search)
         self._reader = reader
+
+    def is_outdated(self, only_added: bool) -> bool:
+        return not only_added
 
     def overlay(self, width: int, height: int) -> list[Line]:
         return self._reader.overlay(width, height)

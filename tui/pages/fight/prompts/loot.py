@@ -37,6 +37,9 @@ class LootPrompt(Prompt):
             bind("backspace", tr("key.back"), Cancel, quiet=True),
         ]
 
+    def is_outdated(self, only_added: bool) -> bool:
+        return True
+
     def _move(self, step: int) -> None:
         self._place = (self._place + step) % len(self._spoils)
 

@@ -100,6 +100,9 @@ class StepPrompt(ListPrompt):
                 ask = partial(Proceed, Composition(command, reopens=param))
                 yield Item(f"{title(label(param.name))} {text}", ask)
 
+    def is_outdated(self, only_added: bool) -> bool:
+        return not only_added
+
     def _type(self) -> Intent:
         words = (say(label(word)).lower() for word in (AMEND, "step"))
         return Ask(CommandLine(self._session, f"{' '.join(words)}={self._number} "))
