@@ -108,3 +108,10 @@ def test_a_refusal_is_one_plain_line(cli, ford, arguments, message):
 def test_help_follows_the_language_wherever_the_option_stands(cli):
     assert "Einen Kampf öffnen" in cli("--help", "--lang", "de").out
     assert "Open a fight" in cli("--lang", "en", "play", "--help").out
+
+
+def test_a_name_in_the_house_rules_cannot_turn_the_text_round(cli, home):
+    home.rules("3w6").parent.mkdir(parents=True)
+    home.rules("3w6").write_text('[manoeuvres.smash]\nname = "Sm\\u202Eash"\nattack = "melee"')
+    printed = cli("rules", "3w6")
+    assert "smash" in printed.out and "\u202e" not in printed.out + printed.err

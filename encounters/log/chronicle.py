@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, Fight
@@ -12,7 +12,15 @@ from encounters.core.wording import Text, label, msg, title, tr
 from encounters.log import feed
 from encounters.log.entries import LogEntry, gm_entries
 from encounters.log.formats import Format, JsonLines
-from encounters.log.players import heading, in_sight, player_entries, player_numbers, told_round
+from encounters.log.players import (
+    as_seen,
+    heading,
+    in_sight,
+    is_held_back,
+    player_entries,
+    player_numbers,
+    told_round,
+)
 
 
 class Chronicle:
@@ -21,6 +29,7 @@ class Chronicle:
         self._read = gm_entries if gm else player_entries
         # To a program, a turn is no heading but news, with an actor of its own.
         self._every_turn = isinstance(writer, JsonLines)
+        self._held: list[HistoryChange] = []
 
     def so_far(
         self,
@@ -32,6 +41,11 @@ class Chronicle:
         live: bool = False,
     ) -> str:
         """Without the outcome if it is `live`, since more is to follow."""
+        if not self._gm:
+            seen = as_seen(history)
+            unseen = filter(is_held_back, history.steps(seen.length + 1))
+            self._held = [HistoryChange(None, step) for step in unseen]
+            history = seen
         if self._every_turn:
             entries = list(feed.so_far(history, self._read))
         else:
@@ -60,7 +74,19 @@ class Chronicle:
 
     def news(self, changes: Iterable[HistoryChange]) -> str:
         read = self._read if self._every_turn else feed.by_turns(self._read)
-        return self._written(entry for each in changes for entry in feed.news(each, read))
+        due = changes if self._gm else self._released(changes)
+        return self._written(entry for each in due for entry in feed.news(each, read))
+
+    def _released(self, changes: Iterable[HistoryChange]) -> Iterator[HistoryChange]:
+        """As `as_seen` has it, for a reader who gets one change after the other."""
+        for change in changes:
+            if change.applied and is_held_back(change.applied):
+                self._held.append(change)
+            elif change.withdrawn and any(change.withdrawn == each.applied for each in self._held):
+                self._held.pop()
+            elif any(feed.news(change, player_entries)):
+                yield from (*self._held, change)
+                self._held = []
 
     def _written(self, entries: Iterable[LogEntry]) -> str:
         if self._brief:

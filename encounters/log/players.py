@@ -65,6 +65,23 @@ def player_entries(step: Step) -> list[LogEntry]:
     return [entry for told in step.told if (entry := _entry(step, told))]
 
 
+def is_held_back(step: Step) -> bool:
+    """Whether it passed the turn to someone hidden. What ran out on the way would show the gap."""
+    actors = [told.actor for told in step.told if told.actor and told.tone == "turn"]
+    return step.line == "next" and bool(actors) and all(role.hidden for role in actors)
+
+
+def as_seen(history: History) -> History:
+    """What is held back comes with the next thing that players see."""
+    unseen = 0
+    for back, step in enumerate(history.backwards(), 1):
+        if player_entries(step):
+            if not is_held_back(step):
+                break
+            unseen = back
+    return history.without_last(unseen) if unseen else history
+
+
 def _entry(step: Step, told: Told) -> LogEntry | None:
     if not told.in_sight:
         return None
@@ -109,6 +126,7 @@ def told_round(fight: Fight) -> int:
 
 
 def overview(system: System, history: History) -> Overview:
+    history = as_seen(history)
     fight = history.fight
     numbers = player_numbers(fight)
     running = fight.phase == "running"

@@ -8,7 +8,7 @@ from msgspec import Struct
 from encounters.core.map.board import Cell
 from encounters.core.model.sides import Side
 from encounters.log import feed
-from encounters.log.players import Figure, heading, player_entries
+from encounters.log.players import Figure, as_seen, heading, player_entries
 from encounters.log.summary import CounterData, MapData
 from encounters.log.workings import sums
 from encounters.table.follower import Shown
@@ -56,10 +56,8 @@ class TableView(Struct, frozen=True, kw_only=True):
 def table_view(shown: Shown | None) -> TableView:
     if shown is None:
         return TableView()
-    seen = shown.overview()
-    story = (
-        e for e in feed.backwards(shown.history, player_entries) if e.kind != "turn" or sums(e)
-    )
+    seen, history = shown.overview(), as_seen(shown.history)
+    story = (e for e in feed.backwards(history, player_entries) if e.kind != "turn" or sums(e))
     latest = list(islice(story, LOG_LINES))
     endings = (entry.text for entry in latest if seen.over and feed.is_ending(entry))
     board = seen.board if any(figure.position for figure in seen.figures) else None

@@ -31,3 +31,21 @@ def test_someone_who_joins_from_outside_does_not_become_the_target(home):
     assert gm.poll()
     gm.type("⏎9⏎5⏎")
     assert (gm["Grak"].lp, gm["Wolf"].lp) == (17, 9)
+
+
+def test_an_answer_to_numbers_that_have_changed_is_asked_for_again(home):
+    gm = at_fight(home, "3w6", THREE)
+    gm.type("a2⏎9")
+    Table(home, "3w6").run("set Grak sg=9")
+    assert "numbers have changed" in gm.type("⏎")
+    assert gm.encounter.history.last.line.startswith("set")
+
+
+def test_a_list_of_steps_that_has_gone_stale_strikes_nothing(home):
+    gm = at_fight(home, "3w6", f"{THREE}\ndamage Grak 1\ndamage Grak 2\ndamage Grak 4")
+    gm.type("e↑")
+    other = Table(home, "3w6")
+    other.run(f"strike step={other.encounter.history.length - 2}")
+    gm.press("delete")
+    gm.type("⏎")
+    assert gm["Grak"].lp == 20 - 2 - 4

@@ -4,7 +4,7 @@ from itertools import chain
 
 from encounters.core.wording import tr
 from encounters.log import feed
-from encounters.log.players import Figure, Overview, heading, player_entries
+from encounters.log.players import Figure, Overview, as_seen, heading, player_entries
 from encounters.storage.home import Home
 from encounters.table.follower import Spectator
 from tui.kit.keys import Binding, bind
@@ -63,7 +63,7 @@ class WatchPage(Page):
         banner = spread(
             plain(f" {heading(shown.history.fight)}", "strong"), plain(f"{stage} "), width
         )
-        entries = feed.backwards(shown.history, player_entries, live=True)
+        entries = feed.backwards(as_seen(shown.history), player_entries, live=True)
         room = height - top - 2
         story = log.tail((log.entry_lines(entry, width) for entry in entries), room)
         frame = {

@@ -126,6 +126,12 @@ class History:
             earlier.add(entry)
         return earlier
 
+    def without_last(self, steps: int) -> Self:
+        """A copy to read, in which that many steps have yet to happen."""
+        earlier = copy(self)
+        earlier._head = self._ancestor(self._head, self.length - steps)
+        return earlier
+
     def extends(self, other: Self) -> bool:
         """Whether steps have only been added since, so that the others keep their numbers."""
         known = len(other.journal)

@@ -2,6 +2,7 @@
 
 from encounters.core.dice import round_half_up
 from encounters.core.mechanics.counters import find_counter, purse, shift_counter
+from encounters.core.wording import Text, msg
 from encounters.systems.dsa.checks import SELF_CONTROL, attempt, written_check
 from encounters.systems.dsa.sheet import LAYOUT, Fighter, Scene, Spell
 
@@ -11,11 +12,22 @@ def spell_under_way(caster: Fighter) -> Spell | None:
     return next((spell for spell in caster.sheet.spells if spell.name == name), None)
 
 
-def charge(scene: Scene, caster: Fighter, spell: Spell, *, whole: bool) -> None:
+def price(spell: Spell, *, whole: bool) -> int:
     """A failure costs half, rounded up."""
+    return spell.cost if whole else (spell.cost + 1) // 2
+
+
+def charge(scene: Scene, caster: Fighter, spell: Spell, *, whole: bool) -> None:
     counter = purse(LAYOUT, caster, spell.pays)
     if spell.cost and find_counter(LAYOUT, caster, counter):
-        shift_counter(scene, caster, counter, -(spell.cost if whole else (spell.cost + 1) // 2))
+        shift_counter(scene, caster, counter, -price(spell, whole=whole))
+
+
+def cost_of_defending(caster: Fighter) -> Text:
+    if not (spell := spell_under_way(caster)):
+        return ""
+    cost, counter = price(spell, whole=False), purse(LAYOUT, caster, spell.pays)
+    return msg("dsa.would_break_off", spell=spell.name, cost=cost, counter=counter)
 
 
 def break_off(scene: Scene, caster: Fighter) -> None:

@@ -15,7 +15,7 @@ from encounters.core.questions import Choice, Judge, Option, Roll, likeliest, to
 from encounters.core.wording import Msg, Text, label, msg
 from encounters.systems.dsa import values
 from encounters.systems.dsa.checks import check, passes
-from encounters.systems.dsa.concentration import break_off, spell_under_way
+from encounters.systems.dsa.concentration import break_off, cost_of_defending
 from encounters.systems.dsa.hampering import BLINDED, TANK, WIDE_OPEN, is_blind
 from encounters.systems.dsa.quality import mark_used
 from encounters.systems.dsa.rules import Rules
@@ -84,8 +84,7 @@ def defend(
     if defender.sheet.has_gaps:
         defender = _complete(scene, defender, weapon)
     ways = [_way(scene.rules, way, defender, attacker, weapon, divisor, feint) for way in _KEYS]
-    if defender.casting and (spell := spell_under_way(defender)):
-        loss = msg("dsa.would_break_off", spell=spell.name, cost=(spell.cost + 1) // 2)
+    if defender.casting and (loss := cost_of_defending(defender)):
         ways = [replace(each, cost=loss) if each.roll else each for each in ways]
     schips = [_SCHIP] if has_schip(defender) and not defender.has(LUCKY) else []
     options = (*ways, _NO_DEFENCE, *schips)

@@ -90,3 +90,10 @@ def test_an_effect_with_a_wrong_key_is_refused_when_it_is_set(priest):
 
 def test_a_check_is_3w6_against_the_value_less_the_sg(fight):
     assert fight.run("set Alrik kon=13").needed("check Alrik KON mod=2") == 11
+
+
+def test_a_proposed_turn_is_corrected_by_the_words_of_its_attack(table):
+    duel = "add A side=heroes ini=9 lp=9 anw=9 vew=0\nadd B ini=15 lp=9 anw=10 rd=1\nstart"
+    fight = table("3w6", f"{duel}\nauto using=Weapon roll=10 damage=6")
+    assert fight["A"].lp == 6
+    assert fight.run("amend cover=light")["A"].lp == 9
