@@ -8,7 +8,7 @@ from msgspec import Struct, inspect
 
 from encounters.commands.sources import Creature
 from encounters.core.model.fields import Name, Prose, Word, build, fields
-from encounters.core.model.sheets import Record, Sheet
+from encounters.core.model.sheets import VARIANTS, Record, Sheet
 from encounters.core.model.sides import Side
 from encounters.core.model.state import Combatant
 from encounters.core.spelling import clean, fold
@@ -83,12 +83,12 @@ def _notations(record: type[Record]) -> list[str]:
         key
         for key, field in fields(record).items()
         for kind in getattr(field.kind, "types", (field.kind,))
-        if isinstance(kind, inspect.Metadata)
+        if isinstance(getattr(kind, "item_type", kind), inspect.Metadata)
     ]
 
 
 @lru_cache(maxsize=4096)
-def _check_notation(record: type[Record], key: str, text: str | None) -> None:
+def _check_notation(record: type[Record], key: str, text: object) -> None:
     fields(record)[key].read(text)
 
 
@@ -97,7 +97,7 @@ def key_of(rules: str, kind: str, name: str) -> Key:
 
 
 def kinds(system: System) -> list[str]:
-    return [*BEINGS, *(slot.kind for slot in system.layout.slots)]
+    return [*BEINGS, *(slot.kind for slot in (*system.layout.slots, VARIANTS))]
 
 
 def record_type(system: System, kind: str) -> type[Record]:

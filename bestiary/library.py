@@ -71,6 +71,12 @@ class Bestiary:
         """The GM's entries, without the starter content, whose numbers are invented."""
         return {key: e for key, e in self.entries(rules).items() if isinstance(e, Stored)}
 
+    def granted(self, rules: str) -> set[str]:
+        """The manoeuvres that the GM's traits grant, told from the plain values."""
+        values = (entry.values for entry in self.own(rules).values())
+        traits = (trait for each in values for trait in (each, *each.get("traits", ())))
+        return {word for trait in traits for word in trait.get("grants", ())}
+
     def is_shipped(self, rules: str, kind: str, name: str) -> bool:
         """Whether the name leads to starter content that the GM has not made their own."""
         return not isinstance(self.find(rules, kind, name), Stored)

@@ -10,11 +10,13 @@ from msgspec.structs import replace
 
 from encounters.core.actions import Plan
 from encounters.core.dice import Faces
-from encounters.core.model.state import Combatant, Fight
+from encounters.core.model.sheets import Trait
+from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.play.answers import Answers
 from encounters.core.play.scene import Scene, Sequel
 from encounters.core.questions import Answer, Roll, V, branches
 from encounters.core.system import System
+from encounters.core.traits.moments import after_harm
 from encounters.core.wording import Msg, Refusal
 
 # How often a rule may be run for one answer. Only the likes of 100 dice come near it.
@@ -29,6 +31,10 @@ class Odds(Struct, frozen=True):
     out: Fraction
     # Why a hit does nothing, if it never does anything.
     futile: Msg | None
+    # The chance that it gets a condition.
+    afflicted: Fraction = Fraction()
+    # The traits and resistances that can have a say.
+    remarks: tuple[Trait | Condition, ...] = ()
 
     @property
     def expected(self) -> Fraction:
@@ -128,9 +134,12 @@ def odds(
     about: int | None = None,
 ) -> Odds:
     target = fight.combatants[about or subject(plan)]
-    moments = [(_Moment(fight, ((plan.begin, ()),), tuple(given), False), Fraction(1))]
+    rules: tuple[Sequel, ...] = ((plan.begin, ()),)
+    if any(who.sheet.traits for who in fight.combatants.values()):
+        rules += ((after_harm, ()),)
+    moments = [(_Moment(fight, rules, tuple(given), False), Fraction(1))]
     ends: dict[tuple[_Fate, bool], Fraction] = defaultdict(Fraction)
-    why, runs = None, 0
+    why, runs, remarks = None, 0, dict[Trait | Condition, None]()
     while moments:
         merged: dict[object, tuple[_Moment, Fraction]] = {}
         for moment, chance in moments:
@@ -147,6 +156,7 @@ def odds(
                 scene.run_next()
                 hit = moment.hit or target.id in scene.reached
                 why = scene.reached.get(target.id) or why
+                remarks |= dict.fromkeys(scene.remarks)
                 if scene.sequels:
                     onward = _Moment(scene.fight, tuple(scene.sequels), tuple(table.unused), hit)
                     key = _changes(fight, scene.fight), onward[1:]
@@ -158,7 +168,7 @@ def odds(
             for (fate, hit, throws), ways in ending.items():
                 ends[fate, hit] += chance * Fraction(ways, throws)
         moments = list(merged.values())
-    return _summed(target, ends, why)
+    return replace(_summed(target, ends, why), remarks=tuple(remarks))
 
 
 def _changes(before: Fight, now: Fight) -> tuple[Combatant, ...]:
@@ -176,12 +186,13 @@ def _fate(system: System, before: Combatant, after: Combatant) -> _Fate:
 
 def _summed(target: Combatant, ends: dict[tuple[_Fate, bool], Fraction], why: Msg | None) -> Odds:
     damage: dict[int, Fraction] = defaultdict(Fraction)
-    hits = out = Fraction()
+    hits = out = afflicted = Fraction()
     for (fate, hit), chance in sorted(ends.items()):
         damage[fate.lost] += chance
         hits += chance * hit
         out += chance * fate.out
+        afflicted += chance * fate.afflicted
     works = any(hit and (fate.lost or fate.afflicted) for fate, hit in ends)
     if works or 0 not in damage or min(damage) < 0:
-        return Odds(target, dict(damage), hits, out, None)
+        return Odds(target, dict(damage), hits, out, None, afflicted)
     return Odds(target, dict(damage), hits, out, why if hits else Msg("odds.never_hits"))

@@ -34,6 +34,8 @@ SOURCES = [
     for path in sorted((ROOT / top).rglob("*.py"))
 ]
 # What takes a message's key, and then its values by name.
+# The tables whose words can be typed, and so may have further spellings.
+TYPED = ("name.", "kind.", "share.", "moment.", "affected.")
 SPEAKERS = {"msg", "Msg", "tr", "Refusal", "Forbidden", "tell"}
 
 
@@ -57,7 +59,7 @@ def messages():
 @pytest.mark.parametrize("package", PACKAGES)
 def test_every_entry_has_both_languages_with_the_same_placeholders(package):
     for key, entry in entries(package).items():
-        assert len(entry) == 2 or (len(entry) > 2 and key.startswith("name.")), key
+        assert len(entry) == 2 or (len(entry) > 2 and key.startswith(TYPED)), key
         assert isinstance(entry, list) and all(entry), key
         assert placeholders(entry[0]) == placeholders(entry[1]), key
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -13,6 +13,7 @@ from bestiary.formats.reference import Reference
 from bestiary.formats.spreadsheet import MOST_ROWS, PREAMBLE, Row, as_header
 from encounters.core import limits
 from encounters.core.model.fields import written
+from encounters.core.model.sheets import Shelf
 from encounters.core.wording import Refusal, language
 
 _DELIMITERS = ";,\t|"
@@ -66,7 +67,9 @@ def _unguarded(cell: str) -> str:
 def to_csv(reference: Reference, entries: Sequence[Entry]) -> str:
     """Creatures and heroes with their main gear, as Excel expects it in the GM's language."""
     delimiter, point = (";", ",") if language() == "de" else (",", ".")
-    table = [{k: _cell(v, point) for k, v in _row(reference, entry).items()} for entry in entries]
+    shelves = {key: reference.shelf(reference.system(key)) for key in {e.rules for e in entries}}
+    rows = (_row(reference, entry, shelves) for entry in entries)
+    table = [{key: _cell(value, point) for key, value in row.items()} for row in rows]
     keys = (key for entry in entries for key in reference.system(entry.rules).layout.keys)
     filled = dict.fromkeys(key for row in table for key, cell in row.items() if cell)
     dotted = (key for key in filled if "." in key)
@@ -79,14 +82,14 @@ def to_csv(reference: Reference, entries: Sequence[Entry]) -> str:
     return out.getvalue()
 
 
-def _row(reference: Reference, entry: Entry) -> dict[str, object]:
+def _row(reference: Reference, entry: Entry, shelves: Mapping[str, Shelf]) -> dict[str, object]:
     system = reference.system(entry.rules)
     layout, sheet = system.layout, entry.record(system)
     values, missing = layout.flatten(sheet), missing_keys(system, sheet)
     for slot in layout.slots:
         if slot.main(sheet):
             values |= {key: _NONE for key in slot.keys if values[key] in (None, ())}
-    values |= lists.as_cells(system, sheet)
+    values |= lists.as_cells(system, sheet, shelves[entry.rules])
     head = {key: getattr(entry, key) for key in ("name", "rules", "kind", "tags", "notes")}
     return head | values | dict.fromkeys(missing, _NONE) | {"missing": missing}
 

@@ -19,7 +19,7 @@ from encounters.core.wording import Msg, Refusal, Text, label, msg
 from encounters.systems.dsa.rules import Rules, WeaponType
 from encounters.systems.dsa.sheet import LAYOUT, Armour, Sheet, Shield, Weapon
 
-_SHOWN = ("lep", "ini", "aw", "vw", "gs", "asp", "kap", "schips", "sk", "zk", "mr", "flees_at")
+_SHOWN = ("lep", "ini", "aw", "vw", "gs", "asp", "kap", "schips", "sk", "zk", "mr")
 
 G = TypeVar("G", bound=Gear)
 
@@ -98,7 +98,12 @@ def _distinct(pieces: Sequence[G]) -> tuple[G, ...]:
 
 
 def _summary(sheet: Sheet) -> Iterator[Msg]:
-    yield msg("assumed.read", values=_figures(sheet, *_SHOWN))
+    figures = _figures(sheet, *_SHOWN)
+    if sheet.flees_at:
+        when = "surrenders_at" if sheet.surrenders else "flees_at"
+        figures += (msg(f"assumed.{when}", mark=_with_level(sheet.flees_at)),)
+    figures += () if sheet.size == "medium" else (label(sheet.size),)
+    yield msg("assumed.read", values=figures)
     for piece in (*sheet.weapons, *sheet.armour, *sheet.shields):
         values = _figures(piece, "at", "fk", "pa", "tp", "rs", "qs", "be", "stein")
         if isinstance(piece, Weapon):
@@ -112,7 +117,8 @@ def _summary(sheet: Sheet) -> Iterator[Msg]:
         "talents": tuple(f"{talent.name} {talent.points}" for talent in sheet.talents),
         "spells": tuple(f"{spell.name} {spell.fw}" for spell in sheet.spells),
         "counters": tuple(f"{counter.name} {counter.max}" for counter in sheet.counters),
-        "manoeuvres": tuple(map(_manoeuvre, sheet.manoeuvres)),
+        "manoeuvres": tuple(map(_with_level, sheet.manoeuvres)),
+        "traits": tuple(trait.name for trait in sheet.traits),
         "advantages": tuple(label(k) for k in ("tough", "iron", "brittle") if getattr(sheet, k)),
     }
     for key, items in lists.items():
@@ -122,7 +128,7 @@ def _summary(sheet: Sheet) -> Iterator[Msg]:
         yield Msg("assumed.no_effect")
 
 
-def _manoeuvre(word: str) -> Text:
+def _with_level(word: str) -> Text:
     key, _, level = word.partition(":")
     return msg("log.named", name=label(key), value=level) if level else label(key)
 

@@ -12,10 +12,11 @@ from encounters.core.wording import Refusal
 from encounters.systems import SYSTEMS
 
 # A creature can fight without these, and people's own tables have such headings over free text.
-_SHARED_EXTRAS = {"ammo", "counter", "flees_at", "tactic", "ward"}
+_SHARED_EXTRAS = {"ammo", "counter", "flees_at", "surrenders", "tactic", "ward"}
+_SHARED_EXTRAS |= {"trait", "deals", "every", "per_turn"}
 _EXTRAS = {
     "dsa": {"asp", "kap", "schips", "sk", "zk", "mr", "vw", "spell", "manoeuvres"}
-    | {"brittle", "iron", "tough"}
+    | {"brittle", "iron", "tough", "size"}
 }
 
 

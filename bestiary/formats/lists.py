@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bestiary.formats import training
 from encounters.core.model.fields import fields, is_blank
-from encounters.core.model.sheets import S, Sheet, Shelf, own_fields
+from encounters.core.model.sheets import TRAITS, S, Sheet, Shelf, Trait, own_fields
 from encounters.core.spelling import fold
 from encounters.core.system import System
 from encounters.core.wording import Msg, msg
@@ -69,8 +69,8 @@ def doubts(system: System, sheet: Sheet) -> Iterator[Msg]:
             yield msg("importing.no_counter", weapon=weapon.name, counter=ammo)
 
 
-def as_cells(system: System, sheet: Sheet) -> dict[str, object]:
-    """The first spell in full, and all talents and counters."""
+def as_cells(system: System, sheet: Sheet, shelf: Shelf) -> dict[str, object]:
+    """The first spell in full, and all talents, counters and traits."""
     layout, cells = system.layout, dict[str, object]()
     slot = layout.slot("spell")
     if spell := slot.main(sheet):
@@ -92,4 +92,23 @@ def as_cells(system: System, sheet: Sheet) -> dict[str, object]:
                 stated = value != field.default or key == "attributes"
                 if stated and key not in (slot.grade, *piece.missing):
                     cells[f"{piece.name}.{key}"] = value
+    return cells | _trait_cells(sheet, shelf)
+
+
+def _trait_cells(sheet: Sheet, shelf: Shelf) -> dict[str, object]:
+    """In full, and with a dash for what the gear list's trait of that name has and this lacks."""
+    names = {trait.name: trait.name.replace(",", "") for trait in sheet.traits}
+    cells: dict[str, object] = {TRAITS.kind: list(names.values())}
+    for trait in sheet.traits:
+        listed = TRAITS.listed(names[trait.name], shelf) or trait
+        for key, field in own_fields(Trait).items():
+            if (value := getattr(trait, field.attribute)) != field.default:
+                cells[f"{names[trait.name]}.{key}"] = value
+            elif value != getattr(listed, field.attribute):
+                cells[f"{names[trait.name]}.{key}"] = "-"
     return cells
+
+
+def names_trait(cell: str, key: str) -> bool:
+    """Whether a key such as `Rage.when` is about one of the traits in that cell."""
+    return fold(key.rpartition(".")[0]) in (fold(name.strip()) for name in cell.split(","))

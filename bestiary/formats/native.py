@@ -12,9 +12,10 @@ from bestiary.entry import BEINGS, CREATURE, Entry, kinds, plain, record_type
 from bestiary.formats.findings import Finding, Found, Skipped
 from bestiary.formats.keys import likeliest_rules
 from bestiary.formats.reference import Reference
+from encounters.commands.variants import changes_of
 from encounters.core import limits
 from encounters.core.model import fields
-from encounters.core.model.sheets import Gear, Record, Shelf, Slot
+from encounters.core.model.sheets import Gear, Record, Shelf, Slot, Trait, Variant
 from encounters.core.spelling import clean, find, pick, unknown
 from encounters.core.system import System
 from encounters.core.wording import Refusal, msg
@@ -129,6 +130,10 @@ def read_entry(
         record = _sheet(system, values, shelves.get(system.key) or reference.shelf(system))
     else:
         record = _record(record_type(system, kind), values | {"name": entry.name})
+        if isinstance(record, Variant):
+            changes_of(system, record)
+        elif isinstance(record, Trait):
+            system.check_piece(system.layout.sheet(), record)
     return replace(entry, values=plain(record))
 
 
@@ -153,6 +158,8 @@ def _sheet(system: System, table: Mapping[str, Any], shelf: Shelf) -> Record:
     if values.keys() <= layout.fields.keys():
         # A system may hand out a weapon to go with an attack value. A round trip must not.
         sheet = replace(sheet, **{attribute: gear.get(attribute, ()) for attribute in lists})
+    for trait in sheet.traits:
+        system.check_piece(sheet, trait)
     assert isinstance(sheet, Record)
     return sheet
 

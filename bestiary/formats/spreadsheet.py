@@ -200,11 +200,14 @@ class Table:
     def _keyed(self, rules: str, cells: Mapping[int, str]) -> dict[str, int]:
         """The row's filled columns by their short key."""
         columns: dict[str, int] = {}
-        for column in sorted(cells.keys() & self._columns.keys()):
-            key = system_key(rules, self._columns[column])
+        keys = {c: system_key(rules, self._columns[c]) for c in sorted(cells) if c in self._columns}
+        traits = next((cells[column] for column in keys if keys[column] == "trait"), "")
+        for column, key in keys.items():
             if key is None:
                 self._unknown.add(column)
-            elif "." in key and fields.is_blank(cells[column]):
+            elif (
+                "." in key and fields.is_blank(cells[column]) and not lists.names_trait(traits, key)
+            ):
                 continue
             elif cells[columns.setdefault(key, column)] != cells[column]:
                 other = self._header.title(columns[key])

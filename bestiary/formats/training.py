@@ -76,7 +76,7 @@ def spell(name: str, fw: int, pays: str, check: str = "", cost: int | None = Non
 
 def manoeuvre(rules: Rules, name: str, level: int = 1) -> str | None:
     """The word that `with=` takes for a special ability, if it is a manoeuvre here."""
-    known = rules.book | rules.manoeuvres
+    known = {key: each for key, each in rules.book.items() if not each.granted} | rules.manoeuvres
     # "Präziser Schuss/Wurf" is one ability.
     name = name.partition("/")[0]
     key = find(_ENGLISH.get(fold(name), name), known)

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypeVar
 
+import msgspec
 import tomli
 from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, Entry, Key, key_of
-from encounters.core.model.sheets import COUNTERS
+from encounters.core.model.sheets import COUNTERS, Trait
 from encounters.core.shipped import shipped_text
 from encounters.core.wording import language
 
@@ -47,6 +48,15 @@ def starter_keys(rules: str) -> frozenset[Key]:
     return frozenset(key_of(rules, entry.kind, name) for entry, names in entries for name in names)
 
 
+def ready_trait(rules: str, german: str) -> Trait:
+    """In the current language."""
+    entries = (
+        e for e, names in starter(rules, language()) if (e.kind, names[0]) == ("trait", german)
+    )
+    entry = next(entries)
+    return msgspec.convert(entry.values | {"name": entry.name}, Trait)
+
+
 def _entry(
     rules: str, kind: str, table: dict[str, Any], tables: dict[str, Any], words: dict[str, str]
 ) -> Entry:
@@ -69,10 +79,10 @@ def _gear(
 
 
 def _translated(table: dict[str, Any], words: dict[str, str], *more: str) -> dict[str, Any]:
-    """An effect holds the name of its condition."""
+    """An effect holds the name of its condition, and a trait may name a weapon."""
     return {
         key: words.get(value, value)
-        if key in ("effect", *more) and isinstance(value, str)
+        if key in ("effect", "with", "description", "changes", *more) and isinstance(value, str)
         else value
         for key, value in table.items()
     }

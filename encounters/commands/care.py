@@ -5,13 +5,16 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from encounters.commands.edits import PRESENT, SEVERAL
+from encounters.commands.edits import PRESENT, SEVERAL, dealt_in
 from encounters.core import health, limits
 from encounters.core.actions import Action
 from encounters.core.dice import Dice, parse_dice
-from encounters.core.effects import EFFECT_KEYS, afflict_and_tell, read_effect
+from encounters.core.effects import EFFECT_KEYS, afflict_and_tell, is_spared, read_effect
+from encounters.core.holds import free, holds_on
 from encounters.core.mechanics import conditions
 from encounters.core.mechanics.counters import Stock, counters, set_counter, shift_counter
+from encounters.core.model.fields import fields
+from encounters.core.model.sheets import Trait
 from encounters.core.model.state import Combatant, Track
 from encounters.core.params import (
     Context,
@@ -27,17 +30,19 @@ from encounters.core.params import (
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Option, Roll, Total, total
 from encounters.core.system import System
-from encounters.core.wording import Refusal, Text, label, msg
+from encounters.core.traits.checking import doubts_about
+from encounters.core.wording import Refusal, Text, label, listed_in, msg, tr
 
 
 def _named_track(scene: Scene, flags: Mapping[str, bool]) -> Track | None:
     return next((track for track in scene.system.tracks if flags.get(track.key)), None)
 
 
-def damage(scene: Scene, who: tuple[int, ...], points: int, **flags: bool) -> None:
+def damage(scene: Scene, who: tuple[int, ...], points: int, deals: str = "", **flags: bool) -> None:
     track = _named_track(scene, flags) or scene.system.tracks[0]
+    kinds = fields(Trait)["deals"].read(deals)
     for handle in who:
-        health.harm(scene, "log.damaged", None, scene[handle], track, points)
+        health.suffer(scene, "log.damaged", scene[handle], track, points, kinds)
 
 
 def heal(scene: Scene, who: tuple[int, ...], points: int, **flags: bool) -> None:
@@ -124,7 +129,10 @@ def condition(
     if secret:
         effect = effect._replace(condition=replace(effect.condition, secret=True))
     for handle in who:
-        afflict_and_tell(scene, scene[handle], effect)
+        if not is_spared(scene, scene[handle], effect, by_hand=True):
+            afflict_and_tell(scene, scene[handle], effect)
+    for doubt in doubts_about(scene.system, [effect.condition], dealt_in(scene)):
+        scene.tell("log.note", tone="note", public=False, text=doubt)
 
 
 def lift(scene: Scene, who: tuple[int, ...], name: str, level: int = 0) -> None:
@@ -134,7 +142,9 @@ def lift(scene: Scene, who: tuple[int, ...], name: str, level: int = 0) -> None:
         if level:
             conditions.lower(scene, fighter, name, level)
         else:
-            conditions.lift(scene, fighter, lambda held: held.name == name)
+            for hold in (each for each in holds_on(fighter) if each.name == name):
+                free(scene, fighter, hold)
+            conditions.lift(scene, fighter, lambda held: held.name == name and not held.is_innate)
         conditions.tell_eased(scene, fighter, name)
 
 
@@ -145,7 +155,7 @@ def _has_levels(context: Context) -> bool:
 
 def _held(context: Context) -> list[Option]:
     fighters = (context.fight.combatants[handle] for handle in context.args["who"])
-    names = dict.fromkeys(held.name for fighter in fighters for held in fighter.conditions)
+    names = dict.fromkeys(held.name for fighter in fighters for held in fighter.acquired)
     return [Option(name, label(name)) for name in names]
 
 
@@ -154,7 +164,8 @@ def actions(system: System) -> Iterator[Action]:
         Flag(track.key, key=track.key[0] if n else "") for n, track in enumerate(system.tracks)
     )
     amount = (PRESENT, Number("points", positional=True, required=True, dice=True), *tracks)
-    yield Action("damage", damage, amount, "combatant", "d", "d", acts=False)
+    kinds = Words("deals", most=200, key="k", suggest=_usual_kinds)
+    yield Action("damage", damage, (*amount, kinds), "combatant", "d", "d", acts=False)
     yield Action("heal", heal, amount, "combatant", "h", "h", acts=False)
     params = (
         PRESENT,
@@ -182,6 +193,10 @@ def actions(system: System) -> Iterator[Action]:
     if system.night_dice():
         resting += [Flag("night", key="n"), Number("mod", least=-99, most=99, nudge="+-")]
     yield Action("rest", partial(rest, system), tuple(resting), "fight", "r", acts=False)
+
+
+def _usual_kinds(context: Context) -> list[str]:
+    return [tr(f"kind.{kind}") for kind in listed_in("kind")]
 
 
 def _by_day(context: Context) -> bool:

@@ -22,7 +22,7 @@ from encounters.core.mechanics.movement import find_room
 from encounters.core.mechanics.sightings import sight
 from encounters.core.model.fields import fields, is_blank, read, written
 from encounters.core.model.patches import differences, patched
-from encounters.core.model.sheets import COUNTERS, Sheet, edit
+from encounters.core.model.sheets import Sheet, edit
 from encounters.core.model.sides import SIDES
 from encounters.core.model.state import Combatant, Roller, Status, Track
 from encounters.core.params import Context, Param, Pick, Several, Someone, Values, Words, one_of
@@ -31,6 +31,7 @@ from encounters.core.questions import Option
 from encounters.core.spelling import clean, find, fold, pick
 from encounters.core.system import System
 from encounters.core.targets import carried
+from encounters.core.traits.checking import dealt_by, doubts_about
 from encounters.core.wording import Msg, Refusal, Text, label, msg
 
 ONE = Someone("who", positional=True, required=True)
@@ -116,7 +117,7 @@ def _set_sheet(sources: Sources, scene: Scene, who: Combatant, values: dict[str,
     sheet = refitted(sources, scene, who.sheet, values, who.wielded)
     more = max(0, who.actions_left + sheet.actions - who.sheet.actions)
     if renamings := typed_renamings(layout, who.sheet, sheet, values):
-        sheet = redirected(layout, sheet, renamings.get(COUNTERS.kind, {}))
+        sheet = redirected(layout, sheet, renamings)
         become(scene, following(who, renamings))
     scene.change(who, sheet=sheet, actions_left=more)
     if "weapon" in values:
@@ -135,8 +136,18 @@ def tell_armour(system: System, scene: Scene, who: Combatant) -> None:
     scene.tell("log.changes_armour", who, figure=figure, public=who.known)
 
 
+def dealt_in(scene: Scene) -> Iterator[str]:
+    for who in scene.fight.lineup:
+        yield from dealt_by(scene.system, who.sheet)
+        yield from (word for held in who.conditions for word in (held.name, *held.deals))
+
+
+def doubts_of(system: System, scene: Scene, who: Combatant) -> list[Msg]:
+    return [*system.doubts(who.sheet), *doubts_about(system, who.sheet.traits, dealt_in(scene))]
+
+
 def tell_doubts(system: System, scene: Scene, who: Combatant, known: Sequence[Msg] = ()) -> None:
-    for doubt in system.doubts(who.sheet):
+    for doubt in doubts_of(system, scene, who):
         if doubt not in known:
             scene.tell("log.note_on", who, tone="note", public=False, text=doubt)
 
@@ -257,7 +268,7 @@ def set_values(
 ) -> None:
     moved: dict[int, None] = {}
     for handle in who:
-        doubts = sources.system.doubts(scene[handle].sheet)
+        doubts = doubts_of(sources.system, scene, scene[handle])
         if renamed:
             become(scene, following(scene[handle], read_renamings(renamed)))
         changes = _patch_sheet(sources, scene, scene[handle], sheet) if sheet else []

@@ -10,6 +10,7 @@ from encounters.commands.sources import Sources
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import parse_dice
+from encounters.core.effects import Effect, is_spared
 from encounters.core.mechanics import initiative, turns
 from encounters.core.mechanics.conditions import impose
 from encounters.core.model.fields import read
@@ -50,12 +51,11 @@ def swap(scene: Scene, who: tuple[int, ...], other: int | None = None) -> None:
 
 
 def surprise(scene: Scene, who: tuple[int, ...]) -> None:
+    surprised = Condition(turns.SURPRISED)
     for handle in who:
-        scene.tell(
-            "log.caught",
-            impose(scene, scene[handle], Condition(turns.SURPRISED)),
-            public=scene.fight.phase != "preparing",
-        )
+        if not is_spared(scene, scene[handle], Effect(surprised), by_hand=True):
+            caught = impose(scene, scene[handle], surprised)
+            scene.tell("log.caught", caught, public=scene.fight.phase != "preparing")
 
 
 def note(scene: Scene, text: str, on: int | None = None) -> None:

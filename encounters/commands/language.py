@@ -13,10 +13,12 @@ from encounters.commands import (
     checks,
     edits,
     flow,
+    keeping,
     released,
     reserves,
     roster,
     things,
+    ties,
     updates,
 )
 from encounters.commands.sources import Sources
@@ -87,9 +89,11 @@ class Language:
             *care.actions(system),
             *reserves.actions(sources),
             *things.actions(sources),
+            *ties.actions(system),
             checks.action(system),
             *edits.actions(sources),
             *roster.actions(sources),
+            keeping.action(sources),
             updates.action(sources),
             *flow.actions(sources),
             *battle_map.actions(),
@@ -144,6 +148,8 @@ class Language:
                     command = command._replace(force=True)
                 elif flag:
                     command = command.having(flag, "yes")
+                elif loose and command.verb in ("add", "set") and find(word, ["surrenders"]):
+                    rest.append("surrenders=yes")
                 else:
                     loose.append(word)
                 continue

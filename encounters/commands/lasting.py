@@ -16,7 +16,7 @@ from encounters.core.wording import Msg, msg
 
 Key = tuple[str, ...]
 
-_OWN = ("name", "entry", "origin", "dice", "wielded", "overdrawn")
+_OWN = ("name", "entry", "origin", "dice", "wielded", "overdrawn", "recent")
 # The numbers of a piece of gear that count up and down, and how high they go.
 _GEAR_AMOUNTS = {"qs": 99, "max": limits.NUMBER}
 

@@ -23,21 +23,25 @@ def following(who: Combatant, renamings: Renamings) -> Combatant:
     # A counter that was taken off the sheet may have left its name to another.
     spent = {name: points for name, points in who.spent if name not in (*stocks, *stocks.values())}
     spent |= {stocks[name]: points for name, points in who.spent if name in stocks}
+    names = {old: new for pairs in renamings.values() for old, new in pairs.items()}
     who = replace(
         who,
         wielded=weapons.get(who.wielded, who.wielded),
         lost=tuple(weapons.get(name, name) for name in who.lost),
         spent=tuple(sorted(spent.items())),
+        uses=tuple(replace(use, name=names.get(use.name, use.name)) for use in who.uses),
+        fired=tuple(names.get(name, name) for name in who.fired),
     )
     return who.with_gear_renamed(renamings)
 
 
-def redirected(layout: Layout, sheet: S, stocks: Mapping[str, str]) -> S:
-    """With the weapons and spells that drew on a renamed counter still drawing on it."""
+def redirected(layout: Layout, sheet: S, renamings: Renamings) -> S:
+    """With the gear that named a renamed counter or weapon still naming it."""
+    stocks, weapons = renamings.get(COUNTERS.kind, {}), renamings.get("weapon", {})
     for slot, piece in layout.gear(sheet):
-        for key in DRAWS_ON:
-            if old := find(getattr(piece, key, ""), stocks):
-                sheet = slot.put(sheet, replace(piece, **{key: stocks[old]}))
+        for key, names in (*((key, stocks) for key in DRAWS_ON), ("with_", weapons)):
+            if old := find(getattr(piece, key, ""), names):
+                sheet = slot.put(sheet, replace(piece, **{key: names[old]}))
     return sheet
 
 

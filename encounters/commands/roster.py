@@ -10,6 +10,7 @@ from msgspec.structs import astuple, replace
 from encounters.commands import edits
 from encounters.commands.sources import Creature, Entrant, Sources, from_json
 from encounters.commands.values import absolute
+from encounters.commands.variants import laid_on
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.health import with_maximum
@@ -18,14 +19,15 @@ from encounters.core.mechanics.conditions import unanchor
 from encounters.core.mechanics.movement import free_near
 from encounters.core.mechanics.sightings import numbered, sight, stem_of, tell_of
 from encounters.core.model.events import Joined, Left
-from encounters.core.model.fields import is_blank, plain
+from encounters.core.model.fields import is_blank
+from encounters.core.model.sheets import Sheet
 from encounters.core.model.sides import SIDES, Side, camp
 from encounters.core.model.state import Combatant, Fight, Membership
 from encounters.core.params import Flag, Number, Pick, Values, Words, one_of
-from encounters.core.play.scene import OutsideWrite, Scene
+from encounters.core.play.scene import Scene
 from encounters.core.spelling import fold, unknown
 from encounters.core.system import System
-from encounters.core.wording import Refusal, msg
+from encounters.core.wording import Refusal, label, msg
 
 
 def add(
@@ -37,6 +39,7 @@ def add(
     hidden: bool = False,
     group: bool = False,
     blank: bool = False,
+    variant: str = "",
     values: Mapping[str, str] = {},
 ) -> None:
     if sources.in_camp and side not in ("", "heroes"):
@@ -48,7 +51,7 @@ def add(
         or sources.creature(scene, name)
     ):
         for each in filter(None, map(str.strip, name.split(","))):
-            add(sources, scene, each, count, side, hidden, group, blank, values)
+            add(sources, scene, each, count, side, hidden, group, blank, variant, values)
         return
     known = scene.read.get(f"model {name}")
     if counted := re.fullmatch(r"([0-9]{1,9})x? (.+)", name):
@@ -56,7 +59,9 @@ def add(
     _check_room(scene.fight, count)
     values = dict(values)
     called = edits.read_name(values.pop("name")) if "name" in values else None
-    model, rest = _model(sources, scene, name, values, known, blank=blank)
+    model = _model(sources, scene, name, values, known, blank=blank)
+    sheet, idle = laid_on(sources, scene, model.sheet, variant)
+    model, rest = _with_values(sources, scene, model, sheet, values)
     is_there = _is_there(scene.fight, model)
     alone = count == 1 and not called
     if is_there and alone and side in ("", "heroes"):
@@ -81,6 +86,10 @@ def add(
     _announce(scene, handles, in_camp=sources.in_camp)
     if "armour" in values and model.entry:
         edits.tell_armour(sources.system, scene, scene[handles[0]])
+    if variant:
+        key = "log.variant_in_part" if idle else "log.variant"
+        first, keys = scene[handles[0]], tuple(map(label, idle))
+        scene.tell(key, first, public=False, variant=variant, keys=keys)
     edits.tell_doubts(sources.system, scene, scene[handles[0]])
 
 
@@ -103,11 +112,8 @@ def _model(
     known: str | None,
     *,
     blank: bool,
-) -> tuple[Combatant, dict[str, str]]:
-    """Whom a line means, and the values that are still to be set on them.
-
-    A step of version 2 has `known` whom it meant.
-    """
+) -> Combatant:
+    """Whom a line means. A step of version 2 has `known` that."""
     system = sources.system
     blank = blank or bool(known)
     member = None if blank else sources.hero(scene, name)
@@ -116,31 +122,38 @@ def _model(
         name = scene.recall(f"name {name}", partial(_by_beginning, sources, name))
         member, creature = sources.hero(scene, name), sources.creature(scene, name)
     if known:
-        model = from_json(system, known)
-    elif member:
-        model = replace(from_json(system, member.taken), member=member)
-    elif creature:
-        entry, side, sheet, notes = astuple(creature)
-        model = system.enlist(
-            sheet, id=0, name=entry, side=side, entry=entry, origin=sheet, note=notes
-        )
-    else:
-        model = system.enlist(system.layout.sheet(), id=0, name=name)
-    values = absolute(system, system.enlist(model.sheet, id=0, name=""), values)
+        return from_json(system, known)
+    if member:
+        return replace(from_json(system, member.taken), member=member)
+    if creature:
+        return _enlisted(system, creature)
+    return system.enlist(system.layout.sheet(), id=0, name=name)
+
+
+def _enlisted(system: System, creature: Creature) -> Combatant:
+    entry, side, sheet, notes = astuple(creature)
+    return system.enlist(sheet, id=0, name=entry, side=side, entry=entry, origin=sheet, note=notes)
+
+
+def _with_values(
+    sources: Sources, scene: Scene, model: Combatant, sheet: Sheet, values: dict[str, str]
+) -> tuple[Combatant, dict[str, str]]:
+    """With that sheet and the values that belong on it. Returns the others too."""
+    system = sources.system
+    values = absolute(system, system.enlist(sheet, id=0, name=""), values)
     # Beside `lp_max`, `lp` is what is left of it. For an entry, `ini` is this fight's result.
     in_play = [track.key for track in system.tracks if f"{track.key}_max" in values]
-    in_play += ["ini"] if member or model.entry else []
+    in_play += ["ini"] if model.member or model.entry else []
     on_sheet = {
         k: v for k, v in values.items() if edits.is_sheet_key(system, k) and k not in in_play
     }
-    if on_sheet:
-        model = _with_own_maxima(
-            system, replace(model, sheet=edits.refitted(sources, scene, model.sheet, on_sheet))
-        )
+    sheet = edits.refitted(sources, scene, sheet, on_sheet) if on_sheet else sheet
+    if sheet != model.sheet:
+        model = with_own_maxima(system, replace(model, sheet=sheet))
     return model, {key: value for key, value in values.items() if key not in on_sheet}
 
 
-def _with_own_maxima(system: System, who: Combatant) -> Combatant:
+def with_own_maxima(system: System, who: Combatant) -> Combatant:
     """Those that its sheet gives."""
     for track in system.tracks:
         who = with_maximum(who, track, track.of(system.enlist(who.sheet, id=0, name=""))[1])
@@ -192,6 +205,30 @@ def _announce(scene: Scene, handles: list[int], *, in_camp: bool) -> None:
         scene.tell("log.joins", joiners[0], public=scene.fight.phase != "preparing")
     if scene.fight.phase == "running":
         initiative.arrive(scene, handles)
+
+
+def summon(sources: Sources, scene: Scene) -> None:
+    """Those whom a spell has called. They come in beside their caster."""
+    if sources.in_camp:
+        raise Refusal("error.only_heroes")
+    for handle, entry, bond in map(astuple, scene.summons):
+        caster, creature = scene[handle], sources.creature(scene, entry)
+        if creature is None:
+            raise unknown(entry, sources.library.creature_names(sources.system), "creature")
+        _check_room(scene.fight, 1)
+        (name,) = numbered(creature.name, 1, scene.fight.roster)
+        called = replace(
+            _enlisted(sources.system, creature),
+            name=name,
+            side="allies" if caster.side == "heroes" else caster.side,
+            hidden=caster.hidden,
+            position=caster.position and free_near(scene.fight, caster.position),
+            facing=caster.facing,
+            conditions=(bond,) if bond else (),
+            summoned=bool(bond),
+        )
+        _announce(scene, [join(scene, called)], in_camp=False)
+    scene.system.follow_up(scene)
 
 
 def bring_party(sources: Sources, scene: Scene, fight: str = "") -> None:
@@ -269,20 +306,6 @@ def take_out(scene: Scene, handles: tuple[int, ...]) -> None:
         scene.apply(Left(handle))
 
 
-def keep(sources: Sources, scene: Scene, who: int, name: str = "", replace: bool = False) -> None:
-    fighter = scene[who]
-    name = name or fighter.entry or re.sub(r" \d+$", "", fighter.name)
-    system, library = sources.system, sources.library
-    if scene.recall(f"exists {name}", lambda: bool(library.creature(system, name))) and not replace:
-        raise Refusal("error.entry_exists", name=name)
-    before = scene.recall(f"stored {name}", lambda: library.stored(system, name))
-    kept = plain(Creature(name, fighter.side, fighter.sheet))
-    scene.writes.append(OutsideWrite("creature", name, kept, before))
-    edits.become(scene, _with_own_maxima(system, fighter))
-    scene.change(fighter, entry=name, origin=fighter.sheet)
-    scene.tell("log.kept", fighter, public=False, name=name)
-
-
 def actions(sources: Sources) -> Iterator[Action]:
     params = (
         Words("name", greedy=True, positional=True, required=True),
@@ -291,6 +314,7 @@ def actions(sources: Sources) -> Iterator[Action]:
         Flag("hidden"),
         Flag("group"),
         Flag("blank"),
+        Words("variant", most=200),
         Values("values", lambda _: edits.keys(sources.system)),
     )
     yield Action("add", partial(add, sources), params, "fight", "a", "+", acts=False)
@@ -305,5 +329,3 @@ def actions(sources: Sources) -> Iterator[Action]:
     more = (edits.ONE, Number("count", least=1, most=limits.COMBATANTS, asked=True))
     yield Action("duplicate", partial(duplicate, sources), more, "combatant", "m", acts=False)
     yield Action("remove", partial(remove, sources), (edits.SEVERAL,), "combatant", "x", acts=False)
-    keeping = (edits.ONE, Words("name", asked=True), Flag("replace", asked=True))
-    yield Action("keep", partial(keep, sources), keeping, "combatant", "b", acts=False)

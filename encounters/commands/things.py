@@ -10,7 +10,7 @@ from encounters.commands.edits import ONE, tell_armour
 from encounters.commands.sources import Sources
 from encounters.core import health, limits
 from encounters.core.actions import Action
-from encounters.core.effects import afflict_and_tell, read_effect, worth
+from encounters.core.effects import read_effect, try_to_afflict, worth
 from encounters.core.mechanics.conditions import PRONE, lift
 from encounters.core.mechanics.counters import (
     Stock,
@@ -53,13 +53,13 @@ def use(scene: Scene, actor: Combatant, counter: str, target: int | None = None)
     if thing.harm:
         points = health.amount(scene, actor, thing.name, thing.harm, binding=True)
         life = scene.system.tracks[0]
-        health.harm(scene, "log.suffers", None, taker, life, points, condition=thing.name)
+        health.suffer(scene, "log.suffers", taker, life, points, thing.deals, condition=thing.name)
     if thing.heal:
         points = health.amount(scene, actor, thing.name, thing.heal, binding=True)
         track = health.neediest(scene, taker)
         health.heal(scene, taker, track, points, "log.mends", condition=thing.name)
     if thing.effect:
-        afflict_and_tell(scene, taker, read_effect(scene.system, thing.effect))
+        try_to_afflict(scene, taker, read_effect(scene.system, thing.effect))
 
 
 def _check_beside(scene: Scene, actor: Combatant, other: Combatant) -> None:

@@ -50,6 +50,10 @@ def present(system: System, who: Combatant, key: str) -> object:
     return system.derived(who).get(key) if stated is None else stated
 
 
+def is_change(typed: str) -> bool:
+    return bool(_CHANGE.fullmatch(typed))
+
+
 def absolute(system: System, who: Combatant, values: Mapping[str, str]) -> dict[str, str]:
     """With every change worked out."""
     return {

@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from encounters.core.actions import Action, Plan
 from encounters.core.map.board import Board, Cell
+from encounters.core.mechanics.cooldowns import Limited
 from encounters.core.mechanics.movement import Movement
-from encounters.core.model.state import F
+from encounters.core.model.state import Condition, F
 from encounters.core.play.scene import Scene
 
 
@@ -31,7 +32,9 @@ class Ability(Struct, frozen=True, eq=False):
     time: int = 1
     heals: bool = False
     # The condition that it sets, if that is all it does.
-    curse: str = ""
+    curse: Condition | None = None
+    # The weapon or spell, which may have a limit.
+    means: Limited | None = None
 
     def at(self, actor: int, *targets: int) -> Plan:
         return Plan(

@@ -11,6 +11,7 @@ from msgspec import Struct
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.params import Param
 from encounters.core.play.scene import Ruleset, Scene
+from encounters.core.spelling import find
 from encounters.core.wording import Msg, Refusal, Text, label, msg
 
 Section = Literal["manoeuvres", "combatant", "fight", "map"]
@@ -42,6 +43,11 @@ class Action:
     idles: bool = False
     # Whether it can be done between fights too, when it is nobody's turn.
     anytime: bool = False
+    # Whether the menu has it for that actor. What few ever can do takes up no room for the others.
+    offered: Callable[[Any, Any], bool] = lambda fight, actor: True
+    # Whether it is a manoeuvre of the house rules, and if so, one that only a trait grants.
+    is_data: bool = False
+    granted: bool = False
 
     @property
     def title(self) -> Text:
@@ -54,7 +60,13 @@ class Action:
             return msg("blocked.status", name=actor.name, status=label(actor.status))
         if not self.idles and (reason := system.hindrance(actor, moving=self.moves)):
             return reason
+        if self.is_data and not may_use(fight, actor, self.verb, restricted=self.granted):
+            return msg("blocked.not_granted", name=actor.name, manoeuvre=self.title)
         return unaffordable(fight, actor, self.cost) or (self.blocked and self.blocked(actor))
+
+    def is_offered(self, fight: Fight[F], actor: F) -> bool:
+        is_open = not self.is_data or may_use(fight, actor, self.verb, restricted=self.granted)
+        return is_open and self.offered(fight, actor)
 
     def able(self, system: Ruleset[F], fight: Fight[F]) -> list[F]:
         """The heroes who could take it between fights."""
@@ -94,6 +106,7 @@ class Plan(Struct, frozen=True, eq=False, gc=False):
     def perform(self, scene: Scene[F]) -> None:
         self.begin(scene)
         scene.finish()
+        scene.system.follow_up(scene)
 
 
 def unaffordable(fight: Fight[F], actor: Combatant, cost: int) -> Msg | None:
@@ -107,3 +120,15 @@ def spend(scene: Scene[F], actor: F, cost: int) -> F:
     if not cost or actor.id not in scene.fight.turn:
         return actor
     return scene.change(actor, actions_left=max(0, actor.actions_left - cost))
+
+
+def is_granted(who: Combatant, manoeuvre: str) -> bool:
+    return any(find(word, [manoeuvre]) for trait in who.sheet.traits for word in trait.grants)
+
+
+def may_use(fight: Fight[F], who: Combatant, manoeuvre: str, *, restricted: bool) -> bool:
+    """Once a trait grants a manoeuvre, it is for the bearers of such a trait alone."""
+    if is_granted(who, manoeuvre):
+        return True
+    others = (other for other in fight.combatants.values() if other.sheet.traits)
+    return not (restricted or any(is_granted(other, manoeuvre) for other in others))

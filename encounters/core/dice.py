@@ -16,7 +16,7 @@ Faces = tuple[int, ...]
 
 _TERM = r"(?:(\d{0,9})[wd](\d{0,9})|(\d{1,9}))"
 _SUM = re.compile(rf"[+-]?{_TERM}(?:[+-]{_TERM})*")
-_GRADE = r"(?i)(?:(\d{1,2})[x×*]?|\b)QS(?:[x×*](\d{1,2}))?(?![a-ce-vx-z])"
+_MULTIPLE = r"(?i)(?:(\d{1,2})[x×*]?|\b)(?:%s)(?:[x×*](\d{1,2}))?(?![a-ce-vx-z])"
 _DASHES = str.maketrans(dict.fromkeys("−–—", "-"))
 
 
@@ -99,8 +99,19 @@ def parse_pool(text: str) -> tuple[Dice, ...]:
 
 
 def at_grade(text: str, grade: int) -> str:
-    """With a number for each `QS`, `2QS` or `QSx2`."""
-    return re.sub(_GRADE, lambda found: str(int(found[1] or 1) * int(found[2] or 1) * grade), text)
+    """With a number for each `QS`, `2QS` or `QSx2`. A `COST` that is still there counts as 1."""
+    return _multiplied(at_cost(text, 1), "QS", grade)
+
+
+def at_cost(text: str, cost: int) -> str:
+    return _multiplied(text, "COST|KOSTEN", cost)
+
+
+def _multiplied(text: str, word: str, by: int) -> str:
+    def product(found: re.Match[str]) -> str:
+        return str(int(found[1] or 1) * int(found[2] or 1) * by)
+
+    return re.sub(_MULTIPLE % word, product, text)
 
 
 def totals(dice: Dice) -> Counter[int]:

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from encounters.core.dice import parse_dice
 from encounters.core.mechanics.movement import find_room
+from encounters.core.mechanics.resistances import after_armour, before_armour, kinds_of
 from encounters.core.model.state import F, Track
+from encounters.core.model.vocabulary import Kinds, is_among, is_reached
 from encounters.core.play.scene import Ruleset, Scene
 from encounters.core.questions import Roll, Total
 from encounters.core.wording import Msg, Text, label, msg
@@ -23,10 +25,13 @@ def harm(
     victim: F,
     track: Track,
     points: int,
+    kinds: Kinds = (),
     **args: Any,
 ) -> F:
     """Take points off a track and tell it with the sentence `key`."""
     before = scene[victim.id]
+    if before.sheet.traits and points:
+        _stop_traits(scene, before, kinds)
     had, _ = track.of(before)
     lost = min(had, points)
     victim = _move(scene, before, track, had - lost)
@@ -40,8 +45,25 @@ def harm(
     if before.status == "active":
         scene.system.harmed(scene, victim, before, points)
         if wants_to_flee(scene.system, victim) and not wants_to_flee(scene.system, before):
-            scene.tell("log.would_flee", victim, public=False)
+            _remind_of_flight(scene, victim)
     return scene[victim.id]
+
+
+def _stop_traits(scene: Scene[F], who: F, kinds: Kinds) -> None:
+    hurt = [t.name for t in who.sheet.traits if any(is_among(kind, kinds) for kind in t.unless)]
+    scene.change(who, stopped=tuple(dict.fromkeys((*who.stopped, *hurt))))
+
+
+def suffer(
+    scene: Scene[F], key: str, victim: F, track: Track, points: int, kinds: Kinds, **args: Any
+) -> None:
+    """Harm that passes any armour."""
+    victim = scene[victim.id]
+    taken = after_armour(scene, victim, kinds, before_armour(scene, victim, kinds, points))
+    if points and not taken:
+        scene.tell("log.unharmed", None, victim, tone="glance", public=True)
+    else:
+        harm(scene, key, None, victim, track, taken, kinds, **args)
 
 
 def heal(
@@ -86,8 +108,15 @@ def with_maximum(who: F, track: Track, most: int) -> F:
 def wants_to_flee(system: Ruleset[F], who: F) -> bool:
     if not (mark := who.sheet.flees_at) or who.status != "active":
         return False
-    now, most = system.tracks[0].of(who)
-    return 100 * now <= int(mark[:-1]) * most if mark.endswith("%") else now <= int(mark)
+    name, _, level = mark.partition(":")
+    if level:
+        return system.levels(who).get(name, 0) >= int(level)
+    return is_reached(mark, *system.tracks[0].of(who))
+
+
+def _remind_of_flight(scene: Scene[F], who: F) -> None:
+    key = "log.would_surrender" if who.sheet.surrenders else "log.would_flee"
+    scene.tell(key, who, public=False)
 
 
 def neediest(scene: Scene[F], who: F) -> Track:
@@ -122,7 +151,7 @@ def upkeep(scene: Scene[F], who: F) -> None:
     if who.conditions:
         _undergo_conditions(scene, who)
     if who.sheet.flees_at and not who.arrives and wants_to_flee(scene.system, scene[who.id]):
-        scene.tell("log.would_flee", who, public=False)
+        _remind_of_flight(scene, who)
 
 
 def _undergo_conditions(scene: Scene[F], who: F) -> None:
@@ -134,7 +163,8 @@ def _undergo_conditions(scene: Scene[F], who: F) -> None:
     for name in dict.fromkeys(held.name for held in due):
         alike = [held for held in due if held.name == name]
         if dice := _strongest(scene.system.harm_of(who, held) for held in alike):
-            _undergo(scene, who, name, dice, heals=False)
+            kinds = tuple(kind for held in alike for kind in kinds_of(held))
+            _undergo(scene, who, name, dice, kinds)
         if dice := _strongest(held.heal for held in alike):
             _undergo(scene, who, name, dice, heals=True)
 
@@ -147,35 +177,29 @@ def _strongest(notations: Iterable[str]) -> str:
     return max(filter(None, notations), key=mean, default="")
 
 
-def _undergo(scene: Scene[F], who: F, name: str, dice: str, *, heals: bool) -> None:
+def _undergo(
+    scene: Scene[F], who: F, name: str, dice: str, kinds: Kinds = (), *, heals: bool = False
+) -> None:
     """Of a secret condition, players learn only what it does."""
-    if scene[who.id].status in ("dead", "fled"):
+    who, is_open, cause = scene[who.id], who.shows(name), label(name)
+    if who.status in ("dead", "fled") or (heals and not is_open and is_unhurt(scene, who)):
         return
-    is_open, cause, life = who.shows(name), label(name), scene.system.tracks[0]
     points = amount(scene, who, cause, dice, binding=True, secret=not is_open)
+    named: dict[str, Any] = {"condition": cause} if is_open else {}
     if not is_open:
         scene.reckon(cause)
-    if not heals:
-        harm(
-            scene,
-            "log.suffers" if is_open else "log.damaged",
-            None,
-            who,
-            life,
-            points,
-            **_named(cause, is_open),
-        )
-    elif is_open or any(
-        now < most for now, most in (t.of(scene[who.id]) for t in scene.system.tracks)
-    ):
+    if heals:
         key = "log.mends" if is_open else "log.healed"
-        heal(scene, who, neediest(scene, who), points, key, **_named(cause, is_open))
+        heal(scene, who, neediest(scene, who), points, key, **named)
     else:
-        scene.tell("log.mends", None, scene[who.id], public=False, condition=cause)
+        key = "log.suffers" if is_open else "log.damaged"
+        suffer(scene, key, who, scene.system.tracks[0], points, kinds, **named)
 
 
-def _named(cause: Text, is_open: bool) -> dict[str, Any]:
-    return {"condition": cause} if is_open else {}
+def is_unhurt(scene: Scene[F], who: F) -> bool:
+    """As far as healing goes."""
+    now, most = neediest(scene, who).of(scene[who.id])
+    return now >= most
 
 
 def _move(scene: Scene[F], who: F, track: Track, value: int) -> F:

@@ -78,14 +78,19 @@ def pick(typed: str, words: Collection[str], what: str) -> str:
     return found
 
 
-def unknown(typed: str, known: Iterable[str], what: str) -> Refusal:
-    """The refusal for a word that is none of the known ones, naming the nearest."""
+def nearest(typed: str, known: Iterable[str], least: int = 60) -> str | None:
+    """`least` is how alike they have to be, in percent."""
     # Imported here, so that only a mistake pays for it.
     from rapidfuzz import fuzz, process
 
     folded = {fold(word): word for word in reversed(list(known))}
+    found = process.extractOne(fold(typed), list(folded), scorer=fuzz.ratio, score_cutoff=least)
+    return folded[found[0]] if found else None
+
+
+def unknown(typed: str, known: Iterable[str], what: str) -> Refusal:
+    """The refusal for a word that is none of the known ones, naming the nearest."""
     typed = clean(typed)[:60]
-    nearest = process.extractOne(fold(typed), list(folded), scorer=fuzz.ratio, score_cutoff=60)
-    if not nearest:
-        return Refusal("error.unknown", what=label(what), typed=typed)
-    return Refusal("error.nearest", what=label(what), typed=typed, nearest=folded[nearest[0]])
+    if near := nearest(typed, known):
+        return Refusal("error.nearest", what=label(what), typed=typed, nearest=near)
+    return Refusal("error.unknown", what=label(what), typed=typed)

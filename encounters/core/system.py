@@ -9,16 +9,21 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
+from encounters.core import holds, sustaining
 from encounters.core.abilities import Repertoire
 from encounters.core.actions import Action
 from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect
+from encounters.core.health import upkeep
 from encounters.core.model.presentation import Presentation
-from encounters.core.model.sheets import Gear, Reserve, Shelf
+from encounters.core.model.sheets import Gear, Reserve, Shelf, Trait
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import R, Ruleset, Scene
 from encounters.core.spells import Magic
-from encounters.core.wording import Msg, Text
+from encounters.core.targets import MOD
+from encounters.core.traits import moments, steady
+from encounters.core.traits.checking import check_trait
+from encounters.core.wording import Msg, Refusal, Text
 
 
 class Result(Struct, frozen=True):
@@ -69,6 +74,57 @@ class System(Ruleset[F, R]):
     def check_rules(self) -> None:
         """Refuse house rules whose parts do not fit together."""
 
+    @cached_property
+    def grantable(self) -> list[str]:
+        return [verb for verb, action in self.actions.items() if action.is_data]
+
+    # Traits, holds and lasting spells
+
+    def follow_up(self, scene: Scene[F, Any]) -> None:
+        if any(map(_has_ties, scene.fight.combatants.values())):
+            steady.renew(scene)
+            moments.after_harm(scene)
+            holds.loosen(scene)
+            sustaining.let_lapse(scene)
+            steady.renew(scene)
+
+    def begin_turn(self, scene: Scene[F, Any], fighter: F) -> None:
+        """What is due in any system: traits, the upkeep of spells, and then conditions."""
+        if fighter.sheet.traits:
+            steady.renew(scene)
+            moments.at_turn(scene, scene[fighter.id])
+            fighter = scene.change(fighter, stopped=())
+        if fighter.recent:
+            sustaining.pay_upkeep(scene, fighter)
+        upkeep(scene, scene[fighter.id])
+
+    @cached_property
+    def escape(self) -> Action:
+        return Action(
+            "escape",
+            self._escape,
+            (MOD,),
+            cost=1,
+            blocked=holds.not_held,
+            offered=lambda _, who: bool(holds.holds_on(who)),
+        )
+
+    def _escape(self, scene: Scene[F, Any], actor: F, mod: int = 0) -> None:
+        for hold in holds.holds_on(actor)[:1]:
+            if self.check(scene, actor, hold.hold, mod, secret=False).grade:
+                holds.free(scene, actor, hold)
+                scene.tell("log.escapes", scene[actor.id], public=True)
+            else:
+                scene.tell("log.struggles", actor, tone="miss", public=True)
+
+    @abstractmethod
+    def resist_named(self, typed: str) -> None:
+        """Refuse what a trait cannot be resisted with."""
+
+    @abstractmethod
+    def resistible(self) -> Sequence[str]:
+        """The words worth offering for that."""
+
     # Checks and rest
 
     @abstractmethod
@@ -101,9 +157,19 @@ class System(Ruleset[F, R]):
         known = {piece for _, piece in self.layout.gear(sheet)}
         for _, piece in self.layout.gear(changed):
             # A mistake is pointed out now, and not in the middle of a fight.
-            if isinstance(piece, Magic | Reserve) and piece.effect and piece not in known:
-                read_effect(self, at_grade(piece.effect, 1))
+            if piece not in known:
+                self.check_piece(changed, piece)
+        if ":" in (changed.flees_at or "") and "pain" not in self.conditions():
+            raise Refusal("error.no_pain")
         return changed
+
+    def check_piece(self, sheet: Any, piece: Gear) -> None:
+        if isinstance(piece, Magic | Reserve) and piece.effect:
+            read_effect(self, at_grade(piece.effect, 1))
+        if isinstance(piece, Trait):
+            check_trait(self, sheet, piece, self.grantable)
+            if piece.resist:
+                self.resist_named(piece.resist)
 
     def refit(self, before: Any, after: Any, typed: Mapping[str, str], shelf: Shelf) -> Any:
         """The sheet `after`, with what follows from someone in a fight changing gear."""
@@ -149,3 +215,10 @@ class System(Ruleset[F, R]):
 
     @abstractmethod
     def repertoire(self) -> Repertoire[F]: ...
+
+
+def _has_ties(who: Combatant) -> bool:
+    """Most fights have nothing to follow up."""
+    if who.sheet.traits or who.summoned:
+        return True
+    return bool(who.conditions) and any(held.source or held.trait for held in who.conditions)

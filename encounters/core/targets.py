@@ -1,9 +1,9 @@
 """What goes for attacks in any system: whom one may strike, and with what."""
 
 from collections.abc import Callable
+from typing import Any
 
-from msgspec.structs import replace
-
+from encounters.core.mechanics.cooldowns import unready
 from encounters.core.mechanics.hands import UNARMED, is_bare
 from encounters.core.model.state import F
 from encounters.core.params import Context, Number, Pick, Someone
@@ -24,8 +24,15 @@ def carried(kind: str) -> Callable[[Context], list[Option]]:
 
 def _means(context: Context) -> list[Option]:
     """The actor's weapons, and bare hands, which anyone has."""
+    weapons: Any = context.system.layout.slot("weapon").on(context.actor.sheet)
     options = [
-        replace(o, alias=UNARMED) if is_bare(o.value) else o for o in carried("weapon")(context)
+        Option(
+            each.name,
+            each.name,
+            blocked=unready(context.fight, context.actor, each),
+            alias=UNARMED if is_bare(each.name) else "",
+        )
+        for each in weapons
     ]
     listed = any(option.alias for option in options)
     return options if listed else [*options, Option(UNARMED, label(UNARMED))]

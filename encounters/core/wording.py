@@ -1,7 +1,7 @@
 """Messages as keys with values, and the catalogues that make German or English of them.
 
-A catalogue entry is `[English, German]`. Entries under `[name]` may list more spellings, which
-are understood when typed.
+A catalogue entry is `[English, German]`. Words that can be typed, such as those under `[name]`,
+may list more spellings.
 """
 
 from __future__ import annotations
@@ -71,6 +71,10 @@ def entry(key: str) -> list[str]:
     """Empty if there is none."""
     head, _, name = key.partition(".")
     return _table(head).get(name, [])
+
+
+def listed_in(head: str) -> list[str]:
+    return list(_table(head))
 
 
 def use_language(code: str) -> None:

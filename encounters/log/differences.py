@@ -46,7 +46,7 @@ def of_one(system: System, was: Combatant, now: Combatant) -> Iterator[Msg]:
             else msg("change.status", name=name, status=label(now.status))
         )
     had, has = (
-        {with_level(c.name, who.level(c.name)): None for c in who.conditions} for who in (was, now)
+        {with_level(c.name, who.level(c.name)): None for c in who.acquired} for who in (was, now)
     )
     yield from (msg("change.status", name=name, status=each) for each in has if each not in had)
     yield from (msg("change.free", name=name, condition=each) for each in had if each not in has)

@@ -220,7 +220,7 @@ def _health(system: System, who: Combatant) -> str:
 
 def _conditions(who: Combatant, fight: Fight) -> tuple[str, ...]:
     shown = []
-    who = replace(who, conditions=tuple(held for held in who.conditions if not held.secret))
+    who = replace(who, conditions=tuple(held for held in who.acquired if not held.secret))
     for name in dict.fromkeys(held.name for held in who.conditions if who.status == "active"):
         if name == SURPRISED and fight.phase == "preparing":
             continue

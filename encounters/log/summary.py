@@ -131,7 +131,7 @@ def _combatant(system: System, who: Combatant) -> CombatantData:
         arrives=who.arrives or None,
         position=who.position,
         facing=who.facing,
-        conditions=list(dict.fromkeys(condition.name for condition in who.conditions)),
+        conditions=list(dict.fromkeys(condition.name for condition in who.acquired)),
         levels=system.levels(who),
         counters=[CounterData(*stock[:3]) for stock in counters(system.layout, who)],
         note=who.note,

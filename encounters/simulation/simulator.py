@@ -23,7 +23,7 @@ from encounters.core.wording import Refusal
 from encounters.tactics.ranking import Ranking
 from encounters.tactics.tactician import Tactician
 
-# A fight in which nobody is hurt for this many rounds is a stalemate.
+# A fight that costs no points for this many rounds is a stalemate.
 STALEMATE_ROUNDS = 100
 
 
@@ -131,7 +131,7 @@ class Simulator:
             self.round = scene.fight.round
             if self.round >= look_again:
                 before, points = points, self._points(scene.fight)
-                if points == before and not any(who.arrives for who in scene.fight.lineup):
+                if points >= before and not any(who.arrives for who in scene.fight.lineup):
                     return
                 look_again += STALEMATE_ROUNDS
             turns.next_turn(scene)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from encounters.commands.language import Command, Language
 from encounters.commands.news import NEWS, look_for_news, take_news
+from encounters.commands.roster import summon
 from encounters.core.dice import Faces
 from encounters.core.model.state import Fight
 from encounters.core.play.answers import Answers, Unanswered, never
@@ -67,6 +68,8 @@ def rehearse(
         take_news(language.system, scene)
         plan = language.plan(command, scene.fight)
         plan.perform(scene)
+        if scene.summons:
+            summon(language.sources, scene)
     except Unanswered as stop:
         so_far = command._replace(answers=(*placed(answers.used), *answers.unused))
         raise Stopped(

@@ -4,7 +4,9 @@ from typing import NoReturn
 
 from encounters.core.abilities import Ability
 from encounters.core.actions import Plan
+from encounters.core.mechanics.cooldowns import unready
 from encounters.core.mechanics.counters import find_counter
+from encounters.core.mechanics.resistances import is_immune
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 from encounters.core.system import System
@@ -27,7 +29,9 @@ def best_ability(
     ]
     if own.curses and not any("spell" in each.args for each in attacks):
         for curse in own.curses:
-            if not target.has(curse.curse) and can_use(ranking, fight, who, curse, target):
+            held = curse.curse
+            is_of_use = held and not (target.has(held.name) or is_immune(target, held))
+            if is_of_use and can_use(ranking, fight, who, curse, target):
                 return curse
     if len(attacks) < 2:
         return attacks[0] if attacks else None
@@ -43,6 +47,8 @@ def can_use(
 ) -> bool:
     """A single attack is open to anyone who can pay for it, once they are in reach."""
     if not _affords(ranking, who, ability):
+        return False
+    if who.uses and ability.means and unready(fight, who, ability.means):
         return False
     return ability.action.verb == "attack" or is_allowed(
         ranking.system, fight, ability.at(who.id, target.id)

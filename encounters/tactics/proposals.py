@@ -141,6 +141,10 @@ class _DryRun(Tactician):
         self._note(deed=msg("log.runs_off"), strikers=(*self.proposal.strikers, *pursuers))
         scene.change(who, actions_left=0)
 
+    def surrender(self, scene: Scene, who: Combatant) -> None:
+        self._note(deed=msg("log.gives_up"))
+        scene.change(who, actions_left=0)
+
     def _note(self, **found: Any) -> None:
         self.proposal = replace(self.proposal, **found)
 

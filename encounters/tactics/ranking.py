@@ -1,5 +1,6 @@
 """Which of someone's attacks are worth most against a target, by their exact odds."""
 
+from fractions import Fraction
 from functools import lru_cache
 
 from msgspec import Struct
@@ -10,6 +11,9 @@ from encounters.core.model.sheets import Sheet
 from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.system import System
 from encounters.odds import odds
+
+# The share of the target's life that giving it a condition is as good as.
+_CONDITION_WORTH = Fraction(1, 8)
 
 
 class Profile(Struct, frozen=True, eq=False):
@@ -33,7 +37,7 @@ class Ranking:
         self._ranked = lru_cache(maxsize=4096)(self._rank)
 
     def profile(self, who: Combatant) -> Profile:
-        lasting = who.conditions and tuple(held for held in who.conditions if not held.clock)
+        lasting = who.conditions and tuple(filter(None, map(_as_in_a_duel, who.conditions)))
         return self._profile(who.sheet, who.wielded, who.lost, lasting)
 
     def attacks(self, attacker: Profile, target: Combatant) -> list[Ability]:
@@ -63,6 +67,18 @@ class Ranking:
         for ability in attacker.abilities:
             if not (ability.heals or ability.curse):
                 chances = odds(self.system, duel, ability.at(1, 2), force=True)
-                if not chances.futile and chances.expected > 0:
-                    worths.append((chances.expected / ability.time, ability))
+                life = self.system.tracks[0].of(target.unhurt)[1]
+                worth = chances.expected + chances.afflicted * life * _CONDITION_WORTH
+                if not chances.futile and worth > 0:
+                    worths.append((worth / ability.time, ability))
         return [ability for _, ability in sorted(worths, key=lambda pair: -pair[0])]
+
+
+def _as_in_a_duel(held: Condition) -> Condition | None:
+    """One that passes counts only if it changes which attack is best."""
+    if held.clock and not (held.takes or held.immune):
+        return None
+    if held.clock or held.source:
+        # As if the attacker had caused it, so that it is not tried again.
+        return replace(held, clock=None, anchor=None, left=1, source=held.source and 1)
+    return held

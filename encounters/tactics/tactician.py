@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from encounters.core.abilities import Ability
 from encounters.core.actions import Plan
 from encounters.core.health import tell_status, wants_to_flee
+from encounters.core.holds import held_by, holds_on, let_go
 from encounters.core.map.board import Board, Cell
 from encounters.core.mechanics.movement import position_of, turn_to
 from encounters.core.model.state import Combatant
@@ -106,6 +107,8 @@ class Tactician:
             plan = _plan(ability, who.id, target.id, *others)
             self.perform(scene, self._with_words(plan, orders) if orders.words else plan, ability)
             return True
+        if who.conditions and holds_on(who):
+            return self._do(scene, Plan(self._system.escape, who.id, {}))
         braces = not plain and (target or who.sheet.tactic == "guard")
         return self._do(scene, self._repertoire.brace(who) if braces else None) or bool(move)
 
@@ -192,8 +195,15 @@ class Tactician:
         return move, not (move or in_reach)
 
     def flee(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
-        """False for one who is held or cornered, and so has to fight on."""
-        if not self._repertoire.is_mobile(who):
+        """False for one who is pinned down or cornered, and so has to fight on."""
+        if who.sheet.surrenders:
+            self.surrender(scene, who)
+            return True
+        if who.conditions and holds_on(who):
+            return self._do(scene, Plan(self._system.escape, who.id, {}))
+        for handle in held_by(who):
+            let_go(scene, scene[who.id], scene[handle])
+        if not self._repertoire.is_mobile(who := scene[who.id]):
             return False
         board = scene.fight.board
         if board and who.position and (orders.to or to_edge(board, who.position)):
@@ -212,6 +222,12 @@ class Tactician:
     def leave(self, scene: Scene, who: Combatant) -> None:
         if self._repertoire.gets_away(scene, who):
             tell_status(scene, scene.change(who, status="fled"))
+            self._system.follow_up(scene)
+
+    def surrender(self, scene: Scene, who: Combatant) -> None:
+        tell_status(scene, scene.change(who, status="surrendered"))
+        self._system.changed(scene, scene[who.id])
+        self._system.follow_up(scene)
 
     def _face(self, scene: Scene, who: Combatant, facing: str) -> None:
         """The nearest enemy, and of those the one that it is fighting."""

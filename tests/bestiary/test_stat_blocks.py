@@ -67,7 +67,6 @@ def test_pairs_are_variants_but_rs_and_be_are_not(moor):
 def test_the_rest_becomes_notes(entries, sample):
     notes = entries(sample("blocks.txt"))["Grauzahn"].notes
     for kept in (
-        "Verbeißen (Biss)",
         "(+Gift)",
         "Gewicht: 40 Stein",
         "das Opfer AT -2",

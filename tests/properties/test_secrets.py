@@ -31,6 +31,13 @@ BLOWS = {
         "roll=19",
     ],
 }
+# Traits that no deed of this test brings out.
+UNSHOWN = (
+    "",
+    "trait=A,B,C,D A.takes=fire:none,missile:half A.immune=dazed"
+    " B.when=falls B.affects=all B.harm=9"
+    " C.when=struck C.description=Rusts. D.affects=friends D.effect='Led actions=1'",
+)
 IN_SIGHT = ["Anna", "Bodo", "Grak"]
 
 
@@ -45,6 +52,7 @@ class Twin:
         self.run(f"add Anna side=heroes ini=20 {HEROES[rules]}")
         self.run(f"add Bodo side=heroes ini=5 {HEROES[rules]}")
         self.run(f"add Grak ini={10 + which}+1W6 {self.foe}\nmap hex 9x9")
+        self.run(f"set Grak {self.lurker} note=foe {UNSHOWN[which]}")
         self.run("place Anna 1,1 face=se\nplace Bodo 2,1 face=sw\nplace Grak 1,2 face=ne\nstart")
 
     def run(self, script):

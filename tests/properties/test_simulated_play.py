@@ -7,13 +7,17 @@ from encounters.core.health import heal
 from encounters.core.model.events import Walled
 from encounters.simulation.simulator import Simulator, Tally
 
-# Fleeing, guarding, hiding, coming late, bleeding out, groups, two actions and a third side.
+# Traits, fleeing, guarding, hiding, coming late, bleeding out, groups, two actions, a third side.
 COMPLICATIONS = """
 set 4 flees_at=50%
 set 5 tactic=guard ward=6
 set 2 actions=2
 hide 7
 condition 1 poisoned harm=3 rounds=4
+add Troll ini=6 variant=young trait=Leader,Bursts,Rage
+add Gruftfürstin ini=4
+add Riesenspinne ini=3
+set 3 trait=Spines
 add Ork count=2 group ini=5 arrives=2 side=others
 """
 FIELDS = ["map off", "map hex 9x8\ndeploy", "map square 12x9\ndeploy heroes foes\nwall 6,2 6,7"]

@@ -159,7 +159,8 @@ async def test_every_action_is_in_the_menu_and_a_blocked_one_says_why(home, rule
             await gm.type(section)
             menus += gm.screen
         for action in gm.encounter.language.actions.values():
-            assert title(action.title) in menus
+            is_for_few = action.granted or action.verb in ("escape", "release")
+            assert (title(action.title) in menus) != is_for_few
         assert "This fight has no map" in gm.screen
 
 
@@ -303,3 +304,9 @@ async def test_a_foes_defence_can_be_typed_for_one_attack(home):
     async with at_duel(home, "dsa") as gm:
         await gm.type("a2⏎9⏎tp7⏎")
         assert "Grak parries" in gm.screen
+
+
+async def test_the_preview_says_what_will_blunt_an_attack(home, rules):
+    async with at_duel(home, rules, "set Grak trait=Slime Slime.takes=melee:half") as gm:
+        await gm.type("a")
+        assert await gm.sees("Slime · half damage (melee)")

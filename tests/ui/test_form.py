@@ -177,7 +177,7 @@ def test_every_field_has_a_place_and_explains_itself(home, rules):
     bestiary = Bestiary(home)
     system = bestiary.system(rules)
     for kind in kinds(system):
-        draft = Draft(system, Entry(rules=rules, kind=kind, name="X"), bestiary.shelf(system))
+        draft = Draft(system, Entry(rules=rules, kind=kind, name="X"), bestiary)
         if draft.is_being:
             keys = [place.key for place in draft.places() if place.part == "record"]
             assert sorted(keys) == sorted(system.layout.fields)

@@ -58,7 +58,7 @@ def test_a_new_counter_in_the_place_of_a_removed_one_is_full(gm):
     go_to(gm, "Dagger")
     go_to(gm, "Arrows")
     gm.type("✗+Brew⏎")
-    gm.type(f"{len(gm.encounter.system.layout.slots)}6⏎")
+    gm.type("cou⏎6⏎")
     assert stocks(gm) == [("Brew", 6, 6)]
 
 

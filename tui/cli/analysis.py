@@ -47,7 +47,9 @@ def odds(name: str, command: tuple[str, ...], as_json: bool) -> None:
         first, *others = map(_data, found)
         print_json(replace(first, others=others))
     else:
-        print_lines(line for each in found for line in results.odds_chart(each, width()))
+        print_lines(
+            line for each in found for line in results.odds_chart(encounter.system, each, width())
+        )
 
 
 def _data(found: Odds) -> _OddsData:

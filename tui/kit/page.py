@@ -94,12 +94,13 @@ class Page:
         title: str = "",
         lines: Sequence[Line] = (),
         hint: str = "",
+        notes: Sequence[Line] = (),
     ) -> Frame:
         """Add the panel: the open question, or else `title` and `lines`; a notice; the keys."""
         if self.prompt:
             title, lines = (
                 self.prompt.title,
-                [*self.prompt.info(width), *self.prompt.answer_lines(width)],
+                [*notes, *self.prompt.info(width), *self.prompt.answer_lines(width)],
             )
         notice = self.host.notice
         said = [

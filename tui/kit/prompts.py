@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from string import digits
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from encounters.core.spelling import fold
 from encounters.core.wording import Refusal, tr
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Handler, Intent, arrows, bind, is_text
 from tui.kit.panel import Patch
-from tui.kit.text import Line, fit, flow, size, window
+from tui.kit.text import Line, fit, flow, plain, size, window
+
+# A list of more than these says that it can be narrowed.
+_FEW = 6
+_IN_SIGHT = 20
 
 
 class Prompt:
@@ -136,28 +142,65 @@ class Item(Struct, frozen=True):
 
 
 class ListPrompt(Prompt):
-    """One of a few. Each has a key that answers at once, and Enter takes the marked one."""
+    """One of several. Each has a key that answers at once, and Enter takes the marked one.
+
+    Where those keys are digits, letters narrow the list.
+    """
 
     hint = "hint.choice"
 
     def __init__(self, title: str, items: Sequence[Item], marked: int = 0) -> None:
         super().__init__(title)
-        keyed = any(item.key for item in items)
-        self.items = [
-            item if keyed or n > 8 else replace(item, key=str(n + 1))
+        self._all, self.typed = items, ""
+        self._keyed = any(item.key for item in items)
+        self.items, self.marked = self._numbered(items), marked
+
+    def _numbered(self, items: Sequence[Item]) -> list[Item]:
+        return [
+            item if self._keyed or n > 8 or self._types_digits else replace(item, key=str(n + 1))
             for n, item in enumerate(items)
         ]
-        self.marked = marked
+
+    @property
+    def _types_digits(self) -> bool:
+        """Whether it is a number that tells the remaining names apart, as in `SPELL_12`."""
+        return bool(self.typed) and any(self._fitting(self.typed + n) for n in digits)
+
+    def _fitting(self, typed: str) -> list[Item]:
+        wanted = fold(typed)
+        # What follows the dot is a figure, and no part of the name.
+        names = [(fold(item.name.partition(" · ")[0]), item) for item in self._all]
+        found = [(name, item) for name, item in names if wanted in name]
+        found.sort(key=lambda each: (not each[0].startswith(wanted), not each[0].endswith(wanted)))
+        return [item for _, item in found]
+
+    def takes(self, key: str) -> bool:
+        if key == "backspace" and self.typed:
+            self._narrow(self.typed[:-1])
+            return True
+        is_letter = is_text(key) and (key.isalpha() or (bool(self.typed) and key in " -_:"))
+        if self._keyed or not (is_letter or (key.isdigit() and self._types_digits)):
+            return False
+        if not self._fitting(self.typed + key):
+            raise Refusal("ui.nothing_fits", typed=self.typed + key)
+        self._narrow(self.typed + key)
+        return True
+
+    def _narrow(self, typed: str) -> None:
+        self.typed, self.marked = typed, 0
+        self.items = self._numbered(self._fitting(typed) if typed else self._all)
 
     def bindings(self) -> list[Binding]:
         moving = arrows(tr("key.choose"), self._move, letters=False)
         sideways = {"left": partial(self._move, -1), "right": partial(self._move, 1)}
+        is_long = not self._keyed and len(self._all) > _FEW
         return [
             Binding(
                 {item.key: item.run for item in self.items if item.key},
                 tr("key.choose"),
                 quiet=True,
             ),
+            *([Binding({}, tr("key.narrow"), "a–z")] if is_long else []),
             Binding({**moving.keys, **sideways}, moving.what, "←→"),
             bind("enter", tr("key.confirm"), self.items[self.marked].run),
         ]
@@ -169,7 +212,10 @@ class ListPrompt(Prompt):
         self.marked = (self.marked + step) % len(self.items)
 
     def answer_lines(self, width: int) -> list[Line]:
-        lines = flow(map(self._item, range(len(self.items))), width, "   ")
+        typed = [plain(f"{self.typed}:", "strong")] if self.typed else []
+        # Beyond these, nothing is in sight, and so no figure has to be worked out.
+        shown = range(min(len(self.items), self.marked + _IN_SIGHT))
+        lines = flow([*typed, *map(self._item, shown)], width, "   ")
         at = next(n for n, line in enumerate(lines) if any(look == "chosen" for _, look in line))
         top = window(len(lines), at, 3)
         return lines[top : top + 3]

@@ -1,36 +1,65 @@
 """Single values of a sheet, in the user's words."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from itertools import starmap
 
 from encounters.core.effects import EFFECT_KEYS
+from encounters.core.mechanics.conditions import HELD
 from encounters.core.model.fields import written
 from encounters.core.model.sheets import Record, own_fields
+from encounters.core.model.vocabulary import Taking, key_in, takings, word_in
 from encounters.core.spelling import find, split_words
 from encounters.core.system import System
 from encounters.core.wording import Refusal, known, label, say, tr
 from tui.kit.text import Line, plain
 
 # Fields that hold the GM's own words, which are never translated.
-_VERBATIM = ("ward", "pays", "ammo")
+_VERBATIM = ("ward", "pays", "ammo", "with", "summons", "changes")
+# Fields that hold words of the rules, and the table of the wording that has those, if any.
+VOCABULARY = {"when": "moment", "affects": "affected", "manoeuvres": "", "grants": ""}
+VOCABULARY |= {"resist": "", "flees_at": ""}
+VOCABULARY |= dict.fromkeys(("deals", "unless", "takes", "immune"), "kind")
 
 
 def caption(key: str) -> str:
     return tr(f"figure.{key}") if known(f"figure.{key}") else say(label(key))
 
 
+def kinds_text(kinds: Iterable[str], between: str = ", ") -> str:
+    return between.join(say(word_in("kind", kind)) for kind in kinds)
+
+
+def _taking_text(taking: Taking) -> str:
+    share = tr(f"share.{taking.share}") + (str(taking.most) if taking.share == "max" else "")
+    return f"{'!' * taking.others}{kinds_text(taking.kinds, '/')}:{share}"
+
+
 def spoken(key: str, value: object) -> str:
     """A value as it is read. It can be typed that way too."""
-    if isinstance(value, tuple) and key == "manoeuvres":
+    if isinstance(value, tuple) and key in VOCABULARY:
+        if key == "takes":
+            return ", ".join(map(_taking_text, takings(value)))
         parts = (str(each).partition(":") for each in value)
-        return ", ".join(say(label(name)) + colon + level for name, colon, level in parts)
+        return ", ".join(_own_word(key, name) + colon + level for name, colon, level in parts)
     text = written(value)
+    if key in VOCABULARY:
+        word = re.split("[:+-]", text)[0]
+        return _own_word(key, word) + text.removeprefix(word)
     return text if key in _VERBATIM else "/".join(say(label(part)) for part in text.split("/"))
+
+
+def _own_word(key: str, word: str) -> str:
+    table = VOCABULARY[key]
+    return say(word_in(table, word) if table and key_in(table, word) == word else label(word))
 
 
 def pair(key: str, value: object) -> Line:
     if isinstance(value, bool):
         return plain(say(label(key)) if value else tr(f"switched_off.{key}"))
+    if key in ("every", "per_turn") and value != "?":
+        return plain(tr(f"limit.{key}", count=written(value)))
     return (f"{caption(key)} ", "faint"), (spoken(key, value), "")
 
 
@@ -42,11 +71,31 @@ def effect_parts(system: System, text: str) -> tuple[str, list[tuple[str, str]]]
     name = " ".join(word for word in words if "=" not in word)
     keys = (*system.modifiers, *EFFECT_KEYS, "rounds", "until_start", "until_end")
     pairs = [word.split("=", 1) for word in words if "=" in word]
-    own = find(name, system.conditions())
+    own = find(name, [*system.conditions(), HELD])
     return (
         say(label(own)) if own else name,
-        [(say(label(find(key, keys) or key)), value) for key, value in pairs],
+        [
+            (
+                say(label(find(key, keys) or key)),
+                spoken("resist", value) if key == "hold" else value,
+            )
+            for key, value in pairs
+        ],
     )
+
+
+def effect_in_brief(system: System, text: str) -> str:
+    """`rage (AT +2)`"""
+    name, numbers = effect_parts(system, text)
+    shifts = [say(label(key)) for key in (*system.modifiers, "actions")]
+    each_round = {say(label(key)): f"block.{key}" for key in ("harm", "heal")}
+
+    def term(key: str, value: str) -> str:
+        if key in each_round:
+            return tr(each_round[key], dice=value)
+        return f"{key} +{value}" if key in shifts and value[:1].isdigit() else f"{key} {value}"
+
+    return f"{name} ({', '.join(starmap(term, numbers))})" if numbers else name
 
 
 def stated(

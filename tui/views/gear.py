@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from encounters.commands.variants import changes_of
 from encounters.core.mechanics.hands import DISARMED, is_bare
 from encounters.core.model.fields import written
-from encounters.core.model.sheets import Gear, Slot
+from encounters.core.model.sheets import Gear, Slot, Trait, Variant
 from encounters.core.model.state import Combatant
 from encounters.core.system import System
-from encounters.core.wording import label, say, tr
+from encounters.core.wording import Refusal, tr
 from tui.kit.text import Line, flow, left, length, plain, right, size, wrap
-from tui.views.figures import caption, effect_parts, pair, stated
+from tui.views.figures import caption, effect_in_brief, pair, stated
+from tui.views.traits import sentence
 
 _INDENT = "     "
 
@@ -29,16 +31,18 @@ def details(system: System, values: Mapping[str, object]) -> list[Line]:
         values.pop("qs_original", None)
     # An effect stands last, with its numbers in brackets and its duration after it.
     for key in sorted(values, key=lambda key: key in ("effect", "rounds")):
-        value = _effect(system, str(values[key])) if key == "effect" else values[key]
-        items.append(pair(key, value))
+        value = effect_in_brief(system, str(values[key])) if key == "effect" else values[key]
+        items += _changes(system, str(value)) if key == "changes" else [pair(key, value)]
     return items
 
 
-def _effect(system: System, text: str) -> str:
-    name, numbers = effect_parts(system, text)
-    shifts = [say(label(key)) for key in system.modifiers]
-    terms = (f"{k} +{v}" if k in shifts and v[:1].isdigit() else f"{k} {v}" for k, v in numbers)
-    return f"{name} ({', '.join(terms)})" if numbers else name
+def _changes(system: System, text: str) -> list[Line]:
+    """A variant's, as `ANW +2`."""
+    try:
+        changes = changes_of(system, Variant(name="?", changes=text))
+    except Refusal:
+        return [plain(text, "warn")]
+    return [pair(key, value.replace("=", "", 1)) for key, value in changes.items()]
 
 
 def description(piece: Gear, width: int, indent: str = _INDENT) -> list[Line]:
@@ -130,3 +134,12 @@ def talent_lines(system: System, who: Combatant, slot: Slot, width: int) -> list
         else:
             items.append(item)
     return [*flowed(items, width, hanging="   "), *described]
+
+
+def trait_lines(system: System, traits: Sequence[Trait], width: int) -> list[Line]:
+    lines = [plain(f" {tr('block.trait')}", "key")]
+    for trait in traits:
+        text = sentence(system, trait).split()
+        words = [plain(f"{trait.name} " if text else trait.name, "strong"), *map(plain, text)]
+        lines += [*flow(words, width, " ", "   ", _INDENT), *description(trait, width)]
+    return lines

@@ -1,10 +1,12 @@
 """What the grid shows of a fight, in words and numbers and for no particular size."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec import Struct
 
 from encounters.core.mechanics import conditions, initiative
+from encounters.core.mechanics.cooldowns import ready_in
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.sides import Side
 from encounters.core.model.state import Combatant, Fight
@@ -12,6 +14,7 @@ from encounters.core.play.history import History
 from encounters.core.system import System
 from encounters.core.wording import Msg, label, msg, say, title, tr
 from encounters.log import summary
+from tui.views.traits import reminders
 
 NOTED = "¶"
 
@@ -82,7 +85,7 @@ def _lineup(
             in_turn=who.id in fight.turn,
             standing=who.status == "active",
             arrives=bool(who.arrives),
-            afflicted=bool(who.conditions),
+            afflicted=bool(who.acquired),
             group=who.group,
             kind=who.entry or who.group,
             initiative=initiative.current(system, who),
@@ -108,8 +111,17 @@ def state(system: System, fight: Fight, who: Combatant, *, terse: bool = False) 
         words += [*held, *system.badges(who)]
     if who.status == "active":
         words += [f"{stock.name} {stock.value}" for stock in counters(system.layout, who)]
+        words += _waiting(system, fight, who) if who.uses else ()
         if fight.board and not who.position:
             words.append(msg("grid.off_map"))
     if who.alias and who.alias != who.name:
         words.append(msg("grid.alias_short" if terse else "grid.alias", name=who.alias))
-    return [*map(say, words), *([NOTED] if who.note else [])]
+    return [*map(say, words), *([NOTED] if reminders(who) else [])]
+
+
+def _waiting(system: System, fight: Fight, who: Combatant) -> list[Msg]:
+    """Weapons and spells that are not ready again yet."""
+    used = {use.name for use in who.uses}
+    pieces: list[Any] = [each for _, each in system.layout.gear(who.sheet) if each.name in used]
+    rounds = {each.name: ready_in(fight, who, each) for each in pieces if hasattr(each, "every")}
+    return [msg("badge.ready", what=name, round=due) for name, due in rounds.items() if due]

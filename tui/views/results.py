@@ -1,11 +1,15 @@
 """Figures about a fight: its final scores, and an action's odds."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from encounters.core.dice import round_half_up
+from encounters.core.model.sheets import Trait
+from encounters.core.system import System
 from encounters.core.wording import language, tr
 from encounters.odds import Odds
-from tui.kit.text import Line, bar, plain
+from tui.kit.text import Line, bar, plain, wrap
+from tui.views.traits import remark
 
 
 def percent(chance: float | Fraction) -> str:
@@ -32,7 +36,7 @@ def odds_summary(odds: Odds) -> Line:
     return plain(f"{hit} · {tr('odds.rest', points=decimal(points), out=percent(odds.out))}")
 
 
-def odds_chart(odds: Odds, width: int) -> list[Line]:
+def odds_chart(system: System, odds: Odds, width: int) -> list[Line]:
     highest, room = max(odds.damage.values()), min(40, width - 14)
     bars = [
         (
@@ -42,7 +46,16 @@ def odds_chart(odds: Odds, width: int) -> list[Line]:
         )
         for points, chance in odds.damage.items()
     ]
-    return [plain(tr("odds.heading", name=odds.target.name), "strong"), *bars, odds_summary(odds)]
+    heading = plain(tr("odds.heading", name=odds.target.name), "strong")
+    remarks = (wrap(text, width, "warn", "", "  ") for text in remarks_on(system, [odds]))
+    return [heading, *bars, odds_summary(odds), *(line for each in remarks for line in each)]
+
+
+def remarks_on(system: System, odds: Iterable[Odds]) -> list[str]:
+    """What blunts the attack comes before what it sets off."""
+    parts = [part for each in odds for part in each.remarks]
+    parts.sort(key=lambda part: isinstance(part, Trait))
+    return list(dict.fromkeys(remark(system, part) for part in parts))
 
 
 def open_bar(share: float | Fraction, width: int) -> str:

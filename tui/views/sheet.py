@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from bestiary.entry import BEINGS, Entry
 from encounters.core.mechanics.conditions import describe
 from encounters.core.mechanics.counters import counters
-from encounters.core.model.sheets import COUNTERS, Reserve
+from encounters.core.model.sheets import COUNTERS, Reserve, Trait
 from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
 from tui.kit.text import Line, flow, plain, wrap
-from tui.views.figures import pair, stated
+from tui.views.figures import pair, spoken, stated
 from tui.views.gear import (
     description,
     details,
@@ -18,8 +18,10 @@ from tui.views.gear import (
     piece_lines,
     shifted,
     talent_lines,
+    trait_lines,
     weapon_table,
 )
+from tui.views.traits import sentence, withstands
 
 
 def _attributes(keys: Sequence[str], values: Mapping[str, object], width: int) -> list[Line]:
@@ -74,6 +76,8 @@ def _fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
     for slot in sorted(slots, key=lambda slot: slot.kind in ("spell", "talent")):
         if slot.kind == "weapon":
             lines += weapon_table(system, who, slot, now, width)
+        elif slot.kind == "trait":
+            lines += trait_lines(system, who.sheet.traits, width)
         elif slot.kind == "talent":
             lines += talent_lines(system, who, slot, width)
         else:
@@ -88,11 +92,15 @@ def _condition(system: System, fight: Fight, who: Combatant, held: Condition) ->
     items += [pair(key, f"{amount * (held.level or 1):+}") for key, amount in held.modifiers]
     if harm := system.harm_of(who, held):
         items.append(plain(tr("block.harm", dice=harm)))
-    return [*items, plain(tr("block.heal", dice=held.heal))] if held.heal else items
+    if held.heal:
+        items.append(plain(tr("block.heal", dice=held.heal)))
+    if held.hold:
+        items.append(pair("hold", spoken("resist", held.hold)))
+    return [*items, *map(plain, withstands(held))]
 
 
 def _conditions(system: System, fight: Fight, who: Combatant, width: int) -> list[Line]:
-    each = [_condition(system, fight, who, held) for held in who.conditions]
+    each = [_condition(system, fight, who, held) for held in who.acquired]
     brief = [items[0] for items in each if len(items) == 1]
     brief += [plain(say(badge), "warn") for badge in system.badges(who)]
     if not (each or brief):
@@ -130,8 +138,13 @@ def entry_lines(system: System, entry: Entry, width: int) -> list[Line]:
     lines = [*wrap(entry.name, width, "title"), *wrap(about, width, "faint")]
     if entry.kind in BEINGS:
         lines += _fighter_lines(system, entry.fighter(system), width)
+    elif isinstance(piece := entry.record(system), Trait):
+        lines += [
+            *wrap(sentence(system, piece), width, hanging=" "),
+            *description(piece, width, " "),
+        ]
     else:
-        look, piece = system.presentation, entry.record(system)
+        look = system.presentation
         items = details(system, stated(piece, {}, look.headline.get(entry.kind, ())))
         if entry.kind == "talent" and not look.talent_uses(system.rules, entry.name):
             items.append(plain(tr("block.idle"), "faint"))

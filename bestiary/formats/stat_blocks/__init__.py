@@ -16,6 +16,7 @@ from bestiary.formats.findings import Finding, Found, Skipped
 from bestiary.formats.reference import Reference
 from bestiary.formats.stat_blocks import blocks, conversion, labels, markup
 from bestiary.formats.stat_blocks.labels import ATTACK_KEYS, Value
+from bestiary.formats.stat_blocks.nature import Nature
 from bestiary.formats.stat_blocks.paragraphs import Paragraphs
 from encounters.core import limits
 from encounters.core.wording import Msg, Refusal, label, msg, tr
@@ -108,7 +109,7 @@ def _creatures(rules: Rules, printed: Printed, number: int, *, convert: bool) ->
     else:
         count = lep.text.count("/") + 1
         for index, name in enumerate(_names(title, count)):
-            yield Variant(printed, index, count, list(remarks)).creature(
+            yield PrintedVariant(printed, index, count, list(remarks)).creature(
                 rules, name, convert=convert
             )
 
@@ -125,7 +126,7 @@ def _names(title: str, count: int) -> list[str]:
 
 
 @dataclass
-class Variant:
+class PrintedVariant:
     printed: Printed
     index: int
     count: int
@@ -149,8 +150,10 @@ class Variant:
         if absent:
             self.remarks.append(msg("assumed.not_printed", keys=tuple(map(label, absent))))
         paragraphs = Paragraphs(rules, sheet, self.index, self.remarks)
-        notes = self._notes(paragraphs.read(self.printed.prose), paragraphs.unread)
-        sheet = paragraphs.sheet
+        prose = paragraphs.read(self.printed.prose)
+        nature = Nature(paragraphs.sheet, self.printed.figures, self.remarks)
+        notes = self._notes(nature.read(prose), paragraphs.unread)
+        sheet = nature.sheet
         self._check_purses(sheet)
         if convert:
             try:

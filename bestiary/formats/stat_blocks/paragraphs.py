@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from bestiary.formats import training
+from bestiary.formats.stat_blocks.flight import NEVER, SURRENDERS, read_flight
+from bestiary.formats.stat_blocks.traits import traits_named, with_traits
 from encounters.core.wording import Msg, msg
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import Sheet
@@ -36,8 +38,6 @@ _GRADED = re.compile(
     r"\(?(?P<points>-?\d{1,2}(?: ?/ ?-?\d{1,2})*)\)?(?: ?(?P<late>\([^()]*\)))?"
 )
 _LEVELLED = re.compile(r"(.+?)(?: ((?:I{1,3}|[123])(?: ?[-+/] ?(?:I{1,3}|[123]))*))?(?: ?\(.*\))?")
-_NEVER = re.compile(r"-$|\b(nie(mals)?|nicht|keine?|bis zum (Tod|Ende)|never|not|to the death)\b")
-_LOSS = re.compile(r"verl(ust|or|ier)|los[st]|schaden", re.I)
 
 
 @dataclass
@@ -68,6 +68,9 @@ class Paragraphs:
 
     def _take(self, kind: str, item: str) -> bool:
         if item.lower() in ("-", "keine", "none"):
+            return True
+        if kind in ("abilities", "advantages") and (traits := traits_named(item, self.sheet)):
+            self.sheet = with_traits(self.sheet, traits)
             return True
         if kind == "abilities":
             return self._ability(item)
@@ -123,24 +126,15 @@ class Paragraphs:
         return bool(found)
 
     def _flight(self, heading: str, body: str) -> None:
-        worded = re.sub(r"(?i)\b(hälfte|halben?|half)\b", "50 %", body)
-        shares = re.findall(r"(?<!\d)(100|\d{1,2}) ?(?:%|Prozent|percent|/(?= ?\d+ ?%))", worded)
-        points = re.findall(r"(?<![\d/])(\d{1,4}) ?Le?P\b|\bLe?P (\d{1,4})\b", worded)
-        lost = bool(_LOSS.search(body))
-        # A share of something else, such as the pack, is no rule for its own life.
-        if shares and re.search(r"Le?P\b|Leben|life|% ?\.?$", worded):
-            share = int(self._mine(shares))
-            left, unit = 100 - share if lost else share, "%"
-        elif points:
-            number = int("".join(points[0]))
-            left, unit = (self.sheet.lep or 0) - number if lost else number, ""
-        else:
-            self.unread += [] if _NEVER.search(body.lower()) else [f"{heading}: {body}"]
-            return
-        if left > 0:
-            self.sheet = replace(self.sheet, flees_at=f"{left}{unit}")
-        if len(shares) + len(points) > 1 or _NEVER.search(body):
-            self.remarks.append(msg("assumed.flight", printed=body, value=f"{left}{unit}"))
+        flight = read_flight(body, self.sheet.lep or 0, self._mine)
+        self.sheet = replace(self.sheet, surrenders=bool(flight and SURRENDERS.search(body)))
+        if flight and flight.mark:
+            self.sheet = replace(self.sheet, flees_at=flight.mark)
+            if flight.is_partial:
+                mark = flight.mark.replace("pain:", "Schmerz ")
+                self.remarks.append(msg("assumed.flight", printed=body, value=mark))
+        elif not (flight or NEVER.search(body)):
+            self.unread.append(f"{heading}: {body}")
 
 
 def _beyond(aside: str) -> str:

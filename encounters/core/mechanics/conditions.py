@@ -11,6 +11,8 @@ from encounters.core.play.scene import Scene
 from encounters.core.wording import Text, label, msg
 
 PRONE = "prone"
+# Of someone in a hold, of whoever holds them, and of someone whom a spell keeps in the fight.
+HELD, HOLDING, SUMMONED = "held", "holding", "summoned"
 
 _ROMAN = {1: "I", 2: "II", 3: "III", 4: "IV"}
 
@@ -31,6 +33,17 @@ def modified(who: Combatant, key: str) -> dict[str, int]:
                 amount = levelled[held.name] = levelled.get(held.name, 0) + amount * held.level
             found[held.name] = max(found.get(held.name, 0), amount, key=abs)
     return found
+
+
+def actions_of(who: Combatant) -> int:
+    """How many a turn brings."""
+    more = sum(modified(who, "actions").values()) if who.conditions else 0
+    return max(0, who.sheet.actions + more)
+
+
+def is_held_fast(who: Combatant) -> bool:
+    """Neither the one who is held nor the holder can move."""
+    return any(held.hold or (held.name == HOLDING and held.source) for held in who.conditions)
 
 
 def until_next_turn(condition: Condition, owner: Combatant) -> Condition:
@@ -161,14 +174,16 @@ def _at_same_place(fight: Fight[F], held: Condition, gone: Collection[int]) -> C
 
 def listed(who: Combatant) -> list[Condition]:
     """Of several without levels that have the same name, only the one that lasts longest."""
-    longest = sorted(who.conditions, key=lambda held: (not held.clock, held.left))
+    longest = sorted(who.acquired, key=lambda held: (not held.clock, held.left))
     last = {held.name: held for held in longest if not held.level}
-    return [held for held in who.conditions if held.level or last[held.name] is held]
+    return [held for held in who.acquired if held.level or last[held.name] is held]
 
 
 def describe(condition: Condition, owner: Combatant, fight: Fight[F]) -> Text:
     """A condition's name with what is left of it."""
     name = with_level(condition.name, condition.level)
+    if condition.name == HOLDING and condition.source in fight.combatants:
+        return msg("badge.holds", who=fight.combatants[condition.source].name)
     if condition.secret:
         name = msg("badge.secret", name=name)
     if condition.clock is None:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from encounters.core.mechanics.conditions import lift
+from encounters.core.mechanics.cooldowns import Limited, check_ready
 from encounters.core.model.state import Combatant, F
 from encounters.core.play.scene import Scene
 from encounters.core.spelling import find
@@ -44,6 +45,13 @@ def take_in_hand(scene: Scene[F], who: F, name: str) -> F:
         scene.forbid(msg("blocked.lost_weapon", name=who.name, weapon=name))
     scene.change(who, lost=tuple(each for each in lost if each != name))
     return _switch(scene, who, name)
+
+
+def bring_to_bear(scene: Scene[F], who: F, weapon: Limited, named: str, times: int = 1) -> F:
+    """What serves only once in some rounds, as a breath does, leaves the weapon in hand."""
+    if weapon.every or weapon.per_turn:
+        check_ready(scene, who, weapon, times)
+    return scene[who.id] if weapon.every else take_in_hand(scene, who, named)
 
 
 def _switch(scene: Scene[F], who: F, name: str) -> F:

@@ -9,6 +9,7 @@ from typing import Generic
 
 from encounters.core.map.board import Board, Cell, cell_name, neighbours
 from encounters.core.map.paths import NOBODY, Routes, Strikers
+from encounters.core.mechanics.conditions import is_held_fast
 from encounters.core.model.sides import Side, camp
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import Scene
@@ -105,7 +106,8 @@ class Movement(Generic[F]):
         if path := self.follow(stops):
             return path
         name, cell = self.mover.name, cell_name(goal)
-        scene.forbid(msg("blocked.too_far", cell=cell, name=name, steps=self.steps))
+        too_far = msg("blocked.too_far", cell=cell, name=name, steps=self.steps)
+        scene.forbid(msg("blocked.held_fast", name=name) if is_held_fast(self.mover) else too_far)
         if path := Movement(scene.fight, self.mover, 0).follow(stops, _FAR):
             return path
         raise Refusal("error.no_way", cell=cell)

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from encounters.core.mechanics.conditions import lift, tick
+from encounters.core.mechanics.conditions import actions_of, lift, tick
 from encounters.core.mechanics.initiative import (
     by_initiative,
     reorder,
@@ -36,7 +36,11 @@ def start(scene: Scene[F]) -> None:
         raise Refusal("error.nobody")
     roll_initiative(scene, fight.order)
     for who in scene.fight.lineup:
-        scene.change(who, last_round=0, delaying=False)
+        # Whoever lies there already does not fall in this fight.
+        fired = tuple(
+            t.name for t in who.sheet.traits if t.when == "falls" and who.status != "active"
+        )
+        scene.change(who, last_round=0, delaying=False, fired=fired)
     order = by_initiative(scene)
     scene.change_fight(phase="running", round=0, order=order)
     if not _someone_stands(scene.fight):
@@ -85,7 +89,7 @@ def hurry(scene: Scene[F], who: F) -> None:
         raise Refusal("error.has_turn", name=who.name)
     scene.change(who, hurries=True)
     acting = [scene[handle] for handle in fight.turn]
-    untouched = all(c.actions_left == c.sheet.actions and not c.trail for c in acting)
+    untouched = all(c.actions_left == actions_of(c) and not c.trail for c in acting)
     if untouched and who.last_round < fight.round:
         for other in acting:
             scene.change(other, last_round=0, delaying=True)
@@ -166,6 +170,7 @@ def _open_turn(scene: Scene[F], band: Sequence[F]) -> tuple[int, ...]:
     for who in band:
         if not who.delaying:
             tick(scene, who.id, at_end=False)
+    scene.system.follow_up(scene)
     turn: tuple[int, ...] = ()
     for who in band:
         if who.id in able and scene[who.id].status == "active":
@@ -184,7 +189,7 @@ def _begin_turn(scene: Scene[F], who: F) -> bool:
         # A delayed turn is taken up, and does not begin again.
         scene.change(who, last_round=scene.fight.round, delaying=False, hurries=False)
         return ready
-    number, actions = scene.fight.round, who.sheet.actions
+    number, actions = scene.fight.round, actions_of(who)
     who = scene.change(who, last_round=number, hurries=False, actions_left=actions, trail=())
     scene.system.turn_starts(scene, who)
     if not stood and scene[who.id].status == "active":
@@ -231,7 +236,8 @@ def delay(scene: Scene[F], after: int | None = None) -> None:
 
 
 def outlasts_fight(condition: Condition) -> bool:
-    return not condition.clock and condition.name != SURPRISED
+    is_tied = condition.source or condition.trait
+    return not (condition.clock or is_tied) and condition.name != SURPRISED
 
 
 def end(scene: Scene[F]) -> None:
@@ -244,7 +250,7 @@ def end(scene: Scene[F]) -> None:
     )
     scene.system.fight_ends(scene)
     for who in scene.fight.lineup:
-        lift(scene, who, lambda held: not outlasts_fight(held))
+        lift(scene, who, lambda held: not (outlasts_fight(held) or held.is_innate))
         scene.change(
             who,
             actions_left=0,
@@ -256,5 +262,9 @@ def end(scene: Scene[F]) -> None:
             engaged=0,
             hurries=False,
             lost=(),
+            uses=(),
+            fired=(),
+            stopped=(),
+            braved=(),
         )
     scene.change_fight(phase="ended", turn=())

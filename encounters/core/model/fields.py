@@ -17,8 +17,9 @@ from msgspec import Meta, Struct, inspect
 
 from encounters.core import limits
 from encounters.core.dice import at_grade, parse_dice, parse_pool, plain_minus
+from encounters.core.model import vocabulary
 from encounters.core.spelling import clean, find, pick
-from encounters.core.wording import Msg, Refusal, msg
+from encounters.core.wording import Msg, Refusal, label, msg
 
 Count = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
@@ -29,10 +30,14 @@ Prose = Annotated[str, Meta(extra={"form": "prose"})]
 DiceText = Annotated[str, Meta(extra={"form": "dice"})]
 # The same, with dice of several kinds.
 Damage = Annotated[str, Meta(extra={"form": "damage"})]
-# Points, or a percentage of them.
+# Points, a percentage of them, or the level of a condition.
 Threshold = Annotated[str, Meta(extra={"form": "threshold"})]
 # Dice or a number that may grow with the result of a check, as in 2W6+2QS.
 Graded = Annotated[str, Meta(extra={"form": "graded"})]
+Kind = Annotated[str, Meta(extra={"form": "kind"})]
+Takes = Annotated[str, Meta(extra={"form": "takes"})]
+Moment = Annotated[str, Meta(extra={"form": "moment"})]
+Affected = Annotated[str, Meta(extra={"form": "affected"})]
 # What `condition` takes after the name of whom.
 EffectText = Annotated[str, Meta(max_length=200)]
 # Initiative is written with its fixed part first, as in 12+1W6.
@@ -95,7 +100,9 @@ def build(record: type[S], values: object, path: str = "") -> S:
 
 
 def read(kind: inspect.Type, value: object, key: str) -> Any:
-    kind = _sole(kind)
+    if word := find(str(value), _words_beside(kind)):
+        return word
+    whole, kind = kind, _sole(kind)
     match kind:
         case inspect.StructType():
             return build(kind.cls, value, key)
@@ -109,7 +116,7 @@ def read(kind: inspect.Type, value: object, key: str) -> Any:
             return tuple(read(kind.item_type, item, key) for item in items)
     found = _scalar(kind, value) if isinstance(value, str | int | float) else None
     if found is None:
-        raise _wrong(key, value, allowed(kind))
+        raise _wrong(key, value, allowed(whole))
     return found
 
 
@@ -120,10 +127,17 @@ def _sole(kind: inspect.Type) -> inspect.Type:
     return kind
 
 
+def _words_beside(kind: inspect.Type) -> tuple[str, ...]:
+    """Those that will do in place of a number."""
+    others = kind.types[1:] if isinstance(kind, inspect.UnionType) else ()
+    words = (each.values for each in others if isinstance(each, inspect.LiteralType))
+    return tuple(map(str, next(words, ())))
+
+
 def _split(kind: inspect.VarTupleType, value: object) -> list[object]:
     if not isinstance(value, str):
         return [value]
-    marks = "[,;]" if isinstance(kind.item_type, inspect.StrType) else "[,;/]"
+    marks = "[,;/]" if isinstance(kind.item_type, inspect.IntType | inspect.FloatType) else "[,;]"
     return [part for part in re.split(marks, value) if part.strip()]
 
 
@@ -139,8 +153,16 @@ def _scalar(kind: inspect.Type, value: str | float) -> object:
             with suppress(Refusal):
                 return "+".join(map(str, parse_pool(text)))
         case inspect.Metadata(extra={"form": "threshold"}):
-            found = re.fullmatch(r"([0-9]{1,4})|(100|[0-9]{1,2}) ?%", text.strip())
-            return found[0].replace(" ", "") if found else None
+            return _threshold(text.replace(" ", ""))
+        case inspect.Metadata(extra={"form": "kind"}):
+            return vocabulary.read_kind(text)
+        case inspect.Metadata(extra={"form": "takes"}):
+            taking = vocabulary.read_taking(clean(text))
+            return str(taking) if taking else None
+        case inspect.Metadata(extra={"form": "moment"}):
+            return vocabulary.read_moment(text)
+        case inspect.Metadata(extra={"form": "affected"}):
+            return vocabulary.key_in("affected", text.strip())
         case inspect.Metadata(extra={"form": form}):
             return _dice(text, fixed_first=form == "initiative")
         case inspect.StrType():
@@ -155,6 +177,13 @@ def _scalar(kind: inspect.Type, value: str | float) -> object:
         case inspect.IntType() | inspect.FloatType():
             return _number(kind, text)
     return None
+
+
+def _threshold(text: str) -> str | None:
+    name, _, level = text.partition(":")
+    if find(name, ["pain"]) and re.fullmatch("[1-4]", level):
+        return f"pain:{level}"
+    return text if re.fullmatch(vocabulary.THRESHOLD, text) else None
 
 
 def _dice(text: str, *, fixed_first: bool) -> str | None:
@@ -180,13 +209,13 @@ def _number(kind: inspect.IntType | inspect.FloatType, text: str) -> float | Non
 
 
 def allowed(kind: inspect.Type) -> Msg:
+    if words := _words_beside(kind):
+        return msg("allowed.or", one=allowed(_sole(kind)), other=tuple(map(label, words)))
     match kind := _sole(kind):
         case inspect.Metadata(extra={"form": "dice" | "damage" | "initiative"}):
             return msg("allowed.dice", most=limits.DICE)
-        case inspect.Metadata(extra={"form": "graded"}):
-            return msg("allowed.graded")
-        case inspect.Metadata(extra={"form": "threshold"}):
-            return msg("allowed.threshold")
+        case inspect.Metadata(extra={"form": form}) if form != "prose":
+            return msg(f"allowed.{form}")
         case inspect.IntType():
             return msg("allowed.whole", least=kind.ge or 0, most=kind.le or 0)
         case inspect.FloatType():

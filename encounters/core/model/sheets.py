@@ -5,17 +5,21 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 from encounters.core.model.fields import (
+    Affected,
     Count,
     DiceText,
     EffectText,
     Field,
+    Kind,
+    Moment,
     Name,
     Prose,
+    Takes,
     Threshold,
     Word,
     fields,
@@ -23,6 +27,9 @@ from encounters.core.model.fields import (
 )
 from encounters.core.spelling import find, fold, pick, unknown
 from encounters.core.wording import Refusal, label, title
+
+# The moments of a trait that have someone on the other side.
+BLOWS = ("hit", "wound", "struck")
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
@@ -47,6 +54,43 @@ class Reserve(Gear, frozen=True, kw_only=True):
     heal: DiceText | None = None
     harm: DiceText | None = None
     effect: EffectText = ""
+    deals: tuple[Kind, ...] = ()
+
+
+class Trait(Gear, frozen=True, kw_only=True):
+    """What a creature does or withstands by its nature. With nothing else, it is a description."""
+
+    when: Moment = "always"
+    affects: Affected | None = None
+    within: Count | None = None
+    with_: Word = field(default="", name="with")
+    harm: DiceText | None = None
+    deals: tuple[Kind, ...] = ()
+    heal: DiceText | None = None
+    effect: EffectText = ""
+    rounds: Annotated[int, Meta(ge=0, le=999)] = 0
+    # The check that spares someone, and the value that the bearer rolls with instead.
+    resist: Word = ""
+    power: Count | None = None
+    unless: tuple[Kind, ...] = ()
+    takes: tuple[Takes, ...] = ()
+    immune: tuple[Word, ...] = ()
+    grants: tuple[Word, ...] = ()
+
+    @property
+    def reaches(self) -> str:
+        return self.affects or ("other" if self.when in BLOWS else "self")
+
+    @property
+    def acts(self) -> bool:
+        """Whether the rules do anything to anyone for it."""
+        return bool(self.harm or self.heal or self.effect or self.takes or self.immune)
+
+
+class Variant(Gear, frozen=True, kw_only=True):
+    """Changes that can be laid on any creature, in the words of `set`."""
+
+    changes: Annotated[str, Meta(max_length=1000)] = ""
 
 
 class Sheet(Record, frozen=True, kw_only=True):
@@ -56,7 +100,10 @@ class Sheet(Record, frozen=True, kw_only=True):
     ward: Word = ""
     # The life at or below which it runs.
     flees_at: Threshold | None = None
+    # Whether it then gives up instead.
+    surrenders: bool = False
     counters: tuple[Reserve, ...] = ()
+    traits: tuple[Trait, ...] = ()
 
 
 Filled = TypeVar("Filled", bound=Record)
@@ -136,6 +183,9 @@ class Slot(Struct, frozen=True):
 
 
 COUNTERS = Slot("counter", "counters", Reserve, grade="max")
+TRAITS = Slot("trait", "traits", Trait, open=True)
+# They stand on the gear list, and never on a sheet.
+VARIANTS = Slot("variant", "", Variant)
 
 
 class Layout(Struct, frozen=True, eq=False, dict=True):
@@ -149,7 +199,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def fields(self) -> dict[str, Field]:
         gear = {slot.attribute for slot in self.slots}
-        return {key: field for key, field in own_fields(self.sheet).items() if key not in gear}
+        return {key: each for key, each in own_fields(self.sheet).items() if key not in gear}
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
@@ -157,7 +207,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         return (*self.fields, *gear)
 
     def slot(self, kind: str) -> Slot:
-        return next(slot for slot in self.slots if slot.kind == kind)
+        return next(slot for slot in (*self.slots, VARIANTS) if slot.kind == kind)
 
     def counters(self, sheet: Sheet) -> list[Reserve]:
         keyed = ((reserve, getattr(sheet, key)) for key, reserve in self.reserves.items())
@@ -181,7 +231,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
 
     def flatten(self, sheet: Sheet, held: str = "") -> dict[str, object]:
         """The sheet and its main gear under their short keys."""
-        values = {key: getattr(sheet, field.attribute) for key, field in self.fields.items()}
+        values = {key: getattr(sheet, each.attribute) for key, each in self.fields.items()}
         for slot in self.slots:
             if slot.keys and (main := slot.main(sheet, held)):
                 values[slot.name_key or slot.kind] = main.name

@@ -45,6 +45,30 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     skips: bool = False
     # Whether players are kept from knowing of it.
     secret: bool = False
+    # The kinds of its own harm, what its owner takes of other harm, and what they are spared.
+    deals: tuple[str, ...] = ()
+    takes: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+    # For a hold: the check that gets out of it.
+    hold: str = ""
+    # Whom it depends on: the holder, the one held, the bearer of an aura, or a caster.
+    source: int | None = None
+    # The trait that brings it along, for as long as that is in force.
+    trait: str = ""
+    # The spell that its caster keeps up, and which casting of it.
+    kept: tuple[str, int] | None = None
+
+    @property
+    def is_innate(self) -> bool:
+        return bool(self.trait) and self.source is None
+
+
+class Use(Struct, frozen=True, array_like=True):
+    """The last round in which a weapon or spell with a limit was used, and how often."""
+
+    name: str
+    round: int
+    times: int
 
 
 class Membership(Struct, frozen=True, omit_defaults=True):
@@ -91,6 +115,17 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
     overdrawn: tuple[tuple[str, int], ...] = ()
     # What has been taken from each counter.
     spent: tuple[tuple[str, int], ...] = ()
+    uses: tuple[Use, ...] = ()
+    # The spells that it has cast, the latest first.
+    recent: tuple[str, ...] = ()
+    # Whether it is there only for as long as a spell lasts.
+    summoned: bool = False
+
+    # Its traits that have had their one go, and those that harm has stopped until its next turn.
+    fired: tuple[str, ...] = ()
+    stopped: tuple[str, ...] = ()
+    # The auras that it has rolled against, and whether it was spared.
+    braved: tuple[tuple[str, bool], ...] = ()
 
     initiative: int | None = None
     # What armour and the like took off it when it was settled.
@@ -123,6 +158,11 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
         """The field on which it is in the way. The fallen and the fled are not."""
         there = self.status in ("active", "surrendered") and not self.arrives
         return self.position if there else None
+
+    @property
+    def acquired(self) -> list[Condition]:
+        """Its conditions, less those that its own traits bring along."""
+        return [held for held in self.conditions if not held.is_innate]
 
     def has(self, name: str) -> bool:
         return bool(self.conditions) and any(held.name == name for held in self.conditions)

@@ -18,7 +18,7 @@ from encounters.core.model.events import (
     Tone,
 )
 from encounters.core.model.fields import Field, plain
-from encounters.core.model.sheets import Layout
+from encounters.core.model.sheets import Layout, Trait
 from encounters.core.model.sides import Side
 from encounters.core.model.state import Condition, F, Fight, Track
 from encounters.core.questions import Answer, Answerer, Blank, Choice, Option, Roll, V
@@ -47,6 +47,14 @@ class OutsideWrite(Struct, frozen=True, omit_defaults=True):
     before: Any = None
 
 
+class Summons(Struct, frozen=True):
+    """A creature that a spell calls for, and what keeps it there."""
+
+    caster: int
+    entry: str
+    bond: Condition | None
+
+
 class Ruleset(Generic[F, R]):
     """As much of a rule system as a scene and the shared mechanics need. `System` has the rest."""
 
@@ -58,6 +66,8 @@ class Ruleset(Generic[F, R]):
 
     # Whether it matters which way someone looks.
     has_facing: ClassVar[bool] = False
+    # The condition that comes with any hold, if the system has one.
+    held_as: ClassVar[str] = ""
 
     def __init__(self, rules: R) -> None:
         self.rules = rules
@@ -84,6 +94,18 @@ class Ruleset(Generic[F, R]):
         """The dice that a condition deals each round."""
         return condition.harm
 
+    @abstractmethod
+    def check_named(self, typed: str) -> None:
+        """Refuse a check that could not be rolled for just anyone."""
+
+    @abstractmethod
+    def resists(self, scene: Scene[F, Any], bearer: F, target: F, trait: Trait) -> bool:
+        """Roll whether a trait spares someone."""
+
+    @abstractmethod
+    def follow_up(self, scene: Scene[F, Any]) -> None:
+        """Bring traits, holds and lasting spells in line with whatever has just happened."""
+
     def hindrance(self, fighter: F, *, moving: bool = False) -> Msg | None:
         """Why someone who is still standing cannot act or, if `moving`, not even walk."""
         return None
@@ -109,7 +131,7 @@ class Ruleset(Generic[F, R]):
         """Reset what counts per round."""
 
     def turn_starts(self, scene: Scene[F, Any], fighter: F) -> None:
-        """Runs once a round for everyone, the fallen too. It calls `upkeep`, and may do harm."""
+        """Runs once a round for everyone, the fallen too. It may do harm."""
 
     def turn_ends(self, scene: Scene[F, Any], fighter: F) -> None:
         """The same for the end of a turn, or of one that went by."""
@@ -164,6 +186,9 @@ class Scene(NextMoment[F], Generic[F, R]):
         self.read: dict[str, Any] = {}
         # Whom an attack or a spell has reached and, if that did no harm, why.
         self.reached: dict[int, Msg | None] = {}
+        # The traits, and what conditions take of harm, that have had a say.
+        self.remarks: list[Trait | Condition] = []
+        self.summons: list[Summons] = []
         self._answerer = answerer
         self._force = force
 
@@ -231,6 +256,12 @@ class Scene(NextMoment[F], Generic[F, R]):
         if not self._force:
             raise Forbidden(reason)
         self.mark_override(reason)
+
+    def overrides(self, reason: Msg) -> bool:
+        """For a rule that goes on either way: whether the GM insists."""
+        if self._force:
+            self.mark_override(reason)
+        return self._force
 
     def mark_override(self, reason: Msg) -> None:
         """Let the log show that a rule was passed over."""

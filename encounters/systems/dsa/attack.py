@@ -6,11 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from encounters.core.actions import Action
+from encounters.core.actions import Action, may_use
 from encounters.core.dice import round_half_up
+from encounters.core.holds import GRAPPLE
 from encounters.core.mechanics.conditions import with_level
+from encounters.core.mechanics.cooldowns import count_use
 from encounters.core.mechanics.counters import pay
-from encounters.core.mechanics.hands import take_in_hand
+from encounters.core.mechanics.hands import bring_to_bear
 from encounters.core.mechanics.turns import SURPRISED
 from encounters.core.params import Flag, Number, Several, Someone, Toggles
 from encounters.core.questions import Option
@@ -18,7 +20,7 @@ from encounters.core.targets import EXTRA, MOD, TARGET, WEAPON, check_target
 from encounters.core.wording import Refusal, label, msg
 from encounters.systems.dsa import hampering, manoeuvres, values
 from encounters.systems.dsa.blow import Blow, out_of_reach, pass_by, strike
-from encounters.systems.dsa.rules import Manoeuvre, Rules
+from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import Context, Fighter, Scene, Weapon
 from encounters.systems.dsa.shooting import RANGE, at_range, ready_to_shoot
 from encounters.systems.dsa.zones import ZONE, beyond_reach, zone_of
@@ -41,8 +43,10 @@ def attack(
 ) -> None:
     """`more` holds `with`, which Python does not take as a parameter's name."""
     board, targets = scene.fight.board, (target,) if isinstance(target, int) else target
-    attacker = take_in_hand(scene, attacker, weapon)
+    if not weapon and GRAPPLE in dict(more.get("with", ())):
+        weapon = values.at_close_quarters(attacker).name
     held = values.in_hand(attacker, weapon)
+    attacker = bring_to_bear(scene, attacker, held, weapon)
     if attacker.from_afar != held.ranged:
         attacker = scene.change(attacker, from_afar=held.ranged)
     blow = Blow(to_hit=((label("mod"), -mod),), damage=((label("extra"), extra),), weapon=held.name)
@@ -63,6 +67,7 @@ def attack(
             return
     elif held.ammo:
         pay(scene, attacker, held.ammo, 1)
+    count_use(scene, attacker, held)
     _swing(scene, attacker.id, blow, zone, targets[0], sweep[0])
     for number, further in enumerate(targets[1:], 1):
         scene.then(_swing_on, attacker.id, blow, zone, further, sweep[number])
@@ -90,6 +95,8 @@ def _modified(
         scene.forbid(msg("dsa.one_basic", names=basic))
     for key, level in levels.items():
         manoeuvre, name = known[key], with_level(key, level if known[key].levels > 1 else 0)
+        if not may_use(scene.fight, attacker, key, restricted=manoeuvre.granted):
+            scene.forbid(msg("blocked.not_granted", name=attacker.name, manoeuvre=label(key)))
         if manoeuvre.attack == ("melee" if weapon.ranged else "ranged"):
             scene.forbid(
                 msg(f"dsa.needs_{manoeuvre.attack}", manoeuvre=label(key), weapon=weapon.name)
@@ -104,6 +111,7 @@ def _modified(
             feint=(*blow.feint, (label(key), manoeuvre.defence * level)),
             manner=(*blow.manner, name),
             risky=blow.risky or manoeuvre.risky,
+            harms=blow.harms and manoeuvre.harms,
             riders=(*blow.riders, *manoeuvres.riders(key, manoeuvre)),
         )
         sweep = manoeuvre.sweep or sweep
@@ -120,11 +128,10 @@ def _toggles(context: Context) -> list[Option]:
     for key, manoeuvre in manoeuvres.known(rules).items():
         own = key in rules.manoeuvres
         if own or manoeuvre.attack != "none":
-            letter = (
-                (next(spare, "") if manoeuvre.attack != "none" else "")
-                if own
-                else _TOGGLE_KEYS.get(key, "")
-            )
+            letter = "" if own else _TOGGLE_KEYS.get(key, "")
+            if (own or manoeuvre.granted) and manoeuvre.attack != "none":
+                is_open = may_use(context.fight, context.actor, key, restricted=manoeuvre.granted)
+                letter = next(spare, "") if is_open else ""
             fits = manoeuvre.attack != ("melee" if ranged else "ranged")
             group = "basic" if manoeuvre.levels > 1 else ""
             options.append(
@@ -167,12 +174,17 @@ def kept_actions(rules: Rules) -> Iterator[Action]:
     """The book's manoeuvres and the GM's own, each as a command."""
     for key, manoeuvre in manoeuvres.known(rules).items():
         own = key in rules.manoeuvres
-        action = partial(Action, key, name=key if own else "", cost=manoeuvre.cost)
+        action = partial(
+            Action,
+            key,
+            name=key if own else "",
+            cost=manoeuvre.cost,
+            key="k" if key == GRAPPLE else "",
+            is_data=key != GRAPPLE,
+            granted=manoeuvre.granted,
+        )
         if manoeuvre.attack == "none":
-            needs_target = (
-                manoeuvre != Manoeuvre(cost=manoeuvre.cost, on_self=manoeuvre.on_self)
-                or not manoeuvre.on_self
-            )
+            needs_target = manoeuvres.has_outcome(manoeuvre) or not manoeuvre.on_self
             target = Someone("target", positional=True, enemy=True, asked=True)
             yield action(
                 partial(manoeuvres.perform, key, manoeuvre),

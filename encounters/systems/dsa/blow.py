@@ -7,24 +7,24 @@ from collections.abc import Callable, Hashable, Mapping
 from enum import IntEnum
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from encounters.core.dice import W20, Faces, parse_pool
+from encounters.core.dice import W20, Faces
 from encounters.core.health import harm
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.missing_numbers import complete_gear
 from encounters.core.mechanics.turns import SURPRISED
 from encounters.core.model.events import Term
 from encounters.core.play.scene import Ruleset
-from encounters.core.questions import Judge, Roll, Total, total
+from encounters.core.questions import Judge, Roll, total
+from encounters.core.traits.moments import after_blow
 from encounters.core.wording import Msg, Text, label, msg
-from encounters.systems.dsa import values
+from encounters.systems.dsa import sizes, values
 from encounters.systems.dsa.checks import check, passes, with_means
+from encounters.systems.dsa.damage import hurt, thrown
 from encounters.systems.dsa.defence import UNDEFENDED, Defence, defend
 from encounters.systems.dsa.quality import mark_used, wear
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LEP, Fighter, Scene, Weapon
-from encounters.systems.dsa.values import Terms
 from encounters.systems.dsa.zones import beyond_reach, zone_damage, zone_of
 
 _KINDS = {"passing": "passing", "counter": "counterattack"}
@@ -45,8 +45,9 @@ class Blow(Struct, frozen=True):
     manner: tuple[Text, ...] = ()
     # Whether a miss gives the target a Passierschlag.
     risky: bool = False
-    # What follows a hit, called with the scene and the handles of attacker and target.
-    riders: tuple[Callable[[Scene, int, int], None], ...] = ()
+    harms: bool = True
+    # What follows a hit, called with the handles of attacker and target.
+    riders: tuple[Callable[[Scene, int, int, Weapon], None], ...] = ()
 
 
 class Outcome(IntEnum):
@@ -82,7 +83,8 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
     weapon = values.in_hand(attacker, blow.weapon)
     weapon = complete_gear(scene, attacker, "weapon", weapon, "at", "at_mod", "fk")
     attacker = mark_used(scene, attacker, weapon)
-    terms = values.attack(scene.rules, attacker, weapon, blow.to_hit)
+    situation = blow.to_hit + sizes.to_hit(scene.rules, weapon, target)
+    terms = values.attack(scene.rules, attacker, weapon, situation)
     needed = total(terms)
     judge = AttackRoll(needed, extremes=blow.kind != "passing")
     name = _roll_name(blow, weapon)
@@ -142,14 +144,20 @@ def _land(
         )
     else:
         scene.hit(target)
-        _wound(scene, attacker, target, blow, weapon, critical=critical)
+        if blow.harms:
+            _wound(scene, attacker, target, blow, weapon, critical=critical)
         for rider in blow.riders:
-            rider(scene, striker, struck)
+            rider(scene, striker, struck, weapon)
 
     # Waffenqualität: a shield may wear after a parry.
     wears = defence.holds or scene.rules.quality.shield_wears == "every_attempt"
     if defence.way == "shield" and wears and (shield := scene[struck].sheet.shield):
         wear(scene, target, "shield", shield, final=blow.kind != "passing")
+
+    if not defence.holds:
+        now = scene[struck]
+        wounded = now.lep < target.lep or now.below_zero > target.below_zero
+        after_blow(scene, attacker, target, weapon.name, melee=not weapon.ranged, wounded=wounded)
 
     # The original game's optional rule for a 20 or a 1 on the defence.
     if defence.extreme and not defence.holds:
@@ -173,77 +181,15 @@ def _wound(
     # Waffenqualität: the damage is the dice and the QS.
     added = ((label("qs"), weapon.qs or 0), *early, *blow.damage, *modifiers(attacker, "tp"))
     # Odds are about the tank, to whom the damage of its own counterattack is all the same.
-    tp = thrown(scene, attacker, weapon.tp, added, final=blow.kind == "counter", target=target)
+    is_idle = blow.kind == "counter" and not target.sheet.traits
+    tp = thrown(scene, attacker, weapon.tp, added, final=is_idle, target=target)
     if critical:
         tp = (*tp, (label("critical"), total(tp) * (rules.original.critical_factor - 1)))
     scene.reckon(label("tp"), tp, of=attacker)
     sentence = "dsa.critical" if critical else f"dsa.{blow.kind}_hits"
     final = blow.kind != "passing"
-    hurt(scene, sentence, attacker, target, total(tp), late, final=final, means=weapon.name)
-
-
-def thrown(
-    scene: Scene,
-    who: Fighter,
-    notation: str,
-    added: Terms = (),
-    *,
-    final: bool = False,
-    target: Fighter | None = None,
-    binding: bool = False,
-) -> Terms:
-    """Roll damage such as 1W6+2."""
-    *others, dice = parse_pool(notation)
-    if not dice.number:
-        return (label("tp"), dice.bonus), *added
-    name = label("damage")
-    earlier: Terms = ()
-    for each in others:
-        earlier += (
-            (
-                "",
-                scene.roll(
-                    Roll("damage", who, name, each, Total(), target=target, binding=binding)
-                ),
-            ),
-        )
-    added = (*earlier, ("", dice.bonus), *added)
-    roll = Roll("damage", who, name, dice, Total(), added, target=target, final=final, adds_up=True)
-    return ("", scene.roll(replace(roll, binding=True) if binding else roll)), *added
-
-
-def hurt(
-    scene: Scene,
-    sentence: str,
-    attacker: Fighter,
-    target: Fighter,
-    tp: int,
-    past_armour: Terms = (),
-    *,
-    final: bool = True,
-    pierces: bool = False,
-    means: str = "",
-) -> None:
-    """Take the armour off the TP, and the rest off the target's LeP."""
-    worn = () if pierces else scene[target.id].sheet.worn_armour
-    armour = [complete_gear(scene, target, "armour", piece, "rs") for piece in worn]
-    target = scene[target.id]
-    rs = 0 if pierces else values.rs(target)
-    # What counts after the armour is not eaten by RS that the TP left over.
-    stopped = min(tp, rs) if total(past_armour) else rs
-    terms = ((label("tp"), tp), (label("rs"), -stopped), *past_armour)
-    scene.reckon(label("damage"), terms, floor=0)
-    points = total(terms)
-    if points > 0:
-        harm(scene, sentence, attacker, target, LEP, points, means=means)
-    else:
-        scene.absorbed(target, msg("dsa.soaks", rs=rs))
-        scene.tell("dsa.absorbed", attacker, target, tone="glance", means=means, public=True)
-
-    # Waffenqualität: armour may wear after its wearer has taken damage.
-    if points > 0 or scene.rules.quality.armour_wears == "every_hit":
-        for piece in armour:
-            wear(scene, target, "armour", piece, final=final)
+    kinds, means = weapon.kinds, weapon.name
+    hurt(scene, sentence, attacker, target, total(tp), kinds, late, final=final, means=means)
 
 
 def _fumble(scene: Scene, attacker: Fighter, *, final: bool) -> None:

@@ -32,6 +32,7 @@ USUAL_TALENTS = {
     "willpower": "MU/IN/CH",
     "treat_wounds": "KL/FF/FF",
 }
+ANYONES = (*ATTRIBUTES, *USUAL_TALENTS)
 DEFENCES = {"pa": "parry", "aw": "dodge"}
 _UNENCUMBERED = (SELF_CONTROL, "intimidation", "willpower")
 _BODILY = {"ff", "ge", "ko", "kk"}
@@ -218,6 +219,15 @@ def named_check(
     name = label("resist" if kind == "defence" else "check")
     judge = Check(total(terms), needs_points=key not in ("at", "fk"))
     return label(key), replace(check(kind, who, name, terms), judge=judge)
+
+
+def check_for_anyone(typed: str) -> None:
+    """A talent that fights do not usually call for is given by its attributes."""
+    subject = _parts(typed)[0]
+    if spelt := re.fullmatch(r"(\w+/\w+/\w+)(?::\d{1,2})?", subject):
+        attributes_of(spelt[1])
+    elif not (re.fullmatch(r"[0-9]{1,2}", subject) or find(subject, [*COMBAT_VALUES, *ANYONES])):
+        raise Refusal("dsa.no_common_check", typed=typed, words=tuple(map(label, ANYONES)))
 
 
 def written_check(scene: Scene, kind: str, who: Fighter, typed: str, mod: int = 0) -> Roll[int]:

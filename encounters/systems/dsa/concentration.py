@@ -2,6 +2,7 @@
 
 from encounters.core.dice import round_half_up
 from encounters.core.mechanics.counters import find_counter, purse, shift_counter
+from encounters.core.spells import paid_with
 from encounters.core.wording import Text, msg
 from encounters.systems.dsa.checks import SELF_CONTROL, attempt, written_check
 from encounters.systems.dsa.sheet import LAYOUT, Fighter, Scene, Spell
@@ -9,12 +10,15 @@ from encounters.systems.dsa.sheet import LAYOUT, Fighter, Scene, Spell
 
 def spell_under_way(caster: Fighter) -> Spell | None:
     name = caster.casting.spell if caster.casting else None
-    return next((spell for spell in caster.sheet.spells if spell.name == name), None)
+    spell = next((spell for spell in caster.sheet.spells if spell.name == name), None)
+    if spell and caster.casting and spell.cost == "any":
+        return paid_with(spell, caster.casting.pay or 1)
+    return spell
 
 
 def price(spell: Spell, *, whole: bool) -> int:
     """A failure costs half, rounded up."""
-    return spell.cost if whole else (spell.cost + 1) // 2
+    return spell.price if whole else (spell.price + 1) // 2
 
 
 def charge(scene: Scene, caster: Fighter, spell: Spell, *, whole: bool) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from encounters.core.actions import Action, spend
 from encounters.core.dice import W20, Dice, Faces
-from encounters.core.mechanics.conditions import impose, until_next_turn
+from encounters.core.mechanics.conditions import actions_of, impose, until_next_turn
 from encounters.core.mechanics.missing_numbers import complete_gear, complete_sheet
 from encounters.core.model.state import Condition
 from encounters.core.questions import Choice, Judge, Option, Roll, likeliest, total
@@ -21,6 +21,7 @@ from encounters.systems.dsa.quality import mark_used
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.schips import LUCKY, has_schip, schip
 from encounters.systems.dsa.sheet import Fighter, Scene, Weapon
+from encounters.systems.dsa.sizes import too_heavy
 from encounters.systems.dsa.values import Terms
 
 _KEYS = {"parry": "p", "shield": "s", "dodge": "d"}
@@ -132,6 +133,7 @@ def _way(
         return Option(way, label(way), blocked=_no_shield(defender))
     # Only a shield parries a shot.
     blocked = Msg("dsa.missile") if way == "parry" and weapon.ranged else None
+    blocked = blocked or too_heavy(rules, way, attacker, weapon)
 
     vs_parry, vs_dodge = values.shifts(rules, weapon)
     # A beast's VW does not sink with use.
@@ -181,7 +183,7 @@ def _no_shield(fighter: Fighter) -> Msg | None:
 
 def tank(scene: Scene, fighter: Fighter) -> None:
     """It takes all of the turn's actions."""
-    if fighter.id in scene.fight.turn and fighter.actions_left + 1 < fighter.sheet.actions:
+    if fighter.id in scene.fight.turn and fighter.actions_left + 1 < actions_of(fighter):
         scene.forbid(msg("dsa.tank_takes_all", name=fighter.name))
     spend(scene, fighter, fighter.actions_left)
     impose(scene, fighter, until_next_turn(Condition(TANK), fighter))

@@ -4,7 +4,7 @@ from typing import Literal
 
 from encounters.core import limits
 from encounters.core.dice import round_half_up
-from encounters.core.mechanics.conditions import modifiers
+from encounters.core.mechanics.conditions import is_held_fast, modifiers
 from encounters.core.model.events import Term
 from encounters.core.questions import total
 from encounters.core.wording import label
@@ -93,7 +93,7 @@ def is_helpless(rules: Rules, fighter: Fighter) -> bool:
     if rules.edition != "4.1":
         return False
     sheet, low = fighter.sheet, min(rules.hampering.helpless_at_lep, fighter.lep_max - 1)
-    return fighter.lep <= low and not (sheet.iron or sheet.tough or sheet.painless)
+    return fighter.lep <= low and not (sheet.iron or sheet.tough or original.is_painless(fighter))
 
 
 def overcome_by(rules: Rules, fighter: Fighter) -> str:
@@ -120,7 +120,7 @@ def gs(rules: Rules, fighter: Fighter) -> int:
         speed = round_half_up(speed * percents[min(level, len(percents)) - 1], 100)
     if fighter.has(PRONE):
         speed = min(speed, rules.hampering.prone_gs)
-    if fighter.has(PINNED):
+    if fighter.conditions and (fighter.has(PINNED) or is_held_fast(fighter)):
         speed = 0
     return max(0, min(speed, 1) if is_helpless(rules, fighter) else speed)
 

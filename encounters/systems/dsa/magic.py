@@ -1,27 +1,37 @@
 """Spells and liturgies: one 3W20 check, with the last of their actions."""
 
 import re
-from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import at_grade
-from encounters.core.effects import Effect, afflict, afflict_and_tell, read_effect, worth
+from encounters.core.effects import Effect, afflict, is_spared, read_effect, worth
 from encounters.core.health import amount
+from encounters.core.mechanics.cooldowns import check_ready
 from encounters.core.mechanics.counters import purse, shortfall
 from encounters.core.mechanics.missing_numbers import complete_gear
+from encounters.core.model.state import Condition
 from encounters.core.params import Several
 from encounters.core.play.scene import Ruleset
 from encounters.core.questions import Roll, total
-from encounters.core.spells import announce, mend, spell_param
+from encounters.core.spells import (
+    announce,
+    mend,
+    note_casting,
+    only_summons,
+    paid_with,
+    pay_param,
+    spell_param,
+)
+from encounters.core.sustaining import kept_by, next_casting, summon, unnamed_effect
 from encounters.core.targets import MOD, check_target
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import hampering, original
-from encounters.systems.dsa.blow import hurt, thrown
 from encounters.systems.dsa.checks import is_critical, is_hopeless, talent_check
 from encounters.systems.dsa.concentration import break_off, charge, spell_under_way
+from encounters.systems.dsa.damage import hurt, thrown
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LAYOUT, Casting, Context, Fighter, Scene, Spell, Talent
 
@@ -32,11 +42,13 @@ def cast(
     spell: str = "",
     target: tuple[int, ...] = (),
     mod: int | None = None,
+    pay: int = 0,
 ) -> None:
     casting = caster.casting
     if not (casting and spell_under_way(caster) and _continues(casting, spell, target)):
-        casting = _begin(scene, caster, _chosen(caster, spell), target)
-    chosen = _chosen(caster, casting.spell)
+        casting = _begin(scene, caster, paid_with(_chosen(caster, spell), pay), target, pay)
+    chosen = spell_under_way(replace(scene[caster.id], casting=casting))
+    assert chosen is not None
     casting = replace(
         casting, done=casting.done + 1, rests=False, mod=casting.mod if mod is None else mod
     )
@@ -63,7 +75,10 @@ def _chosen(caster: Fighter, name: str) -> Spell:
     return next((each for each in caster.sheet.spells if each.name == name), caster.sheet.spells[0])
 
 
-def _begin(scene: Scene, caster: Fighter, spell: Spell, targets: tuple[int, ...]) -> Casting:
+def _begin(
+    scene: Scene, caster: Fighter, spell: Spell, targets: tuple[int, ...], pay: int
+) -> Casting:
+    check_ready(scene, caster, spell)
     if spell.harm and not targets:
         raise Refusal("dsa.spell_needs_target", spell=spell.name)
     for handle in targets if spell.harm else ():
@@ -72,16 +87,15 @@ def _begin(scene: Scene, caster: Fighter, spell: Spell, targets: tuple[int, ...]
         break_off(scene, caster)
     spell = complete_gear(scene, caster, "spell", spell, "attributes", "cost")
     counter = purse(LAYOUT, caster, spell.pays)
-    if spell.cost and (reason := shortfall(LAYOUT, scene[caster.id], counter, spell.cost)):
+    if spell.cost and (reason := shortfall(LAYOUT, scene[caster.id], counter, spell.price)):
         scene.forbid(reason)
-    return Casting(spell.name, targets or (caster.id,), 0, 0)
+    return Casting(spell.name, targets or (caster.id,), 0, 0, pay=pay)
 
 
 def _finish(scene: Scene, caster: Fighter, spell: Spell, targets: list[Fighter], mod: int) -> None:
-    spell = _chosen(caster, spell.name)
     if (
         spell.cost
-        and (reason := shortfall(LAYOUT, caster, purse(LAYOUT, caster, spell.pays), spell.cost))
+        and (reason := shortfall(LAYOUT, caster, purse(LAYOUT, caster, spell.pays), spell.price))
         and spell.time > 1
     ):
         scene.forbid(reason)
@@ -89,6 +103,7 @@ def _finish(scene: Scene, caster: Fighter, spell: Spell, targets: list[Fighter],
     if is_hopeless(roll):
         scene.forbid(msg("dsa.hopeless", check=roll.name))
     grade = scene.roll(roll)
+    note_casting(scene, caster, spell)
     charge(scene, caster, spell, whole=bool(grade) and not is_critical(grade))
     if grade:
         announce(scene, "log.casts", caster, targets, spell.name)
@@ -130,54 +145,49 @@ def _take_hold(
     scene: Scene, caster_id: int, spell: Spell, targets: tuple[int, ...], grade: int
 ) -> None:
     """The dice of an effect are rolled once for all the targets."""
-    caster = scene[caster_id]
-    harm_dice, heal_dice, rounds = (
+    caster, kept = scene[caster_id], next_casting(scene.fight, scene[caster_id], spell)
+    harm_dice, heal_dice, lasts = (
         at_grade(text or "", grade) for text in (spell.harm, spell.heal, spell.rounds)
     )
     tp = thrown(scene, caster, harm_dice) if harm_dice else ()
     if tp:
         scene.reckon(label("tp"), tp, of=caster)
     healing = amount(scene, caster, label("healing"), heal_dice) if heal_dice else 0
-    lasting = (
-        {"rounds": str(max(1, amount(scene, caster, label("rounds"), rounds)))}
-        if rounds and spell.effect
-        else {}
-    )
-    for handle in targets:
-        scene.hit(scene[handle])
+    effect = _effect(scene.system, spell, grade) if spell.effect else unnamed_effect(spell)
+    counts_rounds = lasts and (effect or spell.summons)
+    rounds = max(1, amount(scene, caster, label("rounds"), lasts)) if counts_rounds else 0
+    effect = effect and kept_by(caster, kept, effect._replace(rounds=rounds or effect.rounds))
+    if spell.summons:
+        summon(scene, caster, spell.summons, kept, rounds)
+    for target in (scene[handle] for handle in targets):
+        scene.hit(target)
+        helps = _helps(scene, spell, caster, target)
         if harm_dice:
-            hurt(scene, "dsa.attack_hits", caster, scene[handle], total(tp), pierces=spell.pierces)
+            points, kinds = total(tp), spell.kinds
+            hurt(scene, "dsa.attack_hits", caster, target, points, kinds, pierces=spell.pierces)
         if heal_dice:
-            mend(scene, caster, scene[handle], healing)
-        effect = _effect(scene.system, spell, grade, lasting) if spell.effect else None
-        helps = _helps(scene, spell, caster, scene[handle])
-        if effect and not effect.condition.secret:
-            now = afflict(scene, scene[handle], effect)
+            mend(scene, caster, scene[target.id], healing)
+        is_open = effect and not effect.condition.secret
+        if not (harm_dice or heal_dice or is_open or spell.summons):
+            scene.tell("dsa.takes_hold", caster, target, tone="hit", public=True, helps=helps)
+        if effect and not is_spared(scene, target, effect):
+            now, target = afflict(scene, target, effect), scene[target.id]
             scene.tell(
                 "dsa.effect",
                 caster,
-                scene[handle],
+                target,
                 tone="hit",
-                public=True,
+                public=bool(is_open),
                 helps=helps,
                 effect=now,
             )
-            scene.system.changed(scene, scene[handle])
-            continue
-        if not (harm_dice or heal_dice):
-            scene.tell(
-                "dsa.takes_hold", caster, scene[handle], tone="hit", public=True, helps=helps
-            )
-        if effect:
-            afflict_and_tell(scene, scene[handle], effect)
+            scene.system.changed(scene, target)
 
 
-def _effect(
-    system: Ruleset[Fighter, Rules], spell: Spell, grade: int, lasting: Mapping[str, str] = {}
-) -> Effect:
+def _effect(system: Ruleset[Fighter, Rules], spell: Spell, grade: int) -> Effect:
     # A level that grows with the QS stops at the highest there is.
     text = re.sub(r"(?i)\b(level|stufe)=QS\b", f"level={min(grade, limits.LEVELS)}", spell.effect)
-    return read_effect(system, at_grade(text, grade), lasting)
+    return read_effect(system, at_grade(text, grade))
 
 
 def _worth(system: Ruleset[Fighter, Rules], spell: Spell) -> int:
@@ -187,14 +197,13 @@ def _worth(system: Ruleset[Fighter, Rules], spell: Spell) -> int:
     return worth(_effect(system, spell, 1).condition)
 
 
-def curse_of(system: Ruleset[Fighter, Rules], spell: Spell) -> str:
+def curse_of(system: Ruleset[Fighter, Rules], spell: Spell) -> Condition | None:
     """The condition that a spell sets, if that is bad for its target."""
-    held = _effect(system, spell, 1).condition if spell.effect else None
-    return (
-        held.name
-        if held and (worth(held) < 0 or held.name in system.conditions()) and worth(held) <= 0
-        else ""
-    )
+    if not spell.effect:
+        return None
+    held = _effect(system, spell, 1).condition
+    is_bad = worth(held) < 0 or (not worth(held) and held.name in system.conditions())
+    return held if is_bad else None
 
 
 def _for_friends(context: Context) -> bool:
@@ -209,6 +218,10 @@ def _is_fresh(context: Context) -> bool:
     return context.actor.casting is None
 
 
+def _is_aimed(context: Context) -> bool:
+    return _is_fresh(context) and not only_summons(context)
+
+
 def casting_action(rules: Rules) -> Action:
     def blocked(fighter: Fighter) -> Msg | None:
         if not fighter.sheet.spells:
@@ -220,8 +233,8 @@ def casting_action(rules: Rules) -> Action:
             else None
         )
 
-    target = Several("target", positional=True, enemy=True, friend=_for_friends, asked=_is_fresh)
-    params = (spell_param(_is_fresh), target, MOD)
+    target = Several("target", positional=True, enemy=True, friend=_for_friends, asked=_is_aimed)
+    params = (spell_param(_is_fresh), pay_param(_is_fresh), target, MOD)
     return Action(
         "cast",
         cast,

@@ -1,16 +1,21 @@
 """Manoeuvres that the GM makes up on the spot, and those kept from earlier."""
 
+import re
+import shlex
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, get_args
 
 from msgspec.structs import replace
 
 from encounters.core.actions import Action
-from encounters.core.effects import afflict_and_tell, read_effect
+from encounters.core.dice import parse_pool
+from encounters.core.effects import afflict_and_tell, read_effect, try_to_afflict
+from encounters.core.holds import GRAPPLE
 from encounters.core.mechanics.conditions import lift
 from encounters.core.mechanics.hands import nothing_lost, pick_up
 from encounters.core.model.fields import build, plain
+from encounters.core.model.vocabulary import MELEE
 from encounters.core.params import Flag, Number, Someone, Values, Words
 from encounters.core.play.scene import OutsideWrite
 from encounters.core.questions import Roll, total
@@ -18,7 +23,6 @@ from encounters.core.spelling import find
 from encounters.core.targets import MOD
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import values
-from encounters.systems.dsa.blow import hurt, thrown
 from encounters.systems.dsa.checks import (
     DEFENCES,
     TalentCheck,
@@ -27,17 +31,22 @@ from encounters.systems.dsa.checks import (
     named_check,
     written_check,
 )
-from encounters.systems.dsa.hampering import PRONE
+from encounters.systems.dsa.damage import hurt, thrown
+from encounters.systems.dsa.hampering import PINNED, PRONE
 from encounters.systems.dsa.quality import mark_used
 from encounters.systems.dsa.rules import Manoeuvre, Modifier, Rules
-from encounters.systems.dsa.sheet import ATTRIBUTES, Context, Fighter, Scene
+from encounters.systems.dsa.sheet import ATTRIBUTES, Context, Fighter, Scene, Weapon
 from encounters.systems.dsa.zones import ZONE, zone_damage, zone_of
 
 
+@lru_cache(maxsize=8)
 def known(rules: Rules) -> dict[str, Manoeuvre]:
-    """The book's and the GM's own. One of theirs takes the place of the book's of that name."""
-    replaced = {find(name, rules.book) for name in rules.manoeuvres}
-    return {key: each for key, each in rules.book.items() if key not in replaced} | rules.manoeuvres
+    """The book's, less any that one of the GM's own has taken the name of, and the GM's own."""
+    taken = {find(name, rules.book) for name in rules.manoeuvres}
+    book = {key: each for key, each in rules.book.items() if key not in taken}
+    hold = f"{PINNED} hold={shlex.quote(rules.holding.escape)}"
+    grapple = Manoeuvre(attack="melee", at=rules.holding.at, harms=False, condition=hold)
+    return book | {GRAPPLE: grapple} | rules.manoeuvres
 
 
 def take_stand(scene: Scene, actor: Fighter, manoeuvre: Manoeuvre) -> None:
@@ -46,19 +55,19 @@ def take_stand(scene: Scene, actor: Fighter, manoeuvre: Manoeuvre) -> None:
         afflict_and_tell(scene, actor, effect._replace(until_start=f"#{actor.id}"))
 
 
-def riders(name: str, manoeuvre: Manoeuvre) -> list[Callable[[Scene, int, int], None]]:
-    """What follows a hit that was struck with a manoeuvre."""
+def riders(name: str, manoeuvre: Manoeuvre) -> list[Callable[[Scene, int, int, Weapon], None]]:
+    """What a manoeuvre that goes with an attack does once that has hit."""
 
-    def follow(scene: Scene, actor: int, target: int) -> None:
+    def follow(scene: Scene, actor: int, target: int, weapon: Weapon) -> None:
+        effect = re.sub(r"=TP\b", f"={parse_pool(weapon.tp)[-1]}", manoeuvre.condition)
+        rest = replace(manoeuvre, on_self="", condition=effect)
         if scene[target].status == "active":
-            perform(
-                name, replace(manoeuvre, on_self=""), scene, scene[actor], target, follows_hit=True
-            )
+            perform(name, rest, scene, scene[actor], target, follows_hit=True)
 
-    return [follow] if _has_outcome(manoeuvre) else []
+    return [follow] if has_outcome(manoeuvre) else []
 
 
-def _has_outcome(manoeuvre: Manoeuvre) -> bool:
+def has_outcome(manoeuvre: Manoeuvre) -> bool:
     return any(
         (
             manoeuvre.check,
@@ -82,7 +91,7 @@ def perform(
     follows_hit: bool = False,
 ) -> None:
     take_stand(scene, actor, manoeuvre)
-    if manoeuvre.on_self and not _has_outcome(manoeuvre):
+    if manoeuvre.on_self and not has_outcome(manoeuvre):
         return
     other = scene[target or actor.id]
     aimed_at = None if other.id == actor.id else other
@@ -118,9 +127,10 @@ def perform(
         flank = () if follows_hit else zone_damage(scene.rules, zone)
         early, late = (flank, ()) if scene.rules.zones.before_armour else ((), flank)
         tp = total(thrown(scene, actor, manoeuvre.harm, early))
-        hurt(scene, "dsa.attack_hits", actor, other, tp, late)
+        kinds = (MELEE,) if is_blow or follows_hit else ()
+        hurt(scene, "dsa.attack_hits", actor, other, tp, kinds, late)
     if manoeuvre.condition or manoeuvre.modifiers:
-        _afflict(scene, other, manoeuvre.condition or name, manoeuvre)
+        _afflict(scene, actor, other, manoeuvre.condition or name, manoeuvre)
 
 
 def _resistances(scene: Scene, who: Fighter, manoeuvre: Manoeuvre, zone: str) -> list[Roll[int]]:
@@ -140,10 +150,11 @@ def _worst(scene: Scene, checks: list[Roll[int]]) -> int:
     return min(grades, default=1)
 
 
-def _afflict(scene: Scene, who: Fighter, typed: str, manoeuvre: Manoeuvre) -> None:
+def _afflict(scene: Scene, actor: Fighter, who: Fighter, typed: str, manoeuvre: Manoeuvre) -> None:
     numbers = {str(key): str(by) for key, by in manoeuvre.modifiers.items()}
     effect = read_effect(scene.system, typed, numbers)
-    afflict_and_tell(scene, who, effect._replace(rounds=manoeuvre.rounds or effect.rounds))
+    effect = effect._replace(rounds=manoeuvre.rounds or effect.rounds)
+    try_to_afflict(scene, who, effect if who.id == actor.id else effect.held_by(actor))
 
 
 def stand(scene: Scene, actor: Fighter) -> None:

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from encounters.core.actions import Action
 from encounters.core.map.board import Cell, cell_name, sphere
 from encounters.core.map.paths import NOBODY, Strikers
+from encounters.core.mechanics.conditions import is_held_fast
 from encounters.core.mechanics.movement import Movement, position_of
 from encounters.core.model.state import Fight
 from encounters.core.params import Cells
@@ -110,7 +111,8 @@ def _go_past(scene: Scene, advance: Advance, path: Sequence[Cell]) -> None:
         here = position_of(advance.arrive(scene, path, moments[enemy]))
         if scene.system.can_act(scene[enemy]):
             pass_by(scene, scene[enemy], scene[mover], undefended=advance.sprint)
-        if scene[mover].status != "active" or scene.system.hindrance(scene[mover], moving=True):
+        now = scene[mover]
+        if now.status != "active" or scene.system.hindrance(now, moving=True) or is_held_fast(now):
             scene.tell("dsa.stopped", scene[mover], public=True, cell=cell_name(here))
             return
     advance.arrive(scene, path)
@@ -141,7 +143,7 @@ def gets_away(scene: Scene, runner: Fighter) -> bool:
         break_off(scene, runner)
     for enemy in pursuers(scene, scene[runner.id]):
         pass_by(scene, scene[enemy], scene[runner.id], undefended=True)
-        if not scene.system.can_act(scene[runner.id]):
+        if not scene.system.can_act(scene[runner.id]) or is_held_fast(scene[runner.id]):
             return False
     return True
 

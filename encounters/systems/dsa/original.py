@@ -6,8 +6,12 @@ A value stated on the sheet wins over its formula. Encumbrance and injury count 
 from functools import lru_cache
 
 from encounters.core.dice import Dice, parse_dice, round_half_up
+from encounters.core.mechanics.resistances import is_immune
+from encounters.core.model.state import Condition
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import Fighter, Sheet, Shield, Weapon
+
+_PAIN = Condition("pain")
 
 
 def _bonus(rules: Rules, attribute: int) -> int:
@@ -94,7 +98,7 @@ def encumbrance(rules: Rules, sheet: Sheet, ebe: int = 0) -> tuple[int, int]:
 def pain(rules: Rules, fighter: Fighter) -> int:
     """Levels of Schmerz. DSA 4.1 has wounds instead."""
     left, most = fighter.lep, fighter.lep_max
-    if left >= most or rules.edition != "5" or fighter.sheet.painless:
+    if left >= most or rules.edition != "5" or is_painless(fighter):
         return 0
     return _marks_reached(rules, left, most)
 
@@ -105,9 +109,14 @@ def _marks_reached(rules: Rules, left: int, most: int) -> int:
     return sum(left <= mark for mark in (*shares, rules.original.pain_at_lep))
 
 
-def wounds_from(rules: Rules, sheet: Sheet, damage: int) -> int:
-    if rules.edition == "5" or sheet.painless:
+def is_painless(fighter: Fighter) -> bool:
+    return fighter.sheet.painless or (bool(fighter.conditions) and is_immune(fighter, _PAIN))
+
+
+def wounds_from(rules: Rules, fighter: Fighter, damage: int) -> int:
+    if rules.edition == "5" or is_painless(fighter):
         return 0
+    sheet = fighter.sheet
     shift = rules.hampering.wound_shift * (sheet.iron - sheet.brittle)
     marks = (round_half_up(percent * sheet.ko, 100) for percent in rules.original.wound_at_percent)
     return sum(damage > mark + shift for mark in marks)

@@ -36,7 +36,7 @@ class DsaPresentation(Presentation):
     workings = ("ktw", "lead", "at_share", "at_mod", "pa_mod", "ebe")
     groups: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "attributes": ATTRIBUTES,
-        "life": ("lep", "ini", "gs", "actions", "species", "lep_bonus"),
+        "life": ("lep", "ini", "gs", "actions", "species", "size", "lep_bonus"),
         "defence": ("aw", "vw", "sk", "zk", "mr"),
         "reserves": ("asp", "kap", "schips"),
         "traits": ("painless", "tough", "iron", "brittle", "manoeuvres"),
@@ -50,7 +50,8 @@ class DsaPresentation(Presentation):
 
     def choices(self, rules: object, key: str) -> Sequence[str]:
         assert isinstance(rules, Rules)
-        return [*rules.book, *rules.manoeuvres] if key == "manoeuvres" else ()
+        common = (name for name, each in rules.book.items() if not each.granted)
+        return [*common, *rules.manoeuvres] if key == "manoeuvres" else ()
 
     def check(self, piece: Gear) -> None:
         if isinstance(piece, Talent):

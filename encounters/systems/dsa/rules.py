@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from encounters.core.model.fields import Count, DiceText, Name, Positive, Shift, Word
+from encounters.core.model.fields import Count, DiceText, EffectText, Name, Positive, Shift, Word
 
 Modifier = Literal["at", "fk", "pa", "aw", "tp", "rs", "gs", "checks"]
 Species = Literal["human", "half_elf", "elf", "dwarf"]
@@ -23,7 +23,8 @@ class Manoeuvre(Struct, frozen=True, omit_defaults=True):
     check: tuple[Name, ...] = ()
     resist: tuple[Name, ...] = ()
     harm: DiceText | None = None
-    condition: Word = ""
+    # What `condition` takes. TP in it stands for the dice of the weapon that it follows.
+    condition: EffectText = ""
     modifiers: dict[Modifier, Shift] = {}
     rounds: Count = 0
     attack: Literal["none", "melee", "ranged", "any"] = "none"
@@ -42,6 +43,21 @@ class Manoeuvre(Struct, frozen=True, omit_defaults=True):
     sweep: tuple[Shift, ...] = ()
     # A condition on whoever uses it, until their next turn.
     on_self: Word = ""
+    # Whether the weapon does its damage.
+    harms: bool = True
+    # Whether it is only for those whom a trait grants it.
+    granted: bool = False
+
+
+class Holding(Struct, frozen=True):
+    at: Shift
+    escape: Name
+
+
+class Sizes(Struct, frozen=True):
+    count: bool
+    tiny_melee: Shift
+    shots: tuple[Shift, ...]
 
 
 class Moving(Struct, frozen=True):
@@ -153,6 +169,8 @@ class Rules(Struct, frozen=True, eq=False):
     hampering: Hampering
     spellwork: Spellwork
     dying: Dying
+    holding: Holding
+    sizes: Sizes
     species: dict[Species, SpeciesRule]
     conditions: dict[Name, dict[Modifier, Shift]]
     # Apart from the GM's own, so that one of theirs with the same name takes nothing from it.

@@ -14,18 +14,21 @@ from encounters.core.model.fields import (
     Damage,
     Graded,
     Initiative,
+    Kind,
     Positive,
     Shift,
     Word,
 )
-from encounters.core.model.sheets import COUNTERS, Gear, Layout, Reserve, Slot
+from encounters.core.model.sheets import COUNTERS, TRAITS, Gear, Layout, Reserve, Slot
 from encounters.core.model.state import Combatant, Track
+from encounters.core.model.vocabulary import MELEE, MISSILE, Kinds
 from encounters.core.play import scene
 from encounters.core.spells import Magic
 from encounters.systems.dsa.rules import Rules, Species, WeaponType
 
 ATTRIBUTES = ("mu", "kl", "in", "ch", "ff", "ge", "ko", "kk")
 
+Size = Literal["tiny", "small", "medium", "large", "huge"]
 Qs = Annotated[int, Meta(ge=0, le=99)]
 
 
@@ -64,10 +67,17 @@ class Weapon(Crafted, frozen=True, kw_only=True, dict=True):
     load_mod: Shift = 0
     # The counter that each attack takes one from.
     ammo: Word = ""
+    deals: tuple[Kind, ...] = ()
+    every: Count = 0
+    per_turn: Count = 0
 
     @cached_property
     def ranged(self) -> bool:
         return self.fk is not None or self.type in ("shot", "thrown")
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return MISSILE if self.ranged else MELEE, *self.deals
 
 
 class Armour(Crafted, frozen=True, kw_only=True):
@@ -128,6 +138,7 @@ class Sheet(sheets.Sheet, frozen=True, kw_only=True, dict=True):
     zk: Shift | None = None
     mr: Shift | None = None
     species: Species = "human"
+    size: Size = "medium"
     lep_bonus: Shift = 0
     painless: bool = False
     # Zäher Hund, Eisern and Glasknochen.
@@ -173,6 +184,7 @@ class Casting(Struct, frozen=True):
     done: int
     # Whether the caster's turn has begun and has not yet gone on with it.
     rests: bool = False
+    pay: int = 0
 
 
 class Fighter(Combatant, frozen=True, kw_only=True):
@@ -231,6 +243,7 @@ LAYOUT = Layout(
         Slot("spell", "spells", Spell, open=True),
         Slot("talent", "talents", Talent, grade="points"),
         COUNTERS,
+        TRAITS,
     ),
     {
         "asp": Reserve(name="AsP", rests=True),

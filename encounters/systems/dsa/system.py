@@ -1,7 +1,7 @@
 """The DSA house rules as the rest of the program sees them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, get_args
 
@@ -11,11 +11,10 @@ from msgspec.structs import replace
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import Dice
-from encounters.core.health import upkeep
 from encounters.core.mechanics.conditions import lift, with_level
 from encounters.core.mechanics.hands import DISARMED
 from encounters.core.model.fields import is_blank, read
-from encounters.core.model.sheets import Gear, Shelf
+from encounters.core.model.sheets import Gear, Shelf, Trait
 from encounters.core.model.state import Condition
 from encounters.core.questions import Answer, Roll, V, total
 from encounters.core.system import Result, System
@@ -72,6 +71,7 @@ class Dsa(System[Fighter, Rules]):
     play_keys = ("loaded", "wounds", "defences", "below_zero")
     lasting = ("below_zero", "rounds_to_live", "wounds", "loaded")
     has_facing = casts_together = True
+    held_as = hampering.PINNED
     luck = SCHIPS
     second_chances = ("roll", "defence", "damage", "load")
     fighter = Fighter
@@ -91,7 +91,8 @@ class Dsa(System[Fighter, Rules]):
     def _conditions(self) -> dict[str, Condition]:
         rules = self.rules.conditions
         return {
-            **{name: Condition(name, level=1) for name in (*hampering.LEVELLED, hampering.BURNING)},
+            **{name: Condition(name, level=1) for name in hampering.LEVELLED},
+            hampering.BURNING: Condition(hampering.BURNING, level=1, deals=("fire",)),
             hampering.BLEEDING: Condition(hampering.BLEEDING, harm=self.rules.hampering.bleeding),
             **{name: Condition(name) for name in (DISARMED, hampering.WIDE_OPEN)},
             **{name: Condition(name, tuple(rules[name].items())) for name in rules},
@@ -121,6 +122,20 @@ class Dsa(System[Fighter, Rules]):
     def checkable(self, fighter: Fighter) -> list[str]:
         return [*(talent.name for talent in checks.talents_of(fighter).values()), *ATTRIBUTES]
 
+    def check_named(self, typed: str) -> None:
+        checks.check_for_anyone(typed)
+
+    resist_named = check_named
+
+    def resistible(self) -> Sequence[str]:
+        return checks.ANYONES
+
+    def resists(self, scene: Scene, bearer: Fighter, target: Fighter, trait: Trait) -> bool:
+        name, roll = checks.named_check(scene, "roll", target, trait.resist)
+        if not isinstance(roll.judge, checks.TalentCheck):
+            roll = replace(roll, name=name)
+        return bool(checks.attempt(scene, roll))
+
     def night_dice(self) -> str:
         return self.rules.spellwork.night
 
@@ -130,10 +145,12 @@ class Dsa(System[Fighter, Rules]):
     def check_rules(self) -> None:
         lengths = {"zones.hex_angles": 3, "zones.square_angles": 3, "shooting.attack_dsa41": 5}
         lengths |= {"shooting.attack_dsa5": 3, "shooting.damage_dsa5": 3, "hampering.burning": 3}
+        lengths |= {"sizes.shots": 5}
         for key, length in lengths.items():
             table, name = key.split(".")
             if len(getattr(getattr(self.rules, table), name)) != length:
                 raise Refusal("dsa.list_length", key=key, length=length)
+        self.check_named(self.rules.holding.escape)
 
     def enlist(self, sheet: Sheet, **values: Any) -> Fighter:
         lep = original.lep(self.rules, sheet)
@@ -276,7 +293,7 @@ class Dsa(System[Fighter, Rules]):
             scene.change(fighter, sprinting=False, struck_by=(), outran=())
         if fighter.casting:
             scene.change(fighter, casting=replace(fighter.casting, rests=True))
-        upkeep(scene, fighter)
+        self.begin_turn(scene, scene[fighter.id])
         if scene[fighter.id].rounds_to_live and not fighter.countdown:
             dying.count_from_own_turn(scene, fighter)
 
@@ -307,7 +324,7 @@ class Dsa(System[Fighter, Rules]):
             concentration.break_off(scene, fighter)
 
     def harmed(self, scene: Scene, fighter: Fighter, before: Fighter, points: int) -> None:
-        if wounds := original.wounds_from(self.rules, fighter.sheet, points):
+        if wounds := original.wounds_from(self.rules, fighter, points):
             scene.change(fighter, wounds=fighter.wounds + wounds)
             figure = msg("log.named", name=label("wounds"), value=fighter.wounds + wounds)
             scene.tell("dsa.wounded", fighter, figure=figure, public=fighter.known)
@@ -335,4 +352,4 @@ class Dsa(System[Fighter, Rules]):
         scene.change(fighter, wounds=0)
 
     def repertoire(self) -> DsaRepertoire:
-        return DsaRepertoire(self)
+        return DsaRepertoire(self, self.actions)

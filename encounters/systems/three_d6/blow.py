@@ -10,22 +10,31 @@ from enum import IntEnum
 from msgspec import Struct
 
 from encounters.core.dice import W6, Dice, Faces
-from encounters.core.effects import read_effect
+from encounters.core.effects import afflict, is_spared, read_effect
 from encounters.core.health import amount, harm
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.counters import pay
+from encounters.core.mechanics.resistances import (
+    after_armour,
+    before_armour,
+    tell_how_it_took,
+    why_unharmed,
+)
 from encounters.core.model.events import Term
+from encounters.core.model.vocabulary import Kinds
 from encounters.core.questions import Judge, Roll, total
 from encounters.core.spells import mend
+from encounters.core.sustaining import Kept, kept_by, summon, unnamed_effect
+from encounters.core.traits.moments import after_blow
 from encounters.core.wording import Text, label, msg
 from encounters.systems.three_d6.defence import (
     Reach,
+    as_it_lasts,
     defence,
-    take_effect,
     use_up,
 )
 from encounters.systems.three_d6.rules import Rules
-from encounters.systems.three_d6.sheet import LP, ZAEH, Fighter, Scene
+from encounters.systems.three_d6.sheet import LP, ZAEH, Fighter, Scene, Spell
 from encounters.systems.three_d6.situation import exposure
 
 THREE_W6 = Dice(3, 6)
@@ -50,6 +59,10 @@ class Blow(Struct, frozen=True):
     harms: bool = True
     effect: str = ""
     rounds: int = 0
+    kinds: Kinds = ()
+    # The spell, and what its effects are known by if it has an upkeep.
+    spell: Spell | None = None
+    kept: Kept | None = None
     heal: str = ""
     # Whether a friend lets it happen.
     welcome: bool = False
@@ -171,13 +184,24 @@ def _land(
         if "heal" not in thrown:
             thrown["heal"] = amount(scene, attacker, label("healing"), blow.heal)
         mend(scene, attacker, target, thrown["heal"])
-    is_open = bool(blow.effect) and not read_effect(scene.system, blow.effect).condition.secret
-    if not (blow.harms or blow.heal or is_open):
+    effect = read_effect(scene.system, blow.effect) if blow.effect else None
+    effect = effect or (unnamed_effect(blow.spell) if blow.spell else None)
+    is_open = bool(effect and not effect.condition.secret)
+    if blow.spell and blow.spell.summons:
+        summon(scene, attacker, blow.spell.summons, blow.kept, blow.rounds)
+    elif not (blow.harms or blow.heal or is_open):
         scene.tell("3w6.works", attacker, target, tone="hit", public=True, helps=kind)
-    if blow.effect:
-        now = take_effect(scene, target, blow.effect, blow.rounds)
-        key = "3w6.effect" if blow.reach == "physical" else "3w6.spell_effect"
+    if effect and not is_spared(scene, target, effect):
+        effect = as_it_lasts(
+            scene.rules, target, effect._replace(rounds=effect.rounds or blow.rounds)
+        )
+        tied = kept_by(attacker, blow.kept, effect) if blow.spell else effect.held_by(attacker)
+        now = afflict(scene, target, tied)
+        key = "3w6.spell_effect" if blow.spell else "3w6.effect"
         scene.tell(key, attacker, target, tone="hit", public=is_open, helps=kind, effect=now)
+    if not blow.spell:
+        wounded = scene[target.id].lp < target.lp or scene[target.id].zaeh < target.zaeh
+        after_blow(scene, attacker, target, blow.means, melee=blow.melee, wounded=wounded)
 
 
 def _wound(
@@ -209,11 +233,13 @@ def _wound(
 
     # 8.4.1: PR and TV come off that.
     less = reductions(rules, target)
-    damage = ((label("raw_damage"), total(raw)), *less)
+    damage = ((label("raw_damage"), before_armour(scene, target, blow.kinds, total(raw))), *less)
     scene.reckon(label("damage"), damage, floor=0)
-    if (points := total(damage)) <= 0:
-        scene.absorbed(target, msg("3w6.soaks", reduction=-total(less)))
-        scene.tell("3w6.absorbed", attacker, target, tone="glance", means=means, public=True)
+    if (points := after_armour(scene, target, blow.kinds, total(damage))) <= 0:
+        stopped = why_unharmed(target, blow.kinds)
+        scene.absorbed(target, stopped or msg("3w6.soaks", reduction=-total(less)))
+        key = "log.no_effect" if stopped and total(damage) > 0 else "3w6.absorbed"
+        scene.tell(key, attacker, target, tone="glance", means=means, public=True)
         return
 
     # 8.3.2: what only just gets through costs ZÄH, and so does what is not lethal.
@@ -223,7 +249,9 @@ def _wound(
         track, key = LP, "3w6.critical" if critical else "3w6.hit"
     else:
         track, key = ZAEH, "3w6.critical" if critical else "3w6.stuns"
-    harm(scene, key, attacker, target, track, points, means=means)
+    harm(scene, key, attacker, target, track, points, blow.kinds, means=means)
+    if target.conditions:
+        tell_how_it_took(scene, target, points, total(raw) + total(less))
 
 
 def armour_rs(fighter: Fighter) -> int:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
-from encounters.core.effects import afflict, read_effect
+from encounters.core.effects import Effect
 from encounters.core.mechanics.conditions import impose, lift, modifiers, until_next_turn
 from encounters.core.model.events import Term
 from encounters.core.model.state import Condition
-from encounters.core.wording import Msg, Text, label, msg
+from encounters.core.wording import Msg, label, msg
 from encounters.systems.three_d6.pools import shares
 from encounters.systems.three_d6.rules import ConditionRule, Rules
 from encounters.systems.three_d6.sheet import Fighter, Scene, Sheet
@@ -87,14 +87,22 @@ def take_on(scene: Scene, fighter: Fighter, name: str) -> Fighter:
     return impose(scene, fighter, condition)
 
 
-def take_effect(scene: Scene, fighter: Fighter, text: str, rounds: int = 0) -> Text:
-    """The same for an effect, which may bring numbers and a duration of its own."""
-    effect = read_effect(scene.system, text)
-    effect = effect._replace(rounds=effect.rounds or rounds)
-    rule = scene.rules.conditions.get(effect.condition.name, _PLAIN)
+def as_it_lasts(rules: Rules, fighter: Fighter, effect: Effect) -> Effect:
+    """The same for an effect, which may bring a duration of its own."""
+    rule = rules.conditions.get(effect.condition.name, _PLAIN)
     if rule.until == "next_turn" and not any(effect[1:]):
-        effect = effect._replace(until_start=f"#{fighter.id}")
-    return afflict(scene, fighter, effect)
+        return effect._replace(until_start=f"#{fighter.id}")
+    return effect
+
+
+def resistance(rules: Rules, target: Fighter, key: str) -> tuple[Term, ...]:
+    """KRW or MVEW alone, or the Gegner-SG in its place."""
+    if key == "mvew":
+        return defence(rules, target, "mental")
+    sheet = target.sheet
+    bodies = (("krw", sheet.krw), ("sg_widerstand", sheet.sg_widerstand), ("sg", sheet.sg))
+    name, value = next((each for each in bodies if each[1] is not None), ("krw", 0))
+    return (label(name), value or 0), *modifiers(target, "krw")
 
 
 def use_up(scene: Scene, target: Fighter, *causes: str) -> Fighter:

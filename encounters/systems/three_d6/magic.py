@@ -3,15 +3,25 @@
 from typing import Any
 
 from encounters.core.actions import Action
+from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect, worth
+from encounters.core.mechanics import counters
 from encounters.core.mechanics.conditions import modifiers
-from encounters.core.mechanics.counters import pay, purse
+from encounters.core.mechanics.cooldowns import check_ready
 from encounters.core.model.events import Term
 from encounters.core.params import Flag, Several
 from encounters.core.play.scene import Ruleset
-from encounters.core.spells import announce, spell_param
+from encounters.core.spells import (
+    announce,
+    note_casting,
+    only_summons,
+    paid_with,
+    pay_param,
+    spell_param,
+)
+from encounters.core.sustaining import next_casting
 from encounters.core.targets import check_target
-from encounters.core.wording import Msg, label, msg, title
+from encounters.core.wording import Msg, Refusal, label, msg, title
 from encounters.systems.three_d6.blow import Blow, strike, strike_all
 from encounters.systems.three_d6.pools import draw_on
 from encounters.systems.three_d6.rules import Rules
@@ -22,13 +32,18 @@ from encounters.systems.three_d6.situation import PARAMS, Situation, check_ad_ho
 def cast(
     scene: Scene,
     caster: Fighter,
-    target: tuple[int, ...],
+    target: tuple[int, ...] = (),
     spell: str = "",
     internal: bool = False,
     once: bool = False,
+    pay: int = 0,
     **announced: Any,
 ) -> None:
-    chosen = _chosen(caster, spell)
+    chosen = paid_with(_chosen(caster, spell), pay)
+    if not (target or chosen.summons):
+        raise Refusal("3w6.spell_needs_target", spell=chosen.name)
+    target = target or (caster.id,)
+    check_ready(scene, caster, chosen)
     if chosen.max_targets and len(target) > chosen.max_targets:
         scene.forbid(msg("3w6.too_many_targets", spell=chosen.name, most=chosen.max_targets))
     if chosen.zauberwert is None and caster.sheet.manw is None and caster.sheet.spells:
@@ -38,7 +53,8 @@ def cast(
     for each in targets if chosen.wounds else ():
         check_target(scene, caster, each)
     if chosen.cost:
-        pay(scene, caster, purse(LAYOUT, caster, chosen.pays), chosen.cost)
+        counters.pay(scene, caster, counters.purse(LAYOUT, caster, chosen.pays), chosen.price)
+    note_casting(scene, caster, chosen)
     announce(scene, "log.casts", caster, targets, chosen.name)
     if once and len(targets) > 1:
         strike_all(scene, scene[caster.id], targets, blow)
@@ -56,11 +72,15 @@ def _worth(system: Ruleset[Fighter, Rules], spell: Spell) -> int:
     """Above 0 if a spell is good for its target, below 0 if it is bad, and 0 if nothing says."""
     if spell.wounds or spell.heal or not spell.effect:
         return -1 if spell.wounds else int(bool(spell.heal))
-    return worth(read_effect(system, spell.effect).condition, bad=("own_sg",))
+    return worth(read_effect(system, at_grade(spell.effect, 1)).condition, bad=("own_sg",))
 
 
 def _for_friends(context: Context) -> bool:
     return _worth(context.system, _chosen(context.actor, context.args.get("spell", ""))) > 0
+
+
+def _is_aimed(context: Context) -> bool:
+    return not only_summons(context)
 
 
 def _reach(scene: Scene, caster: int, target: int, blow: Blow) -> None:
@@ -105,9 +125,12 @@ def _spell_blow(
         lethal=situation.kills(spell.lethal),
         ignores_defence=spell.ignores_defence,
         harms=spell.wounds,
-        heal=spell.heal or "",
+        heal=at_grade(spell.heal or "", 1),
+        kinds=spell.kinds,
+        spell=spell,
+        kept=next_casting(scene.fight, caster, spell),
         welcome=_worth(scene.system, spell) >= 0,
-        effect=spell.effect,
+        effect=at_grade(spell.effect, 1),
         rounds=spell.rounds,
     )
 
@@ -122,7 +145,8 @@ CAST = Action(
     cast,
     (
         spell_param(),
-        Several("target", positional=True, required=True, enemy=True, friend=_for_friends),
+        pay_param(),
+        Several("target", positional=True, enemy=True, friend=_for_friends, asked=_is_aimed),
         Flag("once", key="e", preset="yes"),
         Flag("internal", key="i"),
         *PARAMS,

@@ -5,9 +5,11 @@ from functools import partial
 from typing import Any
 
 from encounters.core.actions import Action, spend
+from encounters.core.holds import GRAPPLE
 from encounters.core.map.board import Cell, cell_name
-from encounters.core.mechanics.conditions import lift, modifiers
-from encounters.core.mechanics.hands import DISARMED, nothing_lost, pick_up, take_in_hand
+from encounters.core.mechanics.conditions import HELD, is_held_fast, lift, modifiers
+from encounters.core.mechanics.cooldowns import count_use
+from encounters.core.mechanics.hands import DISARMED, UNARMED, bring_to_bear, nothing_lost, pick_up
 from encounters.core.mechanics.movement import Movement
 from encounters.core.model.state import Fight
 from encounters.core.params import Cells, Param, Pick, Several
@@ -47,6 +49,8 @@ def perform(
         movement = movement_by(manoeuvre, scene.system, scene.fight, actor)
         actor = movement.arrive(scene, movement.plan(scene, to))
         scene.tell("log.moves", actor, public=True, cell=cell_name(to[-1]))
+        scene.system.follow_up(scene)
+        actor = scene[actor.id]
     if manoeuvre.ends == DISARMED:
         actor = pick_up(scene, actor)
     elif manoeuvre.ends:
@@ -73,8 +77,11 @@ def _attack(
 ) -> None:
     if len(targets) > manoeuvre.attacks:
         raise Refusal("3w6.attack_count", most=manoeuvre.attacks)
-    attacker = take_in_hand(scene, attacker, weapon_name)
+    if key == GRAPPLE and not weapon_name and in_hand(attacker).ranged:
+        weapon_name = UNARMED
     weapon = in_hand(attacker, weapon_name)
+    attacker = bring_to_bear(scene, attacker, weapon, weapon_name, manoeuvre.attacks)
+    count_use(scene, attacker, weapon, manoeuvre.attacks)
     if manoeuvre.attack not in ("physical", "ranged" if weapon.ranged else "melee"):
         scene.forbid(msg(f"3w6.needs_{manoeuvre.attack}", weapon=weapon.name))
     blow = weapon_blow(scene.rules, attacker, weapon, key, manoeuvre, situation)
@@ -127,6 +134,8 @@ def _least_cost(rules: Rules) -> int:
 
 
 def speed(rules: Rules, fighter: Fighter) -> int:
+    if fighter.conditions and is_held_fast(fighter):
+        return 0
     own = fighter.sheet.movement
     fields = rules.default_movement if own is None else own
     return max(0, fields + total(modifiers(fighter, "movement")))
@@ -198,5 +207,10 @@ def actions(rules: Rules) -> Iterator[Action]:
     yield Action("multiattack", multiattack, params, key="m", hotkey="M", cost=cost, strikes=True)
     for key, manoeuvre in rules.manoeuvres.items():
         if key not in BY_COUNT.values():
-            yield _action(key, manoeuvre, key=_KEYS.get(key, ""))
+            letter = _KEYS.get(key, "")
+            yield _action(key, manoeuvre, key=letter, is_data=True, granted=manoeuvre.granted)
+    hold = Manoeuvre(
+        attack="melee", sg=rules.grapple_sg, harms=False, on_target=f"{HELD} hold=stae"
+    )
+    yield _action(GRAPPLE, hold, key="k")
     yield _action("move", MOVE, section="map", key="v", hotkey="v", needs_map=True)

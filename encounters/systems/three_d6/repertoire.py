@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
 from encounters.core.abilities import Ability, Repertoire
-from encounters.core.actions import Action, Plan
+from encounters.core.actions import Action, Plan, is_granted
+from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect, worth
 from encounters.core.map.board import Cell
 from encounters.core.mechanics.counters import purse
 from encounters.core.mechanics.hands import is_disarmed
 from encounters.core.mechanics.movement import Movement
+from encounters.core.model.state import Condition
 from encounters.core.play.scene import Ruleset
+from encounters.core.spells import usual_pay
+from encounters.core.wording import say
 from encounters.systems.three_d6.magic import CAST
 from encounters.systems.three_d6.manoeuvres import MOVE, movement_by, speed
 from encounters.systems.three_d6.pools import POOLS, SPLIT, shares
@@ -30,7 +36,16 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
             args = {"weapon": weapon.name} if armed[1:] else {}
             reach, melee = (None, False) if weapon.ranged else (1, True)
             price = (weapon.ammo, 1) if weapon.ammo else None
-            yield Ability(weapon.name, self._actions["attack"], args, reach, melee, price)
+            plain = Ability(
+                weapon.name, self._actions["attack"], args, reach, melee, price, means=weapon
+            )
+            yield plain
+            for key, manoeuvre in self._system.rules.manoeuvres.items():
+                fits = manoeuvre.attack in ("physical", "ranged" if weapon.ranged else "melee")
+                if fits and key in self._actions and is_granted(fighter, key):
+                    action, targets = self._actions[key], int(manoeuvre.attacks > 1)
+                    name = f"{weapon.name} + {say(action.title)}"
+                    yield replace(plain, name=name, action=action, targets=targets)
             for count in (2, 3):
                 name, several = f"{weapon.name} ×{count}", args | {"count": str(count)}
                 yield Ability(
@@ -43,24 +58,26 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
                     targets=1,
                 )
         for spell in fighter.sheet.spells:
-            curse = "" if spell.wounds or spell.heal else self._curse(spell)
+            curse = None if spell.wounds or spell.heal else self._curse(spell)
             if (spell.wounds or spell.heal or curse) and (
                 spell.zauberwert is not None or fighter.sheet.manw is not None
             ):
-                price = (purse(LAYOUT, fighter, spell.pays), spell.cost) if spell.cost else None
+                pay = usual_pay(LAYOUT, fighter, spell)
+                counter = purse(LAYOUT, fighter, spell.pays)
                 yield Ability(
                     spell.name,
                     CAST,
-                    {"spell": spell.name},
-                    price=price,
+                    {"spell": spell.name, "pay": pay},
+                    price=(counter, pay or spell.price) if spell.cost else None,
+                    means=spell,
                     targets=spell.max_targets or 1,
                     heals=bool(spell.heal),
                     curse=curse,
                 )
 
-    def _curse(self, spell: Spell) -> str:
-        held = read_effect(self._system, spell.effect).condition if spell.effect else None
-        return held.name if held and worth(held, bad=("own_sg",)) < 0 else ""
+    def _curse(self, spell: Spell) -> Condition | None:
+        effect = read_effect(self._system, at_grade(spell.effect, 1)) if spell.effect else None
+        return effect.condition if effect and worth(effect.condition, bad=("own_sg",)) < 0 else None
 
     def first_things(self, scene: Scene, fighter: Fighter) -> Plan | None:
         if fighter.has("prone"):

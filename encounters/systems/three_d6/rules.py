@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from encounters.core.model.fields import Count, Name, Positive, Shift, Word
+from encounters.core.model.fields import Count, EffectText, Name, Positive, Shift, Word
 
 Modifier = Literal[
     "anw", "manw", "vew", "mvew", "krw", "own_sg", "exposed", "exposed_melee",
@@ -27,10 +27,12 @@ class Manoeuvre(Struct, frozen=True):
     hits: Shift = 0
     harms: bool = True
     on_self: Word = ""
-    on_target: Word = ""
+    on_target: EffectText = ""
     ends: Word = ""
     # How many times the sheet's movement it allows.
     moves: Annotated[int, Meta(ge=0, le=9)] = 0
+    # Whether it is only for those whom a trait grants it.
+    granted: bool = False
 
 
 class ConditionRule(Struct, frozen=True):
@@ -56,6 +58,7 @@ class Rules(Struct, frozen=True):
     aimed: Shift
     odd_pool_point: Literal["attack", "defence"]
     default_movement: Count
+    grapple_sg: Shift
     cover: dict[Name, Count]
     range: dict[Name, Count]
     sight: dict[Name, Count]

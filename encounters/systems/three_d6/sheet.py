@@ -6,8 +6,16 @@ from msgspec import Meta
 
 from encounters.core import params
 from encounters.core.model import sheets
-from encounters.core.model.fields import Count, DiceText, Initiative, Positive, Shift, Word
-from encounters.core.model.sheets import COUNTERS, Gear, Layout, Slot
+from encounters.core.model.fields import (
+    Count,
+    Graded,
+    Initiative,
+    Kind,
+    Positive,
+    Shift,
+    Word,
+)
+from encounters.core.model.sheets import COUNTERS, TRAITS, Gear, Layout, Slot
 from encounters.core.model.state import Combatant, Track
 from encounters.core.play import scene
 from encounters.core.spells import Magic
@@ -28,6 +36,9 @@ class Weapon(Gear, frozen=True, kw_only=True):
     uses_st: bool | None = None
     # The counter that each attack takes one from.
     ammo: Word = ""
+    deals: tuple[Kind, ...] = ()
+    every: Count = 0
+    per_turn: Count = 0
 
 
 class Spell(Magic, frozen=True, kw_only=True):
@@ -42,11 +53,11 @@ class Spell(Magic, frozen=True, kw_only=True):
     max_targets: Annotated[int, Meta(ge=1, le=99)] | None = None
     rounds: Small = 0
     # A spell that heals does no harm.
-    heal: DiceText | None = None
+    heal: Graded | None = None
 
     @property
     def wounds(self) -> bool:
-        return self.harms and not self.heal
+        return self.harms and not (self.heal or self.summons)
 
 
 class Armour(Gear, frozen=True, kw_only=True):
@@ -120,5 +131,6 @@ LAYOUT = Layout(
         Slot("armour", "armour", Armour, {"rs": "rs", "tv": "tv"}),
         Slot("talent", "talents", Talent, grade="level"),
         COUNTERS,
+        TRAITS,
     ),
 )

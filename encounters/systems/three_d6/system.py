@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from encounters.core.actions import Action
 from encounters.core.dice import Dice, parse_dice
-from encounters.core.health import upkeep
+from encounters.core.effects import read_effect
 from encounters.core.model.fields import is_blank
-from encounters.core.model.sheets import Gear, Shelf
+from encounters.core.model.sheets import Gear, Shelf, Trait
 from encounters.core.model.state import Condition
 from encounters.core.questions import total
 from encounters.core.spelling import find, spellings
@@ -71,7 +71,9 @@ class ThreeD6(System[Fighter, Rules]):
         for key, manoeuvre in rules.manoeuvres.items():
             for part in ("on_self", "on_target", "ends"):
                 name = getattr(manoeuvre, part)
-                if name and name not in rules.conditions:
+                if part == "on_target" and "=" in name:
+                    read_effect(self, name)
+                elif name and name not in rules.conditions:
                     raise _not_among(f"manoeuvres.{key}.{part}", name, list(rules.conditions))
         aliases = [each.counts_as for each in rules.manoeuvres.values() if each.counts_as]
         lowerable = [*TABLES, "aimed", *rules.manoeuvres, *aliases, *rules.conditions]
@@ -125,6 +127,18 @@ class ThreeD6(System[Fighter, Rules]):
     def checkable(self, fighter: Fighter) -> list[str]:
         return [key for key in checks.VALUES if getattr(fighter.sheet, key) is not None]
 
+    def check_named(self, typed: str) -> None:
+        checks.check_for_anyone(typed)
+
+    def resist_named(self, typed: str) -> None:
+        checks.among(typed, checks.RESISTANCES, "resist")
+
+    def resistible(self) -> Sequence[str]:
+        return checks.RESISTANCES
+
+    def resists(self, scene: Scene, bearer: Fighter, target: Fighter, trait: Trait) -> bool:
+        return checks.resists(scene, bearer, target, trait)
+
     def stock(self) -> Sequence[tuple[Sequence[str], Gear]]:
         gear: list[tuple[str, Gear]] = [
             (key, Armour(name=title(label(key)), rs=armour.rs, tv=armour.tv))
@@ -170,7 +184,7 @@ class ThreeD6(System[Fighter, Rules]):
 
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
         renew(scene, fighter)
-        upkeep(scene, fighter)
+        self.begin_turn(scene, scene[fighter.id])
 
     def round_starts(self, scene: Scene) -> None:
         for fighter in scene.fight.combatants.values():

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from encounters.core.dice import round_half_up
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.hands import DISARMED, UNARMED, is_bare
+from encounters.core.model.vocabulary import MELEE, MISSILE
 from encounters.core.wording import label, msg, title
 from encounters.systems.three_d6.blow import Blow
 from encounters.systems.three_d6.pools import shares
@@ -82,6 +83,7 @@ def weapon_blow(
         melee=not weapon.ranged,
         at_runner=tuple(penalty(rules, attacker, "moving", running)),
         harms=manoeuvre.harms,
+        kinds=(MISSILE if weapon.ranged else MELEE, *weapon.deals),
         effect=manoeuvre.on_target,
         ammo=weapon.ammo,
         means=weapon.name,

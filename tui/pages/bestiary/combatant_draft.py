@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from bestiary.entry import Entry, plain
 from encounters.commands import edits
 from encounters.commands.renaming import Renamings, following
+from encounters.commands.sources import Library
 from encounters.commands.values import absolute, check_signs
 from encounters.core import limits
 from encounters.core.dice import parse_dice
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.fields import Field, fields, read
-from encounters.core.model.sheets import COUNTERS, Sheet, Shelf
+from encounters.core.model.sheets import COUNTERS, Sheet
 from encounters.core.model.state import Combatant
 from encounters.core.params import pairs_of
 from encounters.core.spelling import find, fold, split_words
@@ -28,11 +29,11 @@ _POINTS = inspect.IntType(ge=0, le=limits.NUMBER)
 
 class CombatantDraft(Draft):
     def __init__(
-        self, system: System, who: Combatant, shelf: Shelf, others: Collection[str]
+        self, system: System, who: Combatant, library: Library, others: Collection[str]
     ) -> None:
         """`others` are the names of everyone else in the fight."""
         entry = Entry(rules=system.key, name=who.name, values=plain(who.sheet))
-        super().__init__(system, entry, shelf)
+        super().__init__(system, entry, library)
         self._who, self._taken = who, set(map(fold, others))
         # The quick line, and what is left of life and counters, as far as they have been typed.
         self._typed: dict[Place, str] = {}

@@ -30,7 +30,7 @@ class CombatantForm(FieldPage):
         others: Collection[str] = (),
     ) -> None:
         """`done` gets what `set` takes: its pairs, a patch for the sheet, and renamed gear."""
-        draft = CombatantDraft(system, who, bestiary.shelf(system), others)
+        draft = CombatantDraft(system, who, bestiary, others)
         super().__init__(host, draft, QUICK, who.name, tr("editing.combatant_scope"))
         self._who, self._done = who, done
 

@@ -1,7 +1,7 @@
 """A bestiary entry while it is being edited: its fields as text, and what they add up to."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct, inspect
@@ -9,16 +9,21 @@ from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, Entry, plain
 from encounters.commands.renaming import DRAWS_ON, redirected
+from encounters.commands.sources import Library
+from encounters.commands.variants import changes_of
 from encounters.core.model.fields import Field, fields, written
-from encounters.core.model.sheets import COUNTERS, Gear, Shelf, Slot, edit, own_fields
+from encounters.core.model.sheets import Gear, Slot, Trait, Variant, edit, own_fields
 from encounters.core.model.state import Combatant
 from encounters.core.spelling import fold, pick
 from encounters.core.system import System
+from encounters.core.traits.checking import dealt_by, doubts_about
 from encounters.core.wording import Refusal, label, say, title, tr
-from tui.views.figures import effect_parts, spoken
+from tui.pages.bestiary.offers import effects, offers_for
+from tui.views.figures import VOCABULARY, effect_parts, spoken
 
 # Notes and descriptions are edited on one line, with this sign for a line break.
 _BREAK = "¶"
+_WORDS = ("graded", "prose", "kind", "takes", "moment", "affected")
 _DICE = ("dice", "damage", "initiative")
 
 
@@ -39,8 +44,9 @@ NAME = Place("entry", 0, "name")
 
 
 class Draft:
-    def __init__(self, system: System, entry: Entry, shelf: Shelf) -> None:
-        self.system, self.entry, self.shelf = system, entry, shelf
+    def __init__(self, system: System, entry: Entry, library: Library) -> None:
+        self.system, self.entry, self.shelf = system, entry, library.shelf(system)
+        self._library = library
         self.look = system.presentation
         self.is_being = entry.kind in BEINGS
         self.record = replace(entry, name=entry.name or "?").record(system)
@@ -113,7 +119,7 @@ class Draft:
         return kind.types[0] if isinstance(kind, inspect.UnionType) else kind
 
     def _form(self, place: Place) -> str:
-        kind = self._kind(place)
+        kind = getattr(whole := self._kind(place), "item_type", whole)
         return str((kind.extra or {})["form"]) if isinstance(kind, inspect.Metadata) else ""
 
     def caption(self, place: Place) -> str:
@@ -132,26 +138,32 @@ class Draft:
     def offers(self, place: Place) -> Sequence[str]:
         """What a text field can be filled with from a list."""
         if place.key == "effect":
-            return sorted((say(label(name)) for name in self.system.conditions()), key=fold)
+            return [self._in_words(text) for text in effects(self.system, self.shelf)]
         if place.key in DRAWS_ON and self.is_being:
             return [counter.name for counter in self.system.layout.counters(self.record)]
-        return [say(label(word)) for word in self.look.choices(self.system.rules, place.key)]
+        if place.key == "summons":
+            return self._library.creature_names(self.system)
+        own = [say(label(word)) for word in self.look.choices(self.system.rules, place.key)]
+        return own or offers_for(self.system, self.record if self.is_being else None, place.key)
+
+    def _in_words(self, effect: str) -> str:
+        return _effect_text(*effect_parts(self.system, effect))
 
     def take_offer(self, place: Place, offer: str) -> None:
         """An effect keeps its numbers, and a list gains or loses the word."""
         now = self.text(place)
-        if place.key == "effect":
+        if place.key == "effect" and "=" not in offer:
             offer = _effect_text(offer, effect_parts(self.system, now)[1])
         elif isinstance(self._kind(place), inspect.VarTupleType):
             words = [word.strip() for word in now.split(",") if word.strip()]
-            others = [word for word in words if word.partition(":")[0] != offer]
+            others = [word for word in words if offer not in (word, word.partition(":")[0])]
             offer = ", ".join([*words, offer] if others == words else others)
         self.write(place, offer)
 
     def is_words(self, place: Place) -> bool:
         kind = self._kind(place)
         item = kind.item_type if isinstance(kind, inspect.VarTupleType) else kind
-        is_text = isinstance(item, inspect.StrType) or self._form(place) in ("graded", "prose")
+        is_text = isinstance(item, inspect.StrType) or self._form(place) in _WORDS
         return is_text and not self.choices(place)
 
     def is_dice(self, place: Place) -> bool:
@@ -171,8 +183,8 @@ class Draft:
             return ""
         value = self.value(place)
         if place.key == "effect":
-            return _effect_text(*effect_parts(self.system, str(value)))
-        if self.look.choices(self.system.rules, place.key):
+            return self._in_words(str(value))
+        if place.key in VOCABULARY or value == "any":
             return spoken(place.key, value)
         return written(value).replace("\n", f" {_BREAK} ")
 
@@ -193,7 +205,18 @@ class Draft:
         return self.system.enlist(self.record, id=0, name=self.entry.name)
 
     def doubts(self) -> list[str]:
-        return [say(doubt) for doubt in self.system.doubts(self.record)] if self.is_being else []
+        if not self.is_being:
+            return []
+        traits = [trait for trait in self.record.traits if trait != Trait(name=trait.name)]
+        strange = doubts_about(self.system, traits, self._dealt())
+        return [say(doubt) for doubt in (*self.system.doubts(self.record), *strange)]
+
+    def _dealt(self) -> Iterator[str]:
+        """By this creature, or by anything on the gear list."""
+        yield from dealt_by(self.system, self.record)
+        for slot in self.system.layout.slots:
+            for piece in self.shelf(slot.kind).values():
+                yield from getattr(piece, "deals", ())
 
     def write(self, place: Place, text: str) -> None:
         try:
@@ -225,12 +248,17 @@ class Draft:
             self._follow_name(place.part, old.name, changed.name)
 
     def _follow_name(self, kind: str, old: str, new: str) -> None:
-        if kind == COUNTERS.kind:
-            self.record = redirected(self.system.layout, self.record, {old: new})
+        self.record = redirected(self.system.layout, self.record, {kind: {old: new}})
 
     def _check(self, slot: Slot, old: Gear, new: Gear, key: str) -> None:
         """What `set` would refuse, tried on a sheet that has nothing but this piece."""
-        if key in ("effect", "attributes"):
+        if isinstance(new, Trait):
+            self.system.check_piece(
+                self.record if self.is_being else self.system.layout.sheet(), new
+            )
+        elif isinstance(new, Variant):
+            changes_of(self.system, new)
+        elif key in ("effect", "attributes"):
             self.look.check(new)
             sheet = slot.put(self.system.layout.sheet(), old)
             self.system.assign(sheet, {f"{old.name}.{key}": getattr(new, key)}, self.shelf)
@@ -245,11 +273,13 @@ class Draft:
     def add(self, slot: Slot, piece: Gear) -> Place:
         """Returns the first of its numbers."""
         self._check_new(slot, piece)
+        self.system.check_piece(self.record, piece)
         self.record = slot.put(self.record, piece)
         places = [
             Place(slot.kind, len(slot.on(self.record)) - 1, k) for k in self._gear_keys(slot.kind)
         ]
-        return min(places, key=self.is_words)
+        is_blank_trait = piece == Trait(name=piece.name)
+        return places[0] if is_blank_trait else min(places, key=self.is_words)
 
     def remove(self, place: Place) -> None:
         self.record = self._slot(place).drop(self.record, self.holder(place).name)

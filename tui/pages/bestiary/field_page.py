@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from encounters.core.model.sheets import Gear, Slot
+from encounters.core.model.sheets import Gear, Slot, Trait
 from encounters.core.spelling import fold, spellings
 from encounters.core.wording import Refusal, label, title, tr
 from tui.kit.editor import Editor
@@ -10,12 +10,13 @@ from tui.kit.keys import Binding, bind, is_text
 from tui.kit.page import Host, Page
 from tui.kit.panel import PANEL_HEIGHT, Frame, patch
 from tui.kit.prompts import Item, ListPrompt
-from tui.kit.text import Line, flow, rule, window, wrap
+from tui.kit.text import Line, abridged, flow, rule, window, wrap
 from tui.pages.bestiary.cells import form_rows, row_line
 from tui.pages.bestiary.draft import NAME, Draft, Place
 from tui.pages.bestiary.explanations import explanation
 from tui.pages.bestiary.gear_prompt import GearPrompt
 from tui.views.figures import pair
+from tui.views.traits import sentence
 
 _DERIVED_LINES = 2
 
@@ -266,7 +267,10 @@ class FieldPage(Page):
             return wrap(tr("editing.no_field", typed=self._jump), width, "bad")
         if place in draft.wrong:
             return wrap(draft.wrong[place][1], width, "bad")
-        return wrap(explanation(draft, place), width)
+        lines = wrap(explanation(draft, place), width)
+        if draft.gear_kind(place) and isinstance(trait := draft.holder(place), Trait):
+            lines += abridged(sentence(draft.system, trait), width, "strong")
+        return lines
 
     def frame(self, width: int, height: int) -> Frame:
         draft, place, self._width = self._draft, self._place, width

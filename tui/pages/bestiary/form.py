@@ -27,7 +27,7 @@ class FormPage(FieldPage):
         `saved` gets the entry, and the changes that undo the saving.
         """
         system = bestiary.system(entry.rules)
-        draft = Draft(system, entry, bestiary.shelf(system))
+        draft = Draft(system, entry, bestiary)
         first = draft.sections()[1].places[0] if original else NAME
         heading = tr("form.title", rules=label(system.key))
         super().__init__(host, draft, first, heading, tr("editing.entry_scope"))
@@ -81,9 +81,9 @@ class FormPage(FieldPage):
         self.prompt = ListPrompt(tr("form.taken", name=other.name), items)
 
     def _load(self, entry: Entry, original: Entry) -> None:
-        system, shelf = self._draft.system, self._draft.shelf
-        self._draft, self._original = Draft(system, entry, shelf), original
-        self._unchanged = Draft(system, original, shelf).finished()
+        system, bestiary = self._draft.system, self._bestiary
+        self._draft, self._original = Draft(system, entry, bestiary), original
+        self._unchanged = Draft(system, original, bestiary).finished()
         self._go(self._draft.sections()[1].places[0])
 
     def _save(self) -> None:

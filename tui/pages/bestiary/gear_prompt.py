@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from encounters.core.model.sheets import Gear, Slot
+from encounters.core.model.sheets import Gear, Slot, Trait
 from encounters.core.spelling import fold
 from encounters.core.wording import label, say, tr
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, arrows, bind
 from tui.kit.prompts import Prompt
-from tui.kit.text import Line, fit, left, size, window
+from tui.kit.text import Line, fit, left, plain, size, window
 from tui.pages.bestiary.draft import Draft
 from tui.views.figures import stated
 from tui.views.gear import details
+from tui.views.traits import sentence
 
 _ROWS = 6
 
@@ -93,7 +94,11 @@ class GearPrompt(Prompt):
         if offer is None:
             return ("   ", ""), (tr("editing.invent", name=self.editor.text.strip()), look)
         main = self._draft.look.headline.get(offer.slot.kind, ())
-        items = details(self._draft.system, stated(offer.piece, {}, main))
+        system, piece = self._draft.system, offer.piece
+        if isinstance(piece, Trait):
+            items = [plain(sentence(system, piece) or piece.description)]
+        else:
+            items = details(system, stated(piece, {}, main))
         return (
             ("   ", ""),
             (left(offer.piece.name, 24), look),

@@ -14,10 +14,11 @@ from tui.pages.fight.log_text import LogText
 from tui.pages.fight.prompts.cell import CellPrompt
 from tui.pages.fight.view import FightView
 from tui.views import board
-from tui.views.grid import GridView, Marks, banner, grid_for
+from tui.views.grid import GridView, Marks, banner, brief, grid_for
 from tui.views.lineup import NOTED, Lineup, lineup_of, scores_of, state
 from tui.views.log import latest_lines
 from tui.views.party import party_lines
+from tui.views.traits import reminders
 
 _LEAST_LOG = 7
 # Its rule and two lines, which even the menu and the heroes' summary leave it.
@@ -158,8 +159,17 @@ def _summary(view: FightView, width: int, most: int) -> list[Line]:
 
 def note_lines(view: FightView, width: int) -> list[Line]:
     who = view.selection.on(view.fight)
-    note = " · ".join(who.note.splitlines()) if who else ""
+    note = " · ".join(reminders(who)) if who else ""
     return abridged(f"{NOTED} {note}", width, "key") if note else []
+
+
+def notes_in_action(view: FightView, width: int) -> list[Line]:
+    """A line each for a foe who acts and for the first target, or whoever is about to be that."""
+    actor = view.actor.id if view.actor and view.actor.side != "heroes" else None
+    handles = dict.fromkeys((actor, view.targets[0] if view.targets else view.selection.handle))
+    there = filter(None, (view.fight.combatants.get(handle or 0) for handle in handles))
+    notes = (f"{brief(who)}: {' · '.join(texts)}" for who in there if (texts := reminders(who)))
+    return [line for note in notes for line in abridged(f"{NOTED} {note}", width, "key")[:1]]
 
 
 def _details(view: FightView, width: int, height: int) -> list[Line]:

@@ -26,7 +26,7 @@ from tui.kit.panel import Frame
 from tui.kit.prompts import Prompt, TextPrompt
 from tui.kit.text import Line
 from tui.pages.fight.bindings import bindings
-from tui.pages.fight.drawing import Drawing, note_lines, panel_title
+from tui.pages.fight.drawing import Drawing, note_lines, notes_in_action, panel_title
 from tui.pages.fight.guidance import command_help, guidance, hint
 from tui.pages.fight.intents import Ask, Cancel, Leave, Open, Proceed, Run, Select, Start
 from tui.pages.fight.proposal import proposal_line
@@ -269,7 +269,9 @@ class FightPage(Page):
         session, view = self.session, view_of(self.session, self.prompt)
         frame = self._drawing.frame(view, width, height)
         if self.prompt:
-            return self.with_panel(frame, width, height, hint=hint(session, self.prompt))
+            notes = notes_in_action(view, width) if session.request else []
+            advice = hint(session, self.prompt)
+            return self.with_panel(frame, width, height, hint=advice, notes=notes)
         advice = "" if self.host.notice.text else guidance(session) or hint(session, None)
         proposal = session.selected is session.actor and proposal_line(session, width)
         if session.fight.active:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from encounters.commands.language import Command, Language
-from encounters.core.actions import Action
+from encounters.core.actions import Action, is_granted
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import Several, Someone
+from encounters.core.spelling import find
 from encounters.core.system import System
-from encounters.core.wording import Refusal
+from encounters.core.wording import Refusal, label
 from encounters.table.composition import Composition, Request
 from encounters.table.encounter import Encounter
 from tui.pages.fight.forecast import Forecast
@@ -80,6 +81,16 @@ class Session:
         able = [who.id for who in action.able(self.system, self.fight)]
         is_sole = len(able) == 1 and action.blocked is not None
         return able[0] if is_sole else self.selection.handle
+
+    def is_offered(self, action: Action) -> bool:
+        """A manoeuvre of the GM's own may be granted by a trait that nobody in this fight has."""
+        if (who := self.actor or self.selected) is None:
+            return not action.granted
+        if action.is_data and label(action.verb) == action.verb:
+            granted = self.workspace.bestiary.granted(self.system.key)
+            if any(find(word, [action.verb]) for word in granted):
+                return is_granted(who, action.verb)
+        return action.is_offered(self.fight, who)
 
     def command_for(self, action: Action) -> Command:
         """An action with what the screen already says: who acts, and who is selected."""

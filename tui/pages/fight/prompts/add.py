@@ -6,7 +6,8 @@ from functools import partial
 
 from bestiary.entry import BEINGS
 from encounters.commands.language import Command
-from encounters.core.spelling import split_words
+from encounters.core.model.sheets import VARIANTS
+from encounters.core.spelling import fold, split_words
 from encounters.core.wording import Refusal, label, title, tr
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import TextPrompt
@@ -36,7 +37,25 @@ class AddPrompt(TextPrompt):
         command = Command("add", {"count": (counted[1],)} if counted[1] else {})
         with suppress(Refusal):
             command = self._session.language.extend(command, split_words(counted[2]))
+        command = self._with_variant(command)
         return command, " ".join(command.args.get("name", ()))
+
+    def _with_variant(self, command: Command) -> Command:
+        """`ork vet` or `veteran ork`, unless that is the beginning of an entry's own name."""
+        words, system = command.args.get("name", ()), self._session.system
+        library = self._session.workspace.bestiary
+        if len(words) < 2 or "variant" in command.args:
+            return command
+        if any(
+            fold(name).startswith(fold(" ".join(words))) for name in library.creature_names(system)
+        ):
+            return command
+        variants = library.shelf(system)(VARIANTS.kind)
+        for word, rest in ((words[-1], words[:-1]), (words[0], words[1:])):
+            meant = {variants[name].name for name in variants if fold(name).startswith(fold(word))}
+            if len(word) > 2 and len(meant) == 1:
+                return command.having("name", *rest).having("variant", *meant)
+        return command
 
     def _query(self) -> str:
         """Of several names, the one that is being typed."""
@@ -71,6 +90,8 @@ class AddPrompt(TextPrompt):
         return typed.removesuffix(name) + entry.name if entry and is_meant else typed
 
     def info(self, width: int) -> list[Line]:
+        if variant := self._parts()[0].args.get("variant"):
+            return [plain(f" {title(label('variant'))}: {' '.join(variant)}", "key")]
         return [plain(f" {tr('fight.add_how', life=self._life)}", "faint")]
 
     def overlay(self, width: int, height: int) -> list[Line]:

@@ -56,6 +56,7 @@ class Menu(Prompt):
             ]
         else:
             actions = [a for a in session.language.actions.values() if a.section == name]
+            actions = list(filter(session.is_offered, actions))
             taken = {action.key for action in actions}
             self._choices = [self._choice(action, taken) for action in actions]
         actor = [session.actor.id] if session.actor else []

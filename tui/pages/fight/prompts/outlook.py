@@ -5,10 +5,13 @@ from encounters.core.play.scene import Forbidden
 from encounters.core.questions import Roll, V
 from encounters.core.wording import Refusal, say, title, tr
 from encounters.log.entries import arithmetic
-from tui.kit.text import Line, flow, length, plain, size, wrap
+from tui.kit.text import Line, abridged, flow, length, plain, size, wrap
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
-from tui.views.results import in_brief, odds_summary
+from tui.views.results import in_brief, odds_summary, remarks_on
+
+# The lines that traits may take up in a question.
+_REMARKS = 2
 
 
 def needed(roll: Roll[V]) -> Line:
@@ -43,14 +46,20 @@ def matchup(roll: Roll[V]) -> str:
 
 
 def with_odds(session: Session, command: Command | None, line: Line, width: int) -> list[Line]:
-    """Always two lines for an attack, so that nothing jumps when the odds arrive."""
+    """A line is kept for the odds, so that nothing jumps when they arrive."""
     lines = whole(line, width)
     if command is None or not session.language.actions[command.verb].strikes:
         return lines
     odds = session.forecast.of(command)
-    if odds and odds[1:]:
+    if not odds:
+        return [*lines, ()]
+    remarks = remarks_on(session.system, odds)
+    if remarks[_REMARKS:]:
+        remarks[_REMARKS - 1 :] = [" · ".join(remarks[_REMARKS - 1 :])]
+    lines += [line for text in remarks for line in abridged(text, width, "warn")]
+    if odds[1:]:
         return [*lines, *flow((plain(f"{brief(o.target)} {in_brief(o)}") for o in odds), width)]
-    return [*lines, ((" ", ""), *odds_summary(odds[0])) if odds else ()]
+    return [*lines, ((" ", ""), *odds_summary(odds[0]))]
 
 
 def brief_odds(session: Session, command: Command) -> str:

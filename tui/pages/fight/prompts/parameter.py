@@ -123,6 +123,9 @@ class PickPrompt(ListPrompt):
         handle = first_choice(session.encounter, context, target, session.selection.handle)
         return command.having(target.name, f"#{handle}")
 
+    def takes(self, key: str) -> bool:
+        return (key != self._again or bool(self.typed)) and super().takes(key)
+
     def bindings(self) -> list[Binding]:
         onwards = (
             [bind(self._again, tr("key.choose"), partial(self._move, 1), quiet=True)]

@@ -1,0 +1,1 @@
+"""Traits: data on a sheet, which the core runs at a few named moments."""
