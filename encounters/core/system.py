@@ -17,7 +17,7 @@ from encounters.core.effects import read_effect
 from encounters.core.health import upkeep
 from encounters.core.model.presentation import Presentation
 from encounters.core.model.sheets import Gear, Reserve, Shelf, Trait
-from encounters.core.model.state import Combatant, F
+from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.play.scene import R, Ruleset, Scene
 from encounters.core.spells import Magic
 from encounters.core.targets import MOD
@@ -81,7 +81,7 @@ class System(Ruleset[F, R]):
     # Traits, holds and lasting spells
 
     def follow_up(self, scene: Scene[F, Any]) -> None:
-        if any(map(_has_ties, scene.fight.combatants.values())):
+        if _has_ties(scene.fight):
             steady.renew(scene)
             moments.after_harm(scene)
             holds.loosen(scene)
@@ -96,7 +96,8 @@ class System(Ruleset[F, R]):
             fighter = scene.change(fighter, stopped=())
         if fighter.recent:
             sustaining.pay_upkeep(scene, fighter)
-        upkeep(scene, scene[fighter.id])
+            fighter = scene[fighter.id]
+        upkeep(scene, fighter)
 
     @cached_property
     def escape(self) -> Action:
@@ -217,8 +218,11 @@ class System(Ruleset[F, R]):
     def repertoire(self) -> Repertoire[F]: ...
 
 
-def _has_ties(who: Combatant) -> bool:
+def _has_ties(fight: Fight[F]) -> bool:
     """Most fights have nothing to follow up."""
-    if who.sheet.traits or who.summoned:
-        return True
-    return bool(who.conditions) and any(held.source or held.trait for held in who.conditions)
+    for who in fight.combatants.values():
+        if who.sheet.traits or who.summoned:
+            return True
+        if who.conditions and any(held.source or held.trait for held in who.conditions):
+            return True
+    return False

@@ -27,8 +27,9 @@ def before_armour(scene: Scene[F], who: F, kinds: Kinds, points: int) -> int:
 
 
 def after_armour(scene: Scene[F], who: F, kinds: Kinds, points: int) -> int:
-    fitting = list(_fitting(who, kinds)) if who.conditions and points > 0 else []
-    for held, taking in sorted(fitting, key=lambda each: each[1].share != "double"):
+    if not who.conditions or points <= 0:
+        return points
+    for held, taking in sorted(_fitting(who, kinds), key=lambda each: each[1].share != "double"):
         results = {"double": 2 * points, "max": min(points, taking.most), "none": 0}
         points = _becomes(scene, held, points, results.get(taking.share, points))
     return points

@@ -26,6 +26,6 @@ def to_hit(rules: Rules, weapon: Weapon, target: Fighter) -> Terms:
 
 def too_heavy(rules: Rules, way: str, attacker: Fighter, weapon: Weapon) -> Msg | None:
     size = attacker.sheet.size
-    if _counts(rules, attacker) and not weapon.ranged and way in _TOO_HEAVY.get(size, ()):
+    if way in _TOO_HEAVY.get(size, ()) and _counts(rules, attacker) and not weapon.ranged:
         return msg(f"dsa.too_{size}", name=attacker.name)
     return None

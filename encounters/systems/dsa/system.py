@@ -293,7 +293,7 @@ class Dsa(System[Fighter, Rules]):
             scene.change(fighter, sprinting=False, struck_by=(), outran=())
         if fighter.casting:
             scene.change(fighter, casting=replace(fighter.casting, rests=True))
-        self.begin_turn(scene, scene[fighter.id])
+        self.begin_turn(scene, fighter)
         if scene[fighter.id].rounds_to_live and not fighter.countdown:
             dying.count_from_own_turn(scene, fighter)
 

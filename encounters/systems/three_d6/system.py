@@ -184,7 +184,7 @@ class ThreeD6(System[Fighter, Rules]):
 
     def turn_starts(self, scene: Scene, fighter: Fighter) -> None:
         renew(scene, fighter)
-        self.begin_turn(scene, scene[fighter.id])
+        self.begin_turn(scene, fighter)
 
     def round_starts(self, scene: Scene) -> None:
         for fighter in scene.fight.combatants.values():
