@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, key_of
 from bestiary.merge import Merge
-from bestiary.starter import reworded, starter, starter_keys
+from bestiary.starter import map_names, reworded, shipped_map, starter, starter_keys
 from bestiary.supplies import is_shared, supplied
 from encounters.commands.sources import Creature
 from encounters.core.model.sheets import Gear, Shelf
@@ -19,6 +20,7 @@ from encounters.core.wording import Msg, Refusal, language, msg
 from encounters.storage.database import Database, Document, Tables
 from encounters.storage.files import locked
 from encounters.storage.home import Home
+from encounters.storage.text import decode, read_limited
 from encounters.storage.versions import FileFormat
 from encounters.systems import SYSTEMS
 from encounters.table.encounter import rules_file
@@ -239,6 +241,15 @@ class Bestiary:
         own = {piece.name: piece for piece in listed.values()}
         taken = {key[2] for key in pieces}
         return own | {name: piece for name, piece in gear.items() if fold(name) not in taken}
+
+    def drawing(self, name: str) -> str:
+        if shipped := shipped_map(name):
+            return shipped
+        path = Path(name).expanduser() if name.startswith("~/") else Path(name)
+        return decode(read_limited(path, clean(name)), clean(name))
+
+    def drawing_names(self) -> list[str]:
+        return map_names()
 
     def stored(self, system: System, name: str) -> Stored | None:
         (held,) = self.as_written([self._key(system, name)]).values()

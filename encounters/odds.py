@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from encounters.core.actions import Plan
+from encounters.core.areas import Aim, aimed_at, area_of, inside
 from encounters.core.dice import Faces
 from encounters.core.model.sheets import Trait
 from encounters.core.model.state import Combatant, Condition, Fight
@@ -96,6 +97,22 @@ def subject(plan: Plan) -> int:
     return int(named[0] if isinstance(named, tuple) else named)
 
 
+def _caught(system: System, fight: Fight, plan: Plan) -> list[int] | None:
+    """Whom a plan catches, if it fills an area of the map."""
+    aiming = next((param for param in plan.action.params if isinstance(param, Aim)), None)
+    if not (aiming and plan.actor and fight.board):
+        return None
+    user, named = fight.combatants[plan.actor], plan.args.get("target", ())
+    area = area_of(system.layout, user, aiming.of, plan.args)
+    targets = named if isinstance(named, tuple) else (named,)
+    aim = aimed_at(fight, user, area, plan.args.get("aim", ()), targets)
+    if not (area and aim):
+        return None
+    if not (caught := inside(fight, user, area, aim)):
+        raise Refusal("error.nobody_there")
+    return [who.id for who in caught]
+
+
 def odds_for_each(
     system: System, fight: Fight, plan: Plan, given: Sequence[Answer] = (), **options: Any
 ) -> list[Odds]:
@@ -105,6 +122,8 @@ def odds_for_each(
         or (plan.actor and plan.action.aim(fight.combatants[plan.actor]))
         or None
     )
+    if (caught := _caught(system, fight, plan)) is not None:
+        return [odds(system, fight, plan, given, about=each, **options) for each in caught]
     targets = dict.fromkeys(named) if isinstance(named, tuple) else [subject(plan)]
     # Separate rolls of one spell do not touch each other, and together would multiply the work.
     apart = plan.action.verb == "cast" and not (
@@ -152,7 +171,7 @@ def odds(
                     raise Refusal("error.too_many_outcomes")
                 table = Answers(moment.given, branching.throw)
                 scene = _Foreseen(system, moment.fight, table, force=force)
-                scene.sequels = list(moment.sequels)
+                scene.sequels, scene.focus = list(moment.sequels), target.id
                 scene.run_next()
                 hit = moment.hit or target.id in scene.reached
                 why = scene.reached.get(target.id) or why

@@ -35,7 +35,7 @@ SOURCES = [
 ]
 # What takes a message's key, and then its values by name.
 # The tables whose words can be typed, and so may have further spellings.
-TYPED = ("name.", "kind.", "share.", "moment.", "affected.")
+TYPED = ("name.", "kind.", "share.", "moment.", "affected.", "area.", "terrain.")
 SPEAKERS = {"msg", "Msg", "tr", "Refusal", "Forbidden", "tell"}
 
 

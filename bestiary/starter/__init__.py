@@ -14,8 +14,9 @@ from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, Entry, Key, key_of
 from encounters.core.model.sheets import COUNTERS, Trait
+from encounters.core.model.vocabulary import key_in
 from encounters.core.shipped import shipped_text
-from encounters.core.wording import language
+from encounters.core.wording import language, listed_in, tr
 
 E = TypeVar("E", bound=Entry)
 
@@ -107,3 +108,13 @@ def demo_script(rules: str) -> str:
     """With each `{name}` in the current language."""
     names = {german: shlex.quote(entry.name) for entry, (german, _) in starter(rules, language())}
     return shipped_text(__name__, f"{rules}-demo.txt").format_map(names)
+
+
+def map_names() -> list[str]:
+    return [tr(f"map.{key}") for key in listed_in("map")]
+
+
+def shipped_map(name: str) -> str:
+    """By its name in either language. Empty if there is none."""
+    key = key_in("map", name)
+    return shipped_text(__name__, f"maps/{key}.txt") if key else ""

@@ -1,18 +1,23 @@
 """Laying out the map, its walls, and who stands where."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import cast
 
+from encounters.commands.drawings import read_drawing
 from encounters.commands.edits import ONE
+from encounters.commands.sources import Sources
+from encounters.commands.terrain import paint, signs
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.map.board import Board, Cell, Shape, cell_name
+from encounters.core.map.terrain import OPEN
 from encounters.core.mechanics.movement import board_of, check_free, position_of, turn_to
-from encounters.core.model.events import Walled
+from encounters.core.model.events import Painted, Walled
 from encounters.core.model.sides import SIDES, camp
 from encounters.core.model.state import Combatant
-from encounters.core.params import Cells, Context, Flag, Param, Pick, Several, Words, one_of
+from encounters.core.params import Cells, Context, Param, Pick, Several, Words, one_of
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Option
 from encounters.core.wording import Refusal, label, msg
@@ -21,40 +26,60 @@ from encounters.core.wording import Refusal, label, msg
 USUAL_SIZE = "9x9"
 
 
-def lay_map(scene: Scene, shape: str, size: str = USUAL_SIZE) -> None:
-    """Make, resize or put away the map. Whoever and whatever still fits stays."""
+def lay_map(sources: Sources, scene: Scene, shape: str, size: str = "", **more: str) -> None:
+    """Make, resize or put away the map. Whoever and whatever still fits stays.
+
+    `more` holds `from`, which Python does not take as a parameter's name.
+    """
     old, board = scene.fight.board, None
-    if shape != "off":
-        sides = re.fullmatch(r"([0-9]{1,9})\s*[x×*]\s*([0-9]{1,9})", size.lower())
+    fields: Mapping[str, Sequence[Cell]] = {}
+    if source := more.get("from"):
+        if size or shape == "off":
+            raise Refusal("error.either", one=size or shape, other="from")
+        text = scene.recall(f"drawing {source}", lambda: _tidy_drawing(sources, source))
+        width, height, fields = read_drawing(text, signs(scene.system), source)
+        board = Board(cast(Shape, shape), width, height)
+    elif shape != "off":
+        sides = re.fullmatch(r"([0-9]{1,9})\s*[x×*]\s*([0-9]{1,9})", (size or USUAL_SIZE).lower())
         if not sides or not all(1 <= int(side) <= limits.MAP_SIDE for side in sides.groups()):
             raise Refusal("error.map_size", typed=size, most=limits.MAP_SIDE)
         board = Board(cast(Shape, shape), int(sides[1]), int(sides[2]))
     scene.change_fight(board=board)
-    if old and board and old.walls:
-        scene.apply(Walled(tuple(sorted(filter(board.holds, old.walls))), solid=True))
-    for who in scene.fight.lineup:
-        scene.change(who, turned_from=None)
-        if board is None or not who.position or not board.holds(who.position):
-            scene.change(who, position=None, facing=None, trail=())
-        elif who.facing not in board.directions:
-            scene.change(who, facing=_towards_trouble(scene, who, who.position))
+    for kind in (kind for kind in fields if kind != OPEN):
+        paint(scene, kind, fields[kind])
+    if old and board and not source:
+        _carry_over(scene, old, board)
+    _refit(scene)
+    size = f"{board.width}x{board.height}" if board else ""
     scene.tell("log.map" if board else "log.no_map", public=False, shape=label(shape), size=size)
 
 
-def wall(scene: Scene, corners: tuple[Cell, ...], clear: bool = False) -> None:
-    """One field, or the block between two corners."""
-    if len(corners) > 2:
-        raise Refusal("error.corners")
-    columns, rows = (sorted(axis) for axis in zip(*corners, strict=True))
-    cells = [
-        (c, r) for r in range(rows[0], rows[-1] + 1) for c in range(columns[0], columns[-1] + 1)
-    ]
-    occupants = scene.fight.occupants()
-    for cell in () if clear else occupants.keys() & set(cells):
-        raise Refusal("error.taken", cell=cell_name(cell), name=occupants[cell].name)
-    scene.apply(Walled(tuple(cells), solid=not clear))
-    where = " – ".join(map(cell_name, corners))
-    scene.tell("log.wall_gone" if clear else "log.wall", public=False, cells=where)
+def _tidy_drawing(sources: Sources, source: str) -> str:
+    """Checked here too, so that no step keeps a file that is no map."""
+    text = sources.library.drawing(source)
+    read_drawing(text, signs(sources.system), source)
+    return "\n".join(filter(None, ("".join(line.split()) for line in text.splitlines())))
+
+
+def _carry_over(scene: Scene, old: Board, board: Board) -> None:
+    if old.walls:
+        scene.apply(Walled(tuple(sorted(filter(board.holds, old.walls))), solid=True))
+    for kind, cells in old.areas:
+        scene.apply(Painted(tuple(sorted(filter(board.holds, cells))), kind))
+
+
+def _refit(scene: Scene) -> None:
+    """Whoever has no field to stand on any more is off the map."""
+    board = scene.fight.board
+    for who in scene.fight.lineup:
+        scene.change(who, turned_from=None)
+        cell = who.position
+        kind = board.terrain.get(cell) if board and cell else None
+        is_barred = kind and not kind.cost(who.sheet.moves, 1)
+        if not (board and cell and board.holds(cell)) or cell in board.walls or is_barred:
+            scene.change(who, position=None, facing=None, trail=())
+        elif who.facing not in board.directions:
+            scene.change(who, facing=_towards_trouble(scene, who, cell))
 
 
 def place(scene: Scene, who: int, cell: tuple[Cell, ...], face: str = "") -> None:
@@ -81,7 +106,7 @@ def deploy(scene: Scene, who: tuple[int, ...] = ()) -> None:
     handles = {fighter.id for fighter in fighters}
     taken = {
         cell for cell, c in scene.fight.occupants().items() if c.id not in handles
-    } | board.walls
+    } | board.unfit
     middle = (board.height + 1) / 2
     rows = sorted(range(1, board.height + 1), key=lambda row: abs(row - middle))
     inset = max(1, (board.width - 5) // 2)
@@ -119,17 +144,26 @@ def _directions(context: Context) -> list[Option]:
     return [Option(name, label(name)) for name in board_of(context.fight).directions]
 
 
-def actions() -> Iterator[Action]:
+def actions(sources: Sources) -> Iterator[Action]:
     def action(verb: str, rule: Callable[..., None], key: str, *params: Param) -> Action:
         return Action(verb, rule, params, "map", key, acts=False, needs_map=verb != "map")
 
     shape = Pick("shape", one_of("hex", "square", "off"), positional=True, required=True)
-    size = Words("size", greedy=True, positional=True, asked=lambda c: c.args["shape"] != "off")
-    yield action("map", lay_map, "m", shape, size)
+    source = Words(
+        "from",
+        most=limits.LINE - 1,
+        asked=lambda c: c.args["shape"] != "off",
+        suggest=lambda _: sources.library.drawing_names(),
+    )
+    size = Words(
+        "size",
+        greedy=True,
+        positional=True,
+        asked=lambda c: c.args["shape"] != "off" and "from" not in c.args,
+    )
+    yield action("map", partial(lay_map, sources), "m", shape, source, size)
     at = Cells("cell", positional=True, required=True)
     yield action("place", place, "p", ONE, at, Pick("face", _directions))
     yield action("deploy", deploy, "d", Several("who", positional=True, with_latecomers=True))
-    corners = Cells("corners", greedy=True, positional=True, required=True)
-    yield action("wall", wall, "w", corners, Flag("clear", key="c"))
     direction = Pick("direction", _directions, positional=True)
     yield Action("face", face, (direction,), "map", "f", "f", needs_map=True, moves=True)

@@ -155,7 +155,9 @@ def _has_levels(context: Context) -> bool:
 
 def _held(context: Context) -> list[Option]:
     fighters = (context.fight.combatants[handle] for handle in context.args["who"])
-    names = dict.fromkeys(held.name for fighter in fighters for held in fighter.acquired)
+    names = dict.fromkeys(
+        held.name for fighter in fighters for held in fighter.acquired if not held.is_aura
+    )
     return [Option(name, label(name)) for name in names]
 
 

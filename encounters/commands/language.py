@@ -17,12 +17,13 @@ from encounters.commands import (
     released,
     reserves,
     roster,
+    terrain,
     things,
     ties,
     updates,
 )
 from encounters.commands.sources import Sources
-from encounters.commands.values import check_signs
+from encounters.commands.values import check_signs, joined
 from encounters.core import limits
 from encounters.core.actions import Action, Plan
 from encounters.core.model.state import Combatant, Fight
@@ -43,8 +44,8 @@ from encounters.core.params import (
 from encounters.core.play.answers import typed_dice
 from encounters.core.play.history import Step
 from encounters.core.questions import REROLL, Answer
-from encounters.core.spelling import find, fold, pick, spellings, split_words, unknown
-from encounters.core.wording import Refusal, label, language, tr
+from encounters.core.spelling import as_word, find, fold, pick, spellings, split_words, unknown
+from encounters.core.wording import Refusal, label, tr
 
 # These work on the history and not on the fight.
 UNDO, REDO, AMEND, STRIKE = HISTORY_VERBS = ("undo", "redo", "amend", "strike")
@@ -96,7 +97,8 @@ class Language:
             keeping.action(sources),
             updates.action(sources),
             *flow.actions(sources),
-            *battle_map.actions(),
+            *battle_map.actions(sources),
+            *terrain.actions(),
             *more,
         ]
         self.actions = system.actions | {action.verb: action for action in shared}
@@ -169,6 +171,7 @@ class Language:
                 raise unknown(typed, known, "key")
         if fight and command.verb in ("add", "set"):
             check_signs(self.system, rest)
+            rest = joined(rest)
         if pairs and rest:
             command = command.having(pairs.name, *command.args.get(pairs.name, ()), *rest)
         return _place(command, action, loose, vacant)
@@ -194,6 +197,8 @@ class Language:
         named = find_combatant(fight, command.by) if command.by else None
         if not self.actions[command.verb].acts:
             return None
+        if self.actions[command.verb].unattended and fight.phase != "running":
+            return None
         actor = named or fight.active
         if actor is None and fight.phase != "running" and self.actions[command.verb].anytime:
             return self.actions[command.verb].sole_actor(self.system, fight)
@@ -208,14 +213,14 @@ class Language:
         for param in self.actions[command.verb].params:
             if param.name in command.args:
                 args[param.name] = param.read(command.args[param.name], context)
-            elif param.required:
+            elif param.required and not param.unless:
                 break
         return context
 
     def plan(self, command: Command, fight: Fight) -> Plan:
         action = self.actions[command.verb]
         for param in action.params:
-            if param.required and param.name not in command.args:
+            if param.is_needed(command.args) and param.name not in command.args:
                 raise Refusal("error.lacks", what=label(param.name), usage=usage(action))
         context = self.context(command, fight)
         if any(isinstance(value, Amount) for value in context.args.values()):
@@ -300,9 +305,3 @@ def usage(action: Action) -> str:
             word = as_word(param.name) + ("" if isinstance(param, Flag) else "=")
         words.append(word if param.required else f"[{word}]")
     return " ".join(words)
-
-
-def as_word(key: str) -> str:
-    """How one of our words is typed in the user's language."""
-    german = spellings(key)[2:] if language() == "de" else []
-    return next((form.lower() for form in german if re.fullmatch(r"\w+", form)), key)

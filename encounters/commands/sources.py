@@ -33,6 +33,11 @@ class Library(Protocol):
 
     def shelf(self, system: System) -> Shelf: ...
 
+    def drawing(self, name: str) -> str:
+        """A map that ships, or else the text of that file."""
+
+    def drawing_names(self) -> Sequence[str]: ...
+
     def stored(self, system: System, name: str) -> object:
         """What is stored under that name, for an undo to put back."""
 

@@ -15,6 +15,7 @@ from encounters.core.wording import Refusal
 
 # A value that begins like this is a change. `Values` writes `anw+=2` as the key `anw` with `+=2`.
 _CHANGE = re.compile(r"([+-])=(.*)")
+_LISTS = ("trait", "spell", "talent", "counter", "variant")
 _TEXTS = ("name", "note", "group", "description", "ward")
 
 
@@ -25,6 +26,16 @@ def check_signs(system: System, words: Iterable[str]) -> None:
         is_bare = key[-1:] not in ("+", "-") and re.fullmatch(r"\+ ?\d+", value)
         if is_bare and not find(key, (*system.signed_keys, *_TEXTS)):
             raise Refusal("error.plus", key=clean(typed), number=value[1:].strip())
+
+
+def joined(words: Iterable[str]) -> list[str]:
+    """`trait=A trait=B` is `trait=A,B`. Of any other key, the last counts."""
+    pairs: dict[object, str] = {}
+    for place, word in enumerate(words):
+        typed, _, value = word.partition("=")
+        key = find(typed, _LISTS) or place
+        pairs[key] = f"{pairs[key]},{value}" if key in pairs else word
+    return list(pairs.values())
 
 
 def present(system: System, who: Combatant, key: str) -> object:

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Generic
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.core.actions import Action, Plan
 from encounters.core.map.board import Board, Cell
+from encounters.core.map.shapes import BURST
 from encounters.core.mechanics.cooldowns import Limited
 from encounters.core.mechanics.movement import Movement
 from encounters.core.model.state import Condition, F
@@ -33,8 +35,17 @@ class Ability(Struct, frozen=True, eq=False):
     heals: bool = False
     # The condition that it sets, if that is all it does.
     curse: Condition | None = None
+    area: str = ""
     # The weapon or spell, which may have a limit.
     means: Limited | None = None
+
+    def over(self, area: str | None) -> "Ability":
+        """A cone or a line carries as far as it is long."""
+        if not area:
+            return self
+        shape, _, size = area.partition(":")
+        reach = self.reach if shape == BURST else int(size)
+        return replace(self, area=area, reach=reach, melee=False, curse=None)
 
     def at(self, actor: int, *targets: int) -> Plan:
         return Plan(

@@ -43,6 +43,8 @@ class Action:
     idles: bool = False
     # Whether it can be done between fights too, when it is nobody's turn.
     anytime: bool = False
+    # Whether the GM does it, and no combatant, while no fight is running.
+    unattended: bool = False
     # Whether the menu has it for that actor. What few ever can do takes up no room for the others.
     offered: Callable[[Any, Any], bool] = lambda fight, actor: True
     # Whether it is a manoeuvre of the house rules, and if so, one that only a trait grants.

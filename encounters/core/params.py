@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, Generic
 
 from msgspec import Struct, inspect
@@ -48,6 +48,8 @@ class Param(_Named, kw_only=True):
     # Given by its place in the line, not as name=value.
     positional: bool = False
     required: bool = False
+    # The parameter that can stand in for it all the same.
+    unless: str = ""
     # Whether the menu asks for it although it may be left out.
     asked: bool | Callable[[Context[Any, Any]], bool] = False
     # The key that changes it while the action is being put together.
@@ -60,8 +62,13 @@ class Param(_Named, kw_only=True):
     def read(self, words: Sequence[str], context: Context) -> Any:
         raise NotImplementedError
 
+    def is_needed(self, given: Container[str]) -> bool:
+        return self.required and self.unless not in given
+
     def is_asked(self, context: Context) -> bool:
-        return self.required or (self.asked(context) if callable(self.asked) else self.asked)
+        return self.is_needed(context.args) or (
+            self.asked(context) if callable(self.asked) else self.asked
+        )
 
 
 class Flag(Param):
@@ -235,6 +242,8 @@ class Cells(Param):
     """Fields on the map: a destination, after any fields to pass on the way."""
 
     movement: Callable[[Ruleset[Any, Any], Fight[Any], Any], Movement[Any]] | None = None
+    # Where the cursor begins, if not on whom it is about.
+    opens_on: Callable[[Context[Any, Any]], Cell | None] = lambda _: None
 
     def read(self, words: Sequence[str], context: Context) -> tuple[Cell, ...]:
         board = board_of(context.fight)

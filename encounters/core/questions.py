@@ -83,6 +83,8 @@ class Roll(Struct, Generic[V], frozen=True, gc=False):
     # Whom it is aimed at, for the question's heading.
     target: Combatant | None = None
     secret: bool = False
+    # Whether players see only the faces, whomever it is against.
+    veiled: bool = False
     # What players are told instead of `name`, if that holds such a number.
     open_name: Text = ""
     # Bookkeeping, which the program rolls unless told otherwise.

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from encounters.core import limits
-from encounters.core.wording import Refusal, entry, label
+from encounters.core.wording import Refusal, entry, label, language
 
 # Between two letters it is part of a word, as in Al'Anfa, and opens no quotation.
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
@@ -94,3 +94,9 @@ def unknown(typed: str, known: Iterable[str], what: str) -> Refusal:
     if near := nearest(typed, known):
         return Refusal("error.nearest", what=label(what), typed=typed, nearest=near)
     return Refusal("error.unknown", what=label(what), typed=typed)
+
+
+def as_word(key: str) -> str:
+    """How one of our words is typed in the user's language."""
+    german = spellings(key)[2:] if language() == "de" else []
+    return next((form.lower() for form in german if re.fullmatch(r"\w+", form)), key)

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from encounters.core.dice import at_cost
 from encounters.core.health import heal, neediest
+from encounters.core.map.board import Cell, cell_name
 from encounters.core.mechanics.cooldowns import count_use, unready
 from encounters.core.mechanics.counters import find_counter, purse, shortfall
 from encounters.core.model.events import Tone
-from encounters.core.model.fields import Count, EffectText, Kind, Word
+from encounters.core.model.fields import Area, Count, EffectText, Kind, Word
 from encounters.core.model.sheets import Gear, Layout
 from encounters.core.model.state import Combatant, F
-from encounters.core.model.vocabulary import MAGIC, SPELL, Kinds
+from encounters.core.model.vocabulary import AREA, MAGIC, SPELL, Kinds
 from encounters.core.params import Context, Number, Pick
 from encounters.core.play.scene import R, Scene
 from encounters.core.questions import Option
@@ -34,6 +35,7 @@ class Magic(Gear, frozen=True, kw_only=True):
     upkeep: Count = 0
     # The bestiary entry that it brings into the fight.
     summons: Word = ""
+    area: Area | None = None
     every: Count = 0
     per_turn: Count = 0
 
@@ -44,7 +46,7 @@ class Magic(Gear, frozen=True, kw_only=True):
 
     @property
     def kinds(self) -> Kinds:
-        return SPELL, MAGIC, *self.deals
+        return SPELL, MAGIC, *([AREA] if self.area else []), *self.deals
 
 
 M = TypeVar("M", bound=Magic)
@@ -134,6 +136,11 @@ def announce(
     first, *others = sorted(targets, key=lambda target: target.hidden)
     key = f"{key}_self" if [target.id for target in targets] == [caster.id] else key
     scene.tell(key, caster, first, tone=tone, others=others, public=True, helps=helps, spell=spell)
+
+
+def announce_at(scene: Scene[F], key: str, user: F, aim: Cell, name: str) -> None:
+    """Of an area only its field, since whom it catches may be a secret."""
+    scene.tell(key, user, public=True, what=name, cell=cell_name(aim))
 
 
 def mend(scene: Scene[F], healer: F, target: F, points: int) -> None:

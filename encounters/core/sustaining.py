@@ -71,6 +71,8 @@ def let_lapse(scene: Scene[F]) -> None:
 
     _end(scene, is_orphaned)
     for who in scene.fight.lineup:
+        if who.summoned and who.status in ("down", "dead"):
+            who = lift(scene, who, lambda held: held.name == SUMMONED)
         if who.summoned and not who.has(SUMMONED):
             gone = scene.change(who, summoned=False, status="fled")
             scene.tell("log.vanishes", gone, tone="fall", public=True)

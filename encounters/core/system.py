@@ -14,7 +14,9 @@ from encounters.core.abilities import Repertoire
 from encounters.core.actions import Action
 from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect
+from encounters.core.ground import expose
 from encounters.core.health import upkeep
+from encounters.core.map.terrain import FIXED_SIGNS
 from encounters.core.model.presentation import Presentation
 from encounters.core.model.sheets import Gear, Reserve, Shelf, Trait
 from encounters.core.model.state import Combatant, F, Fight
@@ -73,6 +75,10 @@ class System(Ruleset[F, R]):
 
     def check_rules(self) -> None:
         """Refuse house rules whose parts do not fit together."""
+        signs = dict(FIXED_SIGNS)
+        for key, kind in self.terrains.items():
+            if signs.setdefault(kind.sign, key) != key or key in FIXED_SIGNS.values():
+                raise Refusal("error.sign_taken", key=f"terrain.{key}", sign=kind.sign)
 
     @cached_property
     def grantable(self) -> list[str]:
@@ -89,15 +95,17 @@ class System(Ruleset[F, R]):
             steady.renew(scene)
 
     def begin_turn(self, scene: Scene[F, Any], fighter: F) -> None:
-        """What is due in any system: traits, the upkeep of spells, and then conditions."""
+        """What is due in any system: traits, the upkeep of spells, conditions, and the ground."""
         if fighter.sheet.traits:
             steady.renew(scene)
             moments.at_turn(scene, scene[fighter.id])
-            fighter = scene.change(fighter, stopped=())
+            fighter = scene.change(fighter, stopped=(), stopped_in_turn=fighter.stopped)
         if fighter.recent:
             sustaining.pay_upkeep(scene, fighter)
             fighter = scene[fighter.id]
         upkeep(scene, fighter)
+        if fighter.position:
+            expose(scene, fighter, turn_of=fighter.id)
 
     @cached_property
     def escape(self) -> Action:
@@ -114,7 +122,11 @@ class System(Ruleset[F, R]):
         for hold in holds.holds_on(actor)[:1]:
             if self.check(scene, actor, hold.hold, mod, secret=False).grade:
                 holds.free(scene, actor, hold)
-                scene.tell("log.escapes", scene[actor.id], public=True)
+                holder = scene.fight.combatants.get(0 if hold.kept else hold.source or 0)
+                if holder and not holder.hidden:
+                    scene.tell("log.escapes_from", scene[actor.id], holder, public=True)
+                else:
+                    scene.tell("log.escapes", scene[actor.id], public=True)
             else:
                 scene.tell("log.struggles", actor, tone="miss", public=True)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from encounters.core.areas import Aim, Targets
 from encounters.core.mechanics.cooldowns import unready
 from encounters.core.mechanics.hands import UNARMED, is_bare
 from encounters.core.model.state import F
@@ -39,6 +40,11 @@ def _means(context: Context) -> list[Option]:
 
 
 TARGET = Someone("target", positional=True, required=True, enemy=True)
+# For the plain attack, which may fill an area.
+AIMED = (
+    Aim("aim", of="weapon"),
+    Targets("target", positional=True, required=True, unless="aim", enemy=True),
+)
 
 
 def _in_hand(context: Context) -> str:

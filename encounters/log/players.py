@@ -18,6 +18,7 @@ from encounters.core.play.history import History, Step
 from encounters.core.system import System
 from encounters.core.wording import Msg, label, say, title, tr
 from encounters.log.entries import LogEntry, listed, marks, sentence, worked_out
+from encounters.log.marks import token_marks
 
 # What an attack from hiding becomes, so that neither a name nor a spell gives it away.
 _UNSEEN = {
@@ -35,6 +36,7 @@ class Figure(Struct, frozen=True):
 
     # Counted as they came into sight. The GM's handles would have telling gaps.
     number: int
+    mark: str
     name: str
     side: Side
     hero: bool
@@ -128,7 +130,7 @@ def told_round(fight: Fight) -> int:
 def overview(system: System, history: History) -> Overview:
     history = as_seen(history)
     fight = history.fight
-    numbers = player_numbers(fight)
+    numbers, tokens = player_numbers(fight), token_marks(fight)
     running = fight.phase == "running"
     acting, following = (_acting(history), _following(fight)) if running else (set(), set())
     if running and not acting:
@@ -148,6 +150,7 @@ def overview(system: System, history: History) -> Overview:
         left = (f"{name} {value}" for name, value, _ in stocks if standing)
         return Figure(
             numbers[who.id],
+            tokens[who.id],
             who.alias or who.name,
             who.side,
             who.known,

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from encounters.core.map.board import Cell, Shape
+from encounters.core.map.board import Board, Cell, Shape
 from encounters.core.mechanics import initiative
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.sheets import own_fields
@@ -13,6 +13,7 @@ from encounters.core.model.sides import SIDES, Side
 from encounters.core.model.state import Combatant, Fight, Phase, Status
 from encounters.core.play.history import History
 from encounters.core.system import System
+from encounters.log.marks import token_marks
 
 
 class Score(Struct, frozen=True):
@@ -74,6 +75,7 @@ class CounterData(Struct, frozen=True):
 class CombatantData(Struct, frozen=True, kw_only=True):
     name: str
     handle: int
+    mark: str
     side: Side
     status: Status
     hidden: bool
@@ -94,6 +96,14 @@ class MapData(Struct, frozen=True):
     width: int
     height: int
     walls: list[Cell]
+    terrain: dict[str, list[Cell]] = {}
+
+
+def map_data(board: Board | None) -> MapData | None:
+    if board is None:
+        return None
+    terrain = {kind.key: sorted(cells) for kind, cells in board.areas}
+    return MapData(board.shape, board.width, board.height, sorted(board.walls), terrain)
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -109,22 +119,23 @@ class Snapshot(Struct, frozen=True, kw_only=True):
 
 
 def snapshot(name: str, system: System, fight: Fight) -> Snapshot:
-    board = fight.board
+    tokens = token_marks(fight)
     return Snapshot(
         name=name,
         rules=system.key,
         phase=fight.phase,
         round=fight.round,
         active=fight.active.name if fight.active else None,
-        map=MapData(board.shape, board.width, board.height, sorted(board.walls)) if board else None,
-        combatants=[_combatant(system, who) for who in fight.lineup],
+        map=map_data(fight.board),
+        combatants=[_combatant(system, who, tokens[who.id]) for who in fight.lineup],
     )
 
 
-def _combatant(system: System, who: Combatant) -> CombatantData:
+def _combatant(system: System, who: Combatant, mark: str) -> CombatantData:
     return CombatantData(
         name=who.name,
         handle=who.id,
+        mark=mark,
         side=who.side,
         status=who.status,
         hidden=who.hidden,

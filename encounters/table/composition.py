@@ -157,7 +157,7 @@ def _open_param(composition: Composition, action: Action, context: Context) -> P
     for param in action.params:
         if param.name in composition.settled:
             continue
-        wanted = param.required or (composition.guided and param.is_asked(context))
+        wanted = param.is_needed(command.args) or (composition.guided and param.is_asked(context))
         if param is composition.reopens or (wanted and param.name not in command.args):
             return param
     return None

@@ -10,6 +10,7 @@ from encounters.commands.language import Command, Language
 from encounters.commands.news import NEWS, look_for_news, take_news
 from encounters.commands.roster import summon
 from encounters.core.dice import Faces
+from encounters.core.ground import take_up_rules
 from encounters.core.model.state import Fight
 from encounters.core.play.answers import Answers, Unanswered, never
 from encounters.core.play.history import Step
@@ -66,6 +67,7 @@ def rehearse(
         look_for_news(language.sources, scene)
     try:
         take_news(language.system, scene)
+        take_up_rules(scene)
         plan = language.plan(command, scene.fight)
         plan.perform(scene)
         if scene.summons:

@@ -11,7 +11,7 @@ from encounters.systems import SYSTEMS
 from encounters.tactics.proposals import AUTO
 
 # Version 2 of the house rules keeps these free as well, so that a file is upgraded only once.
-_RESERVED = ("terrain", "Gelände", "door", "Tür", "rule", "Regel", "help", "Hilfe")
+_RESERVED = ("rule", "Regel", "help", "Hilfe")
 
 
 @cache

@@ -2,6 +2,8 @@
 
 from typing import NoReturn
 
+from msgspec.structs import replace
+
 from encounters.core.abilities import Ability
 from encounters.core.actions import Plan
 from encounters.core.mechanics.cooldowns import unready
@@ -27,6 +29,9 @@ def best_ability(
     attacks = [
         each for each in ranking.attacks(own, target) if can_use(ranking, fight, who, each, target)
     ]
+    if own.areas and who.position:
+        # On a map, an area is weighed by all that it catches.
+        attacks = [each for each in attacks if not each.area] or attacks
     if own.curses and not any("spell" in each.args for each in attacks):
         for curse in own.curses:
             held = curse.curse
@@ -42,17 +47,22 @@ def best_ability(
     return attacks[0]
 
 
+def is_ready(ranking: Ranking, fight: Fight, who: Combatant, ability: Ability) -> bool:
+    is_spent = who.uses and ability.means and unready(fight, who, ability.means)
+    return not is_spent and _affords(ranking, who, ability)
+
+
 def can_use(
     ranking: Ranking, fight: Fight, who: Combatant, ability: Ability, target: Combatant
 ) -> bool:
-    """A single attack is open to anyone who can pay for it, once they are in reach."""
-    if not _affords(ranking, who, ability):
+    """Once they are in reach and in sight. A single attack is open to anyone who has it ready."""
+    if not is_ready(ranking, fight, who, ability):
         return False
-    if who.uses and ability.means and unready(fight, who, ability.means):
-        return False
-    return ability.action.verb == "attack" or is_allowed(
-        ranking.system, fight, ability.at(who.id, target.id)
-    )
+    if ability.action.verb == "attack":
+        return True
+    if who.position:
+        fight = replace(fight, combatants=fight.combatants | {who.id: replace(who, position=None)})
+    return is_allowed(ranking.system, fight, ability.at(who.id, target.id))
 
 
 class _Asked(Exception):

@@ -7,9 +7,10 @@ from encounters.core.abilities import Ability, Repertoire
 from encounters.core.actions import Plan
 from encounters.core.map.board import Board, Cell, neighbours, sphere
 from encounters.core.mechanics.movement import Movement, board_of, position_of
+from encounters.core.mechanics.sight import cover_at
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
-from encounters.tactics.ways import Way, nearer, steps_to, way_towards
+from encounters.tactics.ways import Way, country_of, nearer, steps_to, way_towards
 
 # How near an enemy may come before someone who shoots backs off.
 _TOO_NEAR = 2
@@ -18,6 +19,8 @@ _LEASH = 2
 
 # A tactic asks for the same few over and over.
 distance = lru_cache(maxsize=32_768)(Board.distance)
+_sees = lru_cache(maxsize=32_768)(Board.sees)
+_cover = lru_cache(maxsize=32_768)(cover_at)
 
 
 def is_in_sight(scene: Scene, who: Combatant, other: Combatant) -> bool:
@@ -30,11 +33,10 @@ def enemies_in_sight(scene: Scene, who: Combatant) -> list[Combatant]:
 
 
 def carries(board: Board, ability: Ability, here: Cell, there: Cell) -> bool:
-    if ability.reach is None:
-        return True
-    if ability.melee:
+    if ability.melee and ability.reach:
         return board.reaches(here, there, ability.reach)
-    return board.distance(here, there) <= ability.reach
+    is_near = ability.reach is None or board.distance(here, there) <= ability.reach
+    return is_near and _sees(board, here, there)
 
 
 def within_reach(fight: Fight, ability: Ability, who: Combatant, target: Combatant) -> bool:
@@ -54,7 +56,7 @@ def lacks_room(fight: Fight, who: Combatant, target: Combatant, ability: Ability
 @lru_cache(maxsize=4096)
 def _spots_around(board: Board, there: Cell, ability: Ability) -> frozenset[Cell]:
     """The fields from which to strike at `there`."""
-    return sphere(board, there, ability.reach or 1) - board.walls - {there}
+    return sphere(board, there, ability.reach or 1) - board.solid - {there}
 
 
 @lru_cache(maxsize=32_768)
@@ -83,9 +85,26 @@ def _retreats(
     board: Board, here: Cell, steps: int, enemies: tuple[Cell, ...], ability: Ability, target: Cell
 ) -> list[Cell]:
     def worth(cell: Cell) -> tuple[int, ...]:
-        return carries(board, ability, cell, target), _gap(board, cell, enemies)
+        gap = min(_gap(board, cell, enemies), _TOO_NEAR + steps)
+        return carries(board, ability, cell, target), gap, _shelter(board, cell, target)
 
     return _better(board, here, steps, worth)
+
+
+@lru_cache(maxsize=4096)
+def _firing_spots(
+    board: Board, here: Cell, steps: int, ability: Ability, target: Cell
+) -> list[Cell]:
+    def worth(cell: Cell) -> tuple[int, ...]:
+        has_shot = carries(board, ability, cell, target)
+        return has_shot, _shelter(board, cell, target) if has_shot else 0
+
+    return _better(board, here, steps, worth)
+
+
+def _shelter(board: Board, cell: Cell, target: Cell) -> int:
+    """How much more cover one has there than the target has."""
+    return _cover(board, target, cell) - _cover(board, cell, target) if board.areas else 0
 
 
 def _better(
@@ -135,18 +154,23 @@ class MovePlanner:
         return None if cell == self.here else self._go((cell,), sprint=not walks)
 
     def _walk_to(self, cells: Iterable[Cell]) -> Plan | None:
-        """To the first of these fields that is free, and that a walk reaches without a blow."""
+        """To the first of these fields that is free, and that a walk reaches unharmed."""
         for cell in cells:
             if cell not in self._walk.occupants and self._may_be_safe(cell):
                 path = self._walk.follow([cell])
-                if path and not self._walk.strikers(path):
+                is_cool = self._walk.hazards.isdisjoint(path[1:])
+                if path and is_cool and not self._walk.strikers(path):
                     return self._go(path[1:], sprint=False)
         return None
 
     def _may_be_safe(self, cell: Cell) -> bool:
         """Most fields are too far, or cost a blow whatever lies between."""
         fields, walk = self.board.distance(self.here, cell), self._walk
-        return fields <= walk.steps and not walk.strikers((self.here,) * fields + (cell,))
+        return (
+            fields <= walk.steps
+            and walk.can_enter(cell)
+            and not walk.strikers((self.here,) * fields + (cell,))
+        )
 
     def _free_steps(self) -> int:
         """No more than these can be walked from here without a blow."""
@@ -168,13 +192,33 @@ class MovePlanner:
         return self._walk_to(spots)
 
     def into_range(self, ability: Ability, target: Cell) -> Plan | None:
-        return self._best_walk(lambda cell: (carries(self.board, ability, cell, target),))
+        """To where it has a shot, and of those fields to the one with the best cover."""
+        steps = self._free_steps()
+        return self._walk_to(_firing_spots(self.board, self.here, steps, ability, target))
+
+    def out_of_harm(self, ability: Ability | None, target: Cell | None) -> Plan | None:
+        """Off a field that does harm, whatever blows that draws. It keeps its target if it can."""
+        if self.here not in self.board.unfit or self.here not in self._walk.hazards:
+            return None
+        routes = self._walk.routes(wary=True)
+        free = [cell for cell in routes if cell != self.here and cell not in self._walk.occupants]
+
+        def worth(cell: Cell) -> tuple[int, ...]:
+            keeps = bool(ability and target and carries(self.board, ability, cell, target))
+            return -(routes.blows(cell) or 0), keeps, -(routes.cost(cell) or 0)
+
+        return self._go((max(free, key=worth),), sprint=False) if free else None
+
+    def door_ahead(self, goal: Cell) -> Cell | None:
+        """A shut one beside it, through which the best way leads."""
+        onward = nearer(country_of(self._walk), self.here, goal)[:1]
+        return next((cell for cell in onward if cell in self.board.solid), None)
 
     def keep_away(self, ability: Ability, target: Cell) -> Plan | None:
         """From the enemies, and in range of the target."""
         board, here, enemies = self.board, self.here, self._enemies()
         if _gap(board, here, enemies) > _TOO_NEAR:
-            return None
+            return self.into_range(ability, target) if board.areas else None
         return self._walk_to(_retreats(board, here, self._free_steps(), enemies, ability, target))
 
     def keeps_by(self, cell: Cell | None) -> bool:
@@ -193,12 +237,12 @@ class MovePlanner:
         if far <= 1:
             return None
         if far - 1 > self._walk.steps:
-            return self.towards(ward, 1)
+            return self.towards(ward, lambda cell: self.board.reaches(cell, ward, 1))
         return self._best_walk(lambda cell: (-self.board.distance(cell, ward),))
 
     def flight(self) -> Plan | None:
         """For the edge of the map, past as few blows as can be."""
-        routes, left = self._sprint.routes(), partial(to_edge, self.board)
+        routes, left = self._sprint.routes(wary=True), partial(to_edge, self.board)
         free = [c for c in routes if c not in self._sprint.occupants and left(c) < left(self.here)]
         least, enemies = min(map(left, free), default=0), self._enemies()
         goal = min(
@@ -209,17 +253,18 @@ class MovePlanner:
         route = routes.route(goal) if goal else None
         return self._go(route.path[1:], sprint=True) if route else None
 
-    def towards(self, goal: Cell, reach: int) -> Plan | None:
+    def towards(self, goal: Cell, suffices: Callable[[Cell], bool]) -> Plan | None:
         """A sprint, unless that would draw a blow. Then a walk that draws none."""
         if self._sprint.threats(self.here) or self._sprint.strikers((self.here,)):
-            return self._best_walk(lambda cell: (-steps_to(self.board, goal, cell),))
-        way = way_towards(self._sprint, goal, reach)
+            country = country_of(self._walk)
+            return self._best_walk(lambda cell: (-steps_to(country, goal, cell),))
+        path = (self.here, *way_towards(self._sprint, goal, suffices))
         # A sprint takes the action, which may be good for something else.
-        walks = len(way) <= self._walk.steps and not self._walk.strikers((self.here, *way))
-        return self._go(way, sprint=not walks)
+        walks = self._walk.affords(path) and not self._walk.strikers(path)
+        return self._go(path[1:], sprint=not walks)
 
     def in_the_way(self, target: Combatant) -> list[Combatant]:
         """The enemies in sight on the neighbouring fields that are nearer to the target."""
-        cells = nearer(self.board, self.here, position_of(target))
+        cells = nearer(country_of(self._walk), self.here, position_of(target))
         enemies = self.scene.fight.enemies(self.who)
         return [enemy for enemy in enemies if enemy.position in cells and not enemy.hidden]

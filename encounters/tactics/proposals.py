@@ -16,7 +16,7 @@ from encounters.core.questions import Answer, Blank, Choice, Option, Roll, V
 from encounters.core.system import System
 from encounters.core.targets import WEAPON
 from encounters.core.wording import Msg, Refusal, Text, label, msg
-from encounters.odds import Odds, odds
+from encounters.odds import Odds, odds, odds_for_each
 from encounters.tactics.ranking import Ranking
 from encounters.tactics.tactician import NO_ORDERS, Orders, Tactician
 from encounters.tactics.targeting import wards_named
@@ -121,7 +121,11 @@ class _DryRun(Tactician):
             self._note(sprints=bool(plan.action.cost), strikers=tuple(scene[h] for h in strikers))
             plan.perform(scene)
             return
-        if ability:
+        if ability and "aim" in plan.args:
+            first, *others = odds_for_each(self._system, scene.fight, plan, force=True)
+            self._note(orders=Orders(first.target.id, ability.name), odds=first)
+            self._note(further_targets=tuple(each.target for each in others))
+        elif ability:
             found = odds(self._system, scene.fight, plan, force=True)
             further = plan.args["target"][1:] if ability.targets else ()
             self._note(orders=Orders(found.target.id, ability.name), odds=found)

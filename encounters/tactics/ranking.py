@@ -1,5 +1,6 @@
 """Which of someone's attacks are worth most against a target, by their exact odds."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from functools import lru_cache
 
@@ -24,6 +25,7 @@ class Profile(Struct, frozen=True, eq=False):
     abilities: list[Ability]
     remedies: list[Ability]
     curses: list[Ability]
+    areas: list[Ability]
     shoots: bool
 
 
@@ -40,9 +42,12 @@ class Ranking:
         lasting = who.conditions and tuple(filter(None, map(_as_in_a_duel, who.conditions)))
         return self._profile(who.sheet, who.wielded, who.lost, lasting)
 
-    def attacks(self, attacker: Profile, target: Combatant) -> list[Ability]:
+    def attacks(self, attacker: Profile, target: Combatant) -> Collection[Ability]:
         """Those that can wound, the best first."""
         return self._ranked(attacker, self.profile(target))
+
+    def worth(self, attacker: Profile, target: Combatant, ability: Ability) -> Fraction:
+        return self._ranked(attacker, self.profile(target)).get(ability, Fraction())
 
     def _make_profile(
         self, sheet: Sheet, wielded: str, lost: tuple[str, ...], conditions: tuple[Condition, ...]
@@ -58,10 +63,11 @@ class Ranking:
             abilities,
             remedies=[each for each in abilities if each.heals],
             curses=[each for each in abilities if each.curse],
+            areas=[each for each in abilities if each.area and not each.heals],
             shoots=not abilities[0].melee if by_weapon else sheet.tactic == "ranged",
         )
 
-    def _rank(self, attacker: Profile, target: Profile) -> list[Ability]:
+    def _rank(self, attacker: Profile, target: Profile) -> dict[Ability, Fraction]:
         duel = Fight({1: attacker.unhurt, 2: replace(target.unhurt, id=2, side="heroes")}, (1, 2))
         worths = []
         for ability in attacker.abilities:
@@ -71,7 +77,7 @@ class Ranking:
                 worth = chances.expected + chances.afflicted * life * _CONDITION_WORTH
                 if not chances.futile and worth > 0:
                     worths.append((worth / ability.time, ability))
-        return [ability for _, ability in sorted(worths, key=lambda pair: -pair[0])]
+        return {ability: worth for worth, ability in sorted(worths, key=lambda pair: -pair[0])}
 
 
 def _as_in_a_duel(held: Condition) -> Condition | None:

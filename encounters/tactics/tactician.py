@@ -4,7 +4,7 @@ Nothing here rolls a die of its own, so the same fight always gets the same prop
 """
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -13,13 +13,16 @@ from msgspec.structs import replace
 
 from encounters.core.abilities import Ability
 from encounters.core.actions import Plan
+from encounters.core.ground import swing_door
 from encounters.core.health import tell_status, wants_to_flee
 from encounters.core.holds import held_by, holds_on, let_go
 from encounters.core.map.board import Board, Cell
+from encounters.core.map.terrain import DOOR
 from encounters.core.mechanics.movement import position_of, turn_to
 from encounters.core.model.state import Combatant
 from encounters.core.play.scene import Scene
 from encounters.core.wording import label
+from encounters.tactics.blasts import best_blast
 from encounters.tactics.choosing import best_ability, can_use, is_allowed
 from encounters.tactics.moves import MovePlanner, carries, to_edge, within_reach
 from encounters.tactics.ranking import Ranking
@@ -83,7 +86,9 @@ class Tactician:
         target, ability = aim(self._ranking, scene, who, orders.target, orders.using)
         move = None
         if scene.fight.board and who.position:
-            planner = MovePlanner(self._repertoire, scene, who)
+            if not orders.to and self._blast(scene, who, orders, target, ability):
+                return True
+            planner = self._planner(scene, who, target, ability, orders)
             move, stuck = self._move(planner, target, ability, orders)
             if target and stuck:
                 is_free = not (orders.target or orders.to)
@@ -98,12 +103,12 @@ class Tactician:
                 return True
             if target and ability and not within_reach(scene.fight, ability, who, target):
                 ability = None
-        if target and ability:
+            if self._blast(scene, who, orders, target, ability):
+                return True
+        if target and ability and not (ability.area and who.position):
             if not plain:
                 self._repertoire.before_attack(scene, who)
-            others = (
-                further(scene, who, target)[: ability.targets - 1] if ability.targets > 1 else ()
-            )
+            others = further(scene, who, target, ability) if ability.targets > 1 else ()
             plan = _plan(ability, who.id, target.id, *others)
             self.perform(scene, self._with_words(plan, orders) if orders.words else plan, ability)
             return True
@@ -111,6 +116,46 @@ class Tactician:
             return self._do(scene, Plan(self._system.escape, who.id, {}))
         braces = not plain and (target or who.sheet.tactic == "guard")
         return self._do(scene, self._repertoire.brace(who) if braces else None) or bool(move)
+
+    def _planner(
+        self,
+        scene: Scene,
+        who: Combatant,
+        target: Combatant | None,
+        ability: Ability | None,
+        orders: Orders,
+    ) -> MovePlanner:
+        """First it opens a door that stands between it and its target."""
+        planner = MovePlanner(self._repertoire, scene, who)
+        has_door = any(kind.key == DOOR for kind, _ in planner.board.areas)
+        if not (has_door and target and target.position and ability) or orders.to:
+            return planner
+        is_free = who.sheet.tactic != "guard" and not within_reach(
+            scene.fight, ability, who, target
+        )
+        if is_free and (cell := planner.door_ahead(target.position)):
+            swing_door(scene, who, cell, "open")
+            return MovePlanner(self._repertoire, scene, who)
+        return planner
+
+    def _blast(
+        self,
+        scene: Scene,
+        who: Combatant,
+        orders: Orders,
+        target: Combatant | None,
+        ability: Ability | None,
+    ) -> bool:
+        """Fills an area, if that is worth at least as much as the attack that it has in mind."""
+        own = self._ranking.profile(who)
+        blast = own.areas and best_blast(self._ranking, scene, who, orders.using, orders.target)
+        if not blast:
+            return False
+        single = self._ranking.worth(own, target, ability) if target and ability else 0
+        if ability and not ability.area and blast.worth < single:
+            return False
+        self.perform(scene, self._with_words(blast.plan(who), orders), blast.ability)
+        return True
 
     def _with_words(self, plan: Plan, orders: Orders) -> Plan:
         taken = orders.words.keys() & {param.name for param in plan.action.params}
@@ -162,7 +207,10 @@ class Tactician:
         )
         patient = min((c for c in there if not c.opposes(who)), key=share)
         usable = (
-            each for each in remedies if can_use(self._ranking, scene.fight, who, each, patient)
+            each
+            for each in remedies
+            if within_reach(scene.fight, each, who, patient)
+            and can_use(self._ranking, scene.fight, who, each, patient)
         )
         if share(patient) > 0.5 or not (remedy := next(usable, None)):
             return False
@@ -177,8 +225,10 @@ class Tactician:
         orders: Orders,
     ) -> tuple[Plan | None, bool]:
         """The move, if any, and whether it is stuck out of reach for want of one."""
-        who, there, move = planner.who, target and target.position, None
+        who, there, move = planner.who, target.position if target else None, None
         in_reach = not (ability and there) or carries(planner.board, ability, planner.here, there)
+        if not orders.to and (flight := planner.out_of_harm(ability, there)):
+            return flight, False
         if orders.to:
             move = planner.to(orders.to[-1])
         elif who.sheet.tactic == "guard" and not orders.target:
@@ -191,7 +241,7 @@ class Tactician:
             elif "spell" in ability.args or self._ranking.profile(who).shoots:
                 move = planner.keep_away(ability, there)
             if not (move or in_reach):
-                move = planner.towards(there, ability.reach or 1)
+                move = planner.towards(there, partial(_has_shot, planner.board, ability, there))
         return move, not (move or in_reach)
 
     def flee(self, scene: Scene, who: Combatant, orders: Orders) -> bool:
@@ -242,6 +292,10 @@ class Tactician:
             scene.tell(
                 "log.faces", turn_to(scene, who, facing), public=True, direction=label(facing)
             )
+
+
+def _has_shot(board: Board, ability: Ability, there: Cell, cell: Cell) -> bool:
+    return carries(board, ability, cell, there)
 
 
 def _guard(

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 from encounters.core.abilities import Ability
 from encounters.core.map.board import neighbours
@@ -10,7 +10,13 @@ from encounters.core.model.state import Combatant, Fight
 from encounters.core.play.scene import Scene
 from encounters.core.spelling import find, fitting
 from encounters.tactics.choosing import best_ability
-from encounters.tactics.moves import distance, enemies_in_sight, is_in_sight, lacks_room
+from encounters.tactics.moves import (
+    distance,
+    enemies_in_sight,
+    is_in_sight,
+    lacks_room,
+    within_reach,
+)
 from encounters.tactics.ranking import Ranking
 
 
@@ -91,9 +97,11 @@ def _of_a_guard(
     return [*filter(is_urgent, enemies), *others]
 
 
-def further(scene: Scene, who: Combatant, first: Combatant) -> list[int]:
+def further(scene: Scene, who: Combatant, first: Combatant, ability: Ability) -> list[int]:
     """For an attack that takes more targets than one."""
-    return [enemy.id for enemy in _preferred(scene, who) if enemy.id != first.id]
+    others = (enemy for enemy in _preferred(scene, who) if enemy.id != first.id)
+    near = (enemy.id for enemy in others if within_reach(scene.fight, ability, who, enemy))
+    return list(islice(near, ability.targets - 1))
 
 
 def _preferred(scene: Scene, who: Combatant) -> list[Combatant]:

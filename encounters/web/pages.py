@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from encounters.core.wording import label, say, tr
 from encounters.log.entries import listed
-from encounters.web.chart import chart
+from encounters.web.chart import MOTIFS, chart
 from encounters.web.options import ViewOptions
 from encounters.web.view import FigureData, TableView
 
@@ -35,7 +35,12 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals.update(
-    tr=tr, word=lambda key: say(label(key)), chart=chart, in_view=_in_view, band=_band
+    tr=tr,
+    word=lambda key: say(label(key)),
+    chart=chart,
+    motifs=MOTIFS,
+    in_view=_in_view,
+    band=_band,
 )
 
 

@@ -6,10 +6,13 @@ from typing import Literal
 from msgspec import Struct
 
 from encounters.core.map.board import Cell
+from encounters.core.map.terrain import Terrain
+from encounters.core.mechanics.movement import terrain_name
 from encounters.core.model.sides import Side
+from encounters.core.wording import say
 from encounters.log import feed
 from encounters.log.players import Figure, as_seen, heading, player_entries
-from encounters.log.summary import CounterData, MapData
+from encounters.log.summary import CounterData, MapData, map_data
 from encounters.log.workings import sums
 from encounters.table.follower import Shown
 
@@ -18,6 +21,7 @@ LOG_LINES = 40
 
 class FigureData(Struct, frozen=True, kw_only=True):
     number: int
+    mark: str
     name: str
     side: Side
     hero: bool
@@ -30,6 +34,12 @@ class FigureData(Struct, frozen=True, kw_only=True):
     conditions: tuple[str, ...]
     position: Cell | None
     facing: str | None
+
+
+class TerrainData(Struct, frozen=True):
+    key: str
+    name: str
+    look: str
 
 
 class LineData(Struct, frozen=True):
@@ -49,6 +59,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     outcome: str | None = None
     combatants: list[FigureData] = []
     map: MapData | None = None
+    terrains: list[TerrainData] = []
     # The latest lines, the oldest first.
     log: list[LineData] = []
 
@@ -67,7 +78,8 @@ def table_view(shown: Shown | None) -> TableView:
         round=seen.round,
         outcome=next(endings, None),
         combatants=[_figure(figure) for figure in seen.figures],
-        map=MapData(board.shape, board.width, board.height, sorted(board.walls)) if board else None,
+        map=map_data(board),
+        terrains=[_terrain(kind) for kind, _ in board.areas] if board else [],
         log=[LineData(e.kind, e.text, sums(e), e.marks) for e in reversed(latest)],
     )
 
@@ -75,6 +87,7 @@ def table_view(shown: Shown | None) -> TableView:
 def _figure(figure: Figure) -> FigureData:
     return FigureData(
         number=figure.number,
+        mark=figure.mark,
         name=figure.name,
         side=figure.side,
         hero=figure.hero,
@@ -88,3 +101,7 @@ def _figure(figure: Figure) -> FigureData:
         position=figure.position,
         facing=figure.facing,
     )
+
+
+def _terrain(kind: Terrain) -> TerrainData:
+    return TerrainData(kind.key, say(terrain_name(kind)), kind.look)

@@ -10,6 +10,7 @@ from random import Random
 from statistics import median
 
 from bestiary.library import Bestiary
+from bestiary.starter import demo_script
 from encounters.storage.home import Home
 from encounters.table.encounter import Encounter
 from tests.terminal.terminal import PROGRAM, ROOT, Terminal
@@ -113,10 +114,27 @@ def play(terminal, bare):
     return {name: tuple(map(median, zip(*taken, strict=True))) for name, taken in samples.items()}
 
 
+def steering():
+    """An arrow that moves a burst over the demo's foes, against one that moves the selection."""
+    script = f"{demo_script('dsa')}\nset 1 weapon=Bomb Bomb.fk=12 Bomb.tp=2W6"
+    with tempfile.TemporaryDirectory() as folder:
+        home = Home(folder)
+        fight = Encounter(home, "area", Bestiary(home), rules="dsa", rng=Random(1))
+        fight.run(f"{script} Bomb.area=burst:1")
+        command = [*PROGRAM, "--home", folder, "--lang", "en", "play", "area"]
+        with started(command, b"Roll log") as terminal:
+            cursor = [key(terminal, "jk"[n % 2])[0] for n in range(REPEATS + 1)]
+            key(terminal, "a")
+            # The odds of a field follow in a second frame when it is first aimed at.
+            arrows = [key(terminal, "lh"[n % 2])[0] for n in range(REPEATS)]
+    return median(arrows) / median(cursor)
+
+
 def figures():
     # As installing does. Textual's own code is compiled too.
     for package in ("tui", "encounters", "bestiary"):
         compileall.compile_dir(ROOT / package, quiet=1)
+    yield "dsa: steering an area, against a cursor key", steering(), 3, "x"
     bare_command = [sys.executable, "-m", "tests.benchmarks.bare"]
     for rules, steps, combatants in (
         ("3w6", 300, 8),

@@ -138,6 +138,26 @@ def _route_ms():
     return 1000 * _least_cpu(route, 5)
 
 
+def _mixed_ground_ms():
+    """Every route of a sprint, and sight to a dozen enemies all over the map."""
+    rng = Random(1)
+    rows = ("".join(rng.choices(".:%~O#*^", (70, 8, 8, 6, 2, 4, 1, 1), k=200)) for _ in range(200))
+    with tempfile.NamedTemporaryFile("w") as drawing:
+        print(*rows, sep="\n", file=drawing, flush=True)
+        script = (
+            f"add A side=heroes lep=9 at=9 gs=99\nadd Ork count=12\nmap hex from={drawing.name}"
+        )
+        fight = _encounter("dsa", f"{script}\ndeploy")
+    mover, far = fight.fight.combatants[1], [(n * 16, 1 + n % 2 * 199) for n in range(1, 13)]
+
+    def look():
+        movement = Advance(fight.system, fight.fight, mover, sprint=True)
+        movement.route((movement.start,), (140, 100))
+        return [movement.board.sees(movement.start, cell) for cell in far]
+
+    return 1000 * _least_cpu(look, 5)
+
+
 def figures():
     for what, rules, script, line, budget in ODDS:
         yield f"{rules}: odds of {what}", _odds_ms(rules, script, line), float(budget), "ms"
@@ -150,3 +170,4 @@ def figures():
     yield "dsa: first progress with 300 combatants on 60x60", first, 1.0, "s"
     yield "dsa: longest wait to stop that", longest, 0.5, "s"
     yield "dsa: routes for a sprint at GS 99 on 200x200", _route_ms(), 100.0, "ms"
+    yield "dsa: routes and sight on 200x200 of mixed terrain", _mixed_ground_ms(), 100.0, "ms"

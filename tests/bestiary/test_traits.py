@@ -35,6 +35,8 @@ def beast(sheets):
         ("ab zwei Stufen Schmerz", "pain:2", False),
         ("bei der ersten Stufe Schmerz", "pain:1", False),
         ("ergibt sich bei Verlust von 50 % der LeP", "50%", True),
+        ("Verlust von 25 % der LeP, ergibt sich nie", "75%", False),
+        ("wenn 50 % des Rudels tot sind oder bei Verlust von 75 % der LeP", "25%", False),
         ("gibt bei Schmerz II auf", "pain:2", True),
         ("sobald er verletzt wird", "59", False),
         ("versucht sofort zu fliehen", "100%", False),
@@ -128,3 +130,17 @@ def test_every_shipped_trait_and_variant_works_on_every_creature(table, library,
     assert sum(entry.kind == "trait" for entry in shipped) >= 25
     assert len({who.sheet for who in fight.state.lineup}) == len(variants) == 3
     assert "?" not in fight.log()
+
+
+def test_what_only_looks_like_a_poison_or_a_type_is_none(beast):
+    sheet = beast(
+        "Typus: Tier, nicht untot\n"
+        "Giftspucke: Kann alle 3 KR spucken, 2W6 SP.\n"
+        "Resistenz gegen Feuer\n"
+        "Giftimmunität: Es ist immun, auch wenn ein Gift 1W6 SP verursacht.\n"
+    )
+    assert [(each.harm, each.takes) for each in sheet.traits] == [
+        (None, ()),
+        (None, ("fire:half",)),
+        (None, ("poison:none",)),
+    ]

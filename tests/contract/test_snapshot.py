@@ -20,7 +20,7 @@ def test_show_json(fight, cli, rules):
         "phase": "running",
         "round": 1,
         "active": "Anna",
-        "map": {"shape": "hex", "width": 6, "height": 4, "walls": [[2, 2]]},
+        "map": {"shape": "hex", "width": 6, "height": 4, "walls": [[2, 2]], "terrain": {}},
     }
     assert grak == {
         "name": "Grak",

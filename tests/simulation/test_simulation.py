@@ -131,7 +131,7 @@ def test_a_master_strikes_three_times_unless_plain(table, plain, attacks):
 def test_the_best_attack_names_its_weapon_even_if_that_is_in_hand(table, rules, gear):
     fight = table(rules, DUELS[rules] + gear)
     ranking = fight.encounter.ranking
-    plan = ranking.attacks(ranking.profile(fight["A"]), fight["B"])[0]
+    plan, *_ = ranking.attacks(ranking.profile(fight["A"]), fight["B"])
     assert plan.args["weapon"] == "Saw"
 
 

@@ -58,7 +58,8 @@ def test_nothing_in_an_old_journal_is_dropped(old, home):
     today = re.sub(
         rb'(true|false),""\]', rb"\1]", msgspec.json.encode(old.encounter.history.journal)
     )
-    assert json.loads(today) == list(stored.values())
+    # Version 3 adds terrain to a map.
+    assert json.loads(today.replace(b',"areas":[]', b"")) == list(stored.values())
 
 
 def test_an_old_fight_can_be_played_on_and_undone_to_its_start(old):

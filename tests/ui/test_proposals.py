@@ -8,7 +8,7 @@ HEROES = "add Hedda ini=5\nadd Jorun ini=4\nadd Ilvane ini=3\n"
 
 
 async def test_it_names_every_target_and_says_that_more_actions_follow(home):
-    script = f"{HEROES}add Drache ini=18\nmap hex 12x7\ndeploy\nstart"
+    script = f"{HEROES}add Drache ini=18\nmap hex 12x7\ndeploy\nplace Drache 6,4\nstart"
     async with at_fight(home, "3w6", script) as gm:
         assert await gm.sees("first of 2 actions")
         assert "→ Hedda (" in gm.screen and "), Jorun, Ilvane" in gm.screen

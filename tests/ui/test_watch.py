@@ -19,9 +19,9 @@ async def test_players_see_heroes_in_numbers_foes_in_words_and_nobody_hidden(hom
         assert await players.sees("Alrik takes damage")
         assert {"3w6": "11/12", "dsa": "31/32"}[rules] in players.screen
         assert "hurt" in next(row for row in players.screen.splitlines() if "Grak" in row)
-        assert "◆2←" in players.screen
+        assert players.screen.count("◆Gr") == 1 + (rules == "3w6")
         assert not any(
-            secret in players.screen for secret in ("Lurker", "◆3", "traitor", "/20", "/30")
+            secret in players.screen for secret in ("Lurker", "Lu", "traitor", "/20", "/30")
         )
 
 
@@ -49,3 +49,11 @@ async def test_it_counts_who_does_not_fit_and_keeps_the_rounds_beside_a_map(home
     async with watching(home, "fight") as players:
         assert "↓ 13 more" in players.screen
         assert "bewildered (3)" in players.screen and "entangled (2)" in players.screen
+
+
+async def test_a_wide_map_keeps_its_archers_in_view(home, table):
+    places = "map hex 16x8\nplace Alrik 1,4 face=e\nplace Grak 16,4 face=w\nstart"
+    table("dsa", f"{DUEL['dsa']}\n{places}")
+    async with watching(home, "fight") as players:
+        assert await players.sees("Al→")
+        assert "Gr←" in players.screen

@@ -93,3 +93,22 @@ def test_the_overlay_is_transparent_and_takes_its_options(ford, serve, browse):
     expect(stream.locator("#order li")).to_have_count(10)
     expect(stream.locator("#log")).to_be_in_viewport(ratio=1)
     assert stream.faults == []
+
+
+def test_a_large_map_follows_the_action_and_a_phone_can_zoom(ford, serve, browse):
+    ford.run(
+        "map hex 30x20\nterrain water 9,1 9,20\nplace Anna 2,2\nplace Bodo 28,19\nplace Grak 3,2"
+    )
+    phone = browse(serve("--port", 0).address, 360, 740, has_touch=True)
+    phone.get_by_label("I play").select_option("Bodo")
+    phone.locator(".chart").scroll_into_view_if_needed()
+    acting = phone.locator("#map .acting")
+    expect(acting).to_be_in_viewport()
+    expect(phone.locator("#map .own")).not_to_be_in_viewport()
+    expect(phone.locator(".legend")).to_have_text("water")
+    assert (width := acting.bounding_box()["width"]) > 30
+    ford.run("next")
+    expect(phone.locator("#map .own.acting")).to_be_in_viewport()
+    phone.get_by_label("Zoom in").tap()
+    assert acting.bounding_box()["width"] > 1.2 * width
+    assert phone.faults == []

@@ -149,8 +149,16 @@ class ListPrompt(Prompt):
 
     hint = "hint.choice"
 
-    def __init__(self, title: str, items: Sequence[Item], marked: int = 0) -> None:
+    def __init__(
+        self,
+        title: str,
+        items: Sequence[Item],
+        marked: int = 0,
+        own: Callable[[str], Intent | None] | None = None,
+    ) -> None:
+        """`own` takes a word that is not on the list."""
         super().__init__(title)
+        self._own = own
         self._all, self.typed = items, ""
         self._keyed = any(item.key for item in items)
         self.items, self.marked = self._numbered(items), marked
@@ -181,14 +189,19 @@ class ListPrompt(Prompt):
         is_letter = is_text(key) and (key.isalpha() or (bool(self.typed) and key in " -_:"))
         if self._keyed or not (is_letter or (key.isdigit() and self._types_digits)):
             return False
-        if not self._fitting(self.typed + key):
-            raise Refusal("ui.nothing_fits", typed=self.typed + key)
         self._narrow(self.typed + key)
         return True
 
     def _narrow(self, typed: str) -> None:
         self.typed, self.marked = typed, 0
         self.items = self._numbered(self._fitting(typed) if typed else self._all)
+        if not self.items and self._own:
+            self.items = [Item(tr("ui.own_word", typed=typed), partial(self._own, typed))]
+        elif not self.items:
+            self.items = [Item(tr("ui.nothing_fits", typed=typed), self._refuse, dimmed=True)]
+
+    def _refuse(self) -> None:
+        raise Refusal("ui.nothing_fits", typed=self.typed)
 
     def bindings(self) -> list[Binding]:
         moving = arrows(tr("key.choose"), self._move, letters=False)

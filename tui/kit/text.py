@@ -30,6 +30,9 @@ PALETTE: dict[str, tuple[str | None, tuple[str, ...]]] = {
     "warn": ("yellow", ()),
     "bad": ("red", ()),
     "alarm": ("red", ("bold",)),
+    "wet": ("blue", ()),
+    "leafy": ("green", ("dim",)),
+    "stony": ("yellow", ("dim",)),
     "chosen": (None, ("reverse",)),
 }
 
@@ -46,7 +49,7 @@ _ASCII = str.maketrans(
         "⌫": "Bksp",
         "␣": "Space",
     }
-    | dict(zip("−–─│·×„“”▶»●◆█■↑↓✗¶", '---|.x""">>@&##^vx|', strict=True))
+    | dict(zip("−–─│·×„“”▶»«●◆█■↑↓✗¶", '---|.x""">><@&##^vx|', strict=True))
 )
 
 _ascii_only = False

@@ -1,12 +1,14 @@
 """The players' screen. It reads through the players' filter, and no key here changes anything."""
 
 from itertools import chain
+from typing import NamedTuple
 
+from encounters.core.map.board import Board, Cell
 from encounters.core.wording import tr
 from encounters.log import feed
 from encounters.log.players import Figure, Overview, as_seen, heading, player_entries
 from encounters.storage.home import Home
-from encounters.table.follower import Spectator
+from encounters.table.follower import Shown, Spectator
 from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import Frame, patch
@@ -22,17 +24,25 @@ from tui.kit.text import (
     short_name,
     spread,
 )
-from tui.views import board, log
+from tui.views import log
+from tui.views.board import Token, Viewport, draw, scale_for
 from tui.views.grid import SIGNS, harm_look
 
 _INDENT = " " * 6
+
+
+class _Area(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
 
 
 class WatchPage(Page):
     def __init__(self, host: Host, home: Home, name: str | None) -> None:
         super().__init__(host)
         self._spectator = Spectator(home, name)
-        self._viewport = board.Viewport()
+        self._viewport = Viewport()
         self._spectator.look()
 
     def active_bindings(self) -> list[Binding]:
@@ -52,45 +62,73 @@ class WatchPage(Page):
                 "main": patch(0, 0, width, height, [(), plain(f" {tr('watch.waiting')}", "faint")])
             }
         seen = shown.overview()
-        placed = seen.board if any(figure.position for figure in seen.figures) else None
-        map_width = min(board.full_width(placed), width // 2 + 2) if placed else 0
-        blocks = _blocks(seen, width - map_width)
-        top = min(height // 2, 1 + max(sum(map(len, blocks)), placed.height if placed else 0))
         stage = tr(
             "grid.ended" if seen.over else "grid.running" if seen.round else "grid.preparing",
             round=seen.round,
         )
-        banner = spread(
-            plain(f" {heading(shown.history.fight)}", "strong"), plain(f"{stage} "), width
-        )
+        name = plain(f" {heading(shown.history.fight)}", "strong")
+        tokens = _tokens(seen, facing=shown.system.has_facing)
+        field = seen.board if tokens else None
+        places = _places(seen, field, tokens, width, height)
+        order, log_area = places["side"], places["main"]
         entries = feed.backwards(as_seen(shown.history), player_entries, live=True)
-        room = height - top - 2
-        story = log.tail((log.entry_lines(entry, width) for entry in entries), room)
-        frame = {
-            "banner": patch(0, 0, width, 1, [banner]),
-            "side": patch(0, 1, width - map_width, top, _order(seen, blocks, top)),
-            "main": patch(
-                0,
-                top + 1,
-                width,
-                room + 1,
-                [rule(tr("watch.log"), width, f"q {tr('key.quit')}"), *story],
-            ),
+        lines = (log.entry_lines(entry, log_area.width) for entry in entries)
+        story = log.tail(lines, log_area.height - 1)
+        contents = {
+            "banner": [spread(name, plain(f"{stage} "), width)],
+            "side": _order(seen, _blocks(seen, order.width), order.height),
+            "main": [rule(tr("watch.log"), log_area.width, f"q {tr('key.quit')}"), *story],
         }
-        if placed:
-            tokens = {
-                f.position: board.Token(
-                    f.number, f.side, f.facing, f.standing, "chosen" if f.acting else ""
-                )
-                for f in sorted(seen.figures, key=lambda figure: figure.standing)
-                if f.position
+        if field:
+            contents["map"] = self._map(shown, seen, field, tokens, places["map"])
+        return {key: patch(*places[key], contents[key]) for key in contents}
+
+    def _map(
+        self, shown: Shown, seen: Overview, field: Board, tokens: dict[Cell, Token], area: _Area
+    ) -> list[Line]:
+        """It shows as many as it can, and above all whoever acts and the latest deed."""
+        scale = scale_for(field, tokens, area.width, area.height)
+        deeds = (e for e in feed.backwards(as_seen(shown.history), player_entries) if e.target)
+        named = next(((deed.actor, deed.target) for deed in deeds), ())
+        figures = sorted(seen.figures, key=lambda f: (f.acting, f.name in named, f.standing))
+        wanted = (figure.position for figure in figures)
+        sight = self._viewport.follow(field, scale, wanted, area.width, area.height)
+        return draw(field, tokens, scale, sight)
+
+
+def _tokens(seen: Overview, *, facing: bool) -> dict[Cell, Token]:
+    return {
+        f.position: Token(
+            f.mark, f.side, f.facing if facing else None, f.standing, "chosen" if f.acting else ""
+        )
+        for f in sorted(seen.figures, key=lambda figure: figure.standing)
+        if f.position
+    }
+
+
+def _places(
+    seen: Overview, field: Board | None, tokens: dict[Cell, Token], width: int, height: int
+) -> dict[str, _Area]:
+    """The map lies beside the order or, if that would leave someone out, across the top."""
+    places, room, tall, wide = {"banner": _Area(0, 0, width, 1)}, width // 2 + 2, 0, 0
+    if field:
+        scale = scale_for(field, tokens, room, height // 2)
+        columns = [cell[0] for cell in tokens]
+        tall, wide = scale.height(field), min(scale.width(field), room)
+        if scale.margin(field) + scale.across * (max(columns) - min(columns) + 1) > room:
+            top = min(height // 2 + 1, scale_for(field, tokens, width, height // 2).height(field))
+            left_part, rest = width // 2, height - top - 1
+            return places | {
+                "map": _Area(0, 1, width, top),
+                "side": _Area(0, top + 1, left_part, rest),
+                "main": _Area(left_part, top + 1, width - left_part, rest),
             }
-            focus = next((figure.position for figure in seen.figures if figure.acting), None)
-            sight = self._viewport.follow(placed, focus, map_width, top)
-            frame["map"] = patch(
-                width - map_width, 1, map_width, top, board.draw(placed, tokens, sight)
-            )
-        return frame
+    top = min(height // 2, max(1 + sum(map(len, _blocks(seen, width - wide))), tall))
+    return places | {
+        "map": _Area(width - wide, 1, wide, top),
+        "side": _Area(0, 1, width - wide, top),
+        "main": _Area(0, top + 1, width, height - top - 1),
+    }
 
 
 def _blocks(seen: Overview, width: int) -> list[list[Line]]:
@@ -115,8 +153,8 @@ def _order(seen: Overview, blocks: list[list[Line]], height: int) -> list[Line]:
 def _block(figure: Figure, room: int, width: int) -> list[Line]:
     look = "strong" if figure.acting else "" if figure.standing else "faint"
     spans = [
-        (f"{'▶' if figure.acting else ' '}{figure.number:>2} ", "title" if figure.acting else ""),
-        (f"{SIGNS[figure.side]} ", figure.side),
+        (f"{'▶' if figure.acting else ' '}", "title" if figure.acting else ""),
+        (f"{SIGNS[figure.side]}{figure.mark:<3} ", figure.side),
         (f"{left(short_name(figure.name, room), room)} ", look),
     ]
     for n, (track, now, most) in enumerate(figure.tracks):

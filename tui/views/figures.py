@@ -19,7 +19,7 @@ from tui.kit.text import Line, plain
 _VERBATIM = ("ward", "pays", "ammo", "with", "summons", "changes")
 # Fields that hold words of the rules, and the table of the wording that has those, if any.
 VOCABULARY = {"when": "moment", "affects": "affected", "manoeuvres": "", "grants": ""}
-VOCABULARY |= {"resist": "", "flees_at": ""}
+VOCABULARY |= {"resist": "", "flees_at": "", "area": "area"}
 VOCABULARY |= dict.fromkeys(("deals", "unless", "takes", "immune"), "kind")
 
 

@@ -27,7 +27,7 @@ from tui.views.rows import Band, arranged
 
 SIGNS = {"heroes": "●", "allies": "○", "foes": "◆", "others": "▲"}
 # Below this width, as beside a map, only the name, the points and the state are left.
-_ROOMY = 66
+ROOMY = 66
 
 
 class Marks(NamedTuple):
@@ -77,8 +77,9 @@ class Grid:
         self.lineup, self.width = lineup, width
         self._lines: dict[tuple[int, bool, bool], Line] = {}
         rows, tracks = lineup.rows, len(lineup.tracks)
-        self._roomy = width >= _ROOMY
+        self._roomy = width >= ROOMY
         self._handle = len(str(lineup.highest_handle))
+        self._mark = max((len(row.mark) for row in rows), default=0)
         longest = max((size(row.name) for row in rows), default=0)
         self._name = min(max(8, longest), 12 if not self._roomy else 16 if width < 100 else 24)
         self._bar = (8 if self._roomy else 5 if width >= 50 else 0) // tracks
@@ -115,7 +116,9 @@ class Grid:
         return " " if self._roomy else ""
 
     def _name_title(self) -> str:
-        return f"  {right('#', self._handle)}   {left(tr('grid.name'), self._name)}"
+        return (
+            f"  {right('#', self._handle)}   {' ' * self._mark}{left(tr('grid.name'), self._name)}"
+        )
 
     def _titles(self) -> str:
         text = self._name_title() + (" INI" if self._ini else "")
@@ -135,7 +138,7 @@ class Grid:
             names = ", ".join(f"{row.id} {row.name}" for row in band)
             return fit(plain(f"{lead}✗ {len(band)} {tr('grid.out')} {names}", "faint"), self.width)
         spans = [
-            (f"{lead}{SIGNS[first.side]} ", first.side),
+            (f"{lead}{SIGNS[first.side]} {' ' * self._mark}", first.side),
             (left(f"{len(band)}× {first.kind}", self._name), ""),
         ]
         for row in band:
@@ -162,7 +165,7 @@ class Grid:
         look = "chosen" if chosen else "strong" if row.acting else "" if row.standing else "faint"
         return [
             (f"{turn}{mark}{right(str(row.id), self._handle)} ", "title" if row.acting else ""),
-            (SIGNS[row.side] + " ", row.side),
+            (f"{SIGNS[row.side]}{row.mark:<{self._mark}} ", row.side),
             (left(short_name(row.name, self._name), self._name), look),
         ]
 

@@ -14,6 +14,7 @@ from encounters.core.play.history import History
 from encounters.core.system import System
 from encounters.core.wording import Msg, label, msg, say, title, tr
 from encounters.log import summary
+from encounters.log.marks import token_marks
 from tui.views.traits import reminders
 
 NOTED = "¶"
@@ -22,6 +23,8 @@ NOTED = "¶"
 class Row(Struct, frozen=True):
     id: int
     name: str
+    # What stands on its token, while there is a map.
+    mark: str
     side: Side
     # Whether the turn is theirs, and whether they have a share in it.
     acting: bool
@@ -73,13 +76,14 @@ def _lineup(
     *,
     final: bool,
 ) -> Lineup:
-    active = fight.active
+    active, marks = fight.active, token_marks(fight) if fight.board and not final else {}
 
     def row(who: Combatant) -> Row:
         words = tuple(state(system, fight, who))
         return Row(
             id=who.id,
             name=who.name,
+            mark=marks.get(who.id, ""),
             side=who.side,
             acting=who is active,
             in_turn=who.id in fight.turn,

@@ -33,7 +33,7 @@ def _deed(system: System, trait: Trait) -> str:
         lasting = tr("trait.rounds", count=trait.rounds) if trait.rounds else ""
         deeds.append(f"{effect_in_brief(system, trait.effect)} {lasting}".strip())
     is_steady = trait.when == "always" and trait.reaches == "self"
-    if not deeds and (is_steady or not trait.acts):
+    if not deeds and (is_steady or not trait.has_outcome):
         return ""
     text = " ".join(filter(None, (", ".join(deeds), _whom(trait))))
     if trait.when not in ("always", "turn"):

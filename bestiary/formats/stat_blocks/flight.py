@@ -9,7 +9,7 @@ from encounters.core.dice import round_half_up
 NEVER = re.compile(
     r"-$|\b(nie(mals)?|nicht|keine?|bis zum (Tod|Ende)|never|not|to the death)\b", re.I
 )
-SURRENDERS = re.compile(
+_SURRENDERS = re.compile(
     r"ergib|ergeben|gibt .{0,40}auf\b|geben .{0,40}auf\b|kapitul|surrender|gives? up", re.I
 )
 
@@ -62,6 +62,8 @@ def read_flight(body: str, lep: int, mine: Callable[[list[str]], str]) -> Flight
     for words, fraction in _FRACTIONS.items():
         worded = re.sub(rf"(?i)\b({words})\b", fraction, worded)
     worded = re.sub(r"\b([1-3])/([2-4])\b", _as_percent, worded)
+    # Such as "50 % des Rudels".
+    worded = re.sub(r"\d+ ?% (?:des|der|of the) (?!Le?P\b|Leben|life)\w+", "", worded)
     shares = re.findall(r"(?<!\d)(100|\d{1,2}) ?(?:%|Prozent|percent|/(?= ?\d+ ?%))", worded)
     points = re.findall(r"(?<![\d/])(\d{1,4}) ?Le?P\b|\bLe?P (\d{1,4})\b", worded)
     levels = ["".join(found).lower() for found in _PAIN.findall(body)]
@@ -82,6 +84,11 @@ def read_flight(body: str, lep: int, mine: Callable[[list[str]], str]) -> Flight
     if _FIRST_HARM.search(body) and lep > 1:
         return Flight(str(lep - 1), is_partial=True)
     return Flight("100%", is_partial=True) if _AT_ONCE.search(body) else None
+
+
+def surrenders(body: str) -> bool:
+    clauses = re.split(r"[,;.]| aber | but ", body)
+    return any(_SURRENDERS.search(each) and not NEVER.search(each) for each in clauses)
 
 
 def _as_percent(fraction: re.Match[str]) -> str:

@@ -32,7 +32,11 @@ _NO_RULE = re.compile(
     "|Sonderfertigkeiten|Special Abilities|Vorteile|Nachteile|Talente|Zauber:"
 )
 # The parts of a poison's own paragraph.
-_OF_POISON = re.compile("Stufe|Art|Widerstand|Wirkung|Beginn|Dauer|Level|Resist|Effect|Start|Durat")
+_OF_POISON = re.compile(
+    "Stufe|Art|Widerstand|Wirkung|Beginn|Dauer|Level|Resistance:|Effect|Start|Durat"
+)
+# Poison that comes with no wound.
+_BY_ITSELF = re.compile("spuck|wolke|atem|odem|hauch|resist|spit|cloud|breath", re.I)
 _AT_HIT = re.compile(r"\b(trifft|Treffer|(gelungene|erfolgreiche)\w* (Attacke|Angriff)|hits)\b")
 
 
@@ -49,7 +53,8 @@ class Nature:
         """Returns what is left for the notes."""
         text = _SIZE.sub(self._size, text)
         if kind := _TYPE.search(text):
-            named = (name for name in _TYPES if re.search(_TYPES[name], kind[1], re.I))
+            said = re.sub(r"(?i)\b(nicht|kein\w*|not|non)[ -]?\w+", "", kind[1])
+            named = (name for name in _TYPES if re.search(_TYPES[name], said, re.I))
             self._add([ready_trait("dsa", name) for name in named][:1])
         self._limit_attacks()
         rest, is_among_rules = [], False
@@ -86,6 +91,11 @@ class Nature:
         name, text = headed[1].strip(), headed[2]
         if found := traits.common(name, text, self.sheet) or traits.withstood(name):
             return self._add([replace(found[0], description=text)])
+        if _POISON.search(name) and re.search("immun", name, re.I):
+            spared = traits.withstood("Immunität gegen Gift")[0]
+            return self._add([replace(spared, name=dsa.named(name), description=text)])
+        if _POISON.search(name) and _BY_ITSELF.search(name):
+            return self._add([Trait(name=dsa.named(name), description=text)])
         if _POISON.search(name):
             poison = traits.poison(name, text, self._poisoned_weapon(text))
             if poison.acts:

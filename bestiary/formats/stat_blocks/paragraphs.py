@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from bestiary.formats import training
-from bestiary.formats.stat_blocks.flight import NEVER, SURRENDERS, read_flight
+from bestiary.formats.stat_blocks.flight import NEVER, read_flight, surrenders
 from bestiary.formats.stat_blocks.traits import traits_named, with_traits
 from encounters.core.wording import Msg, msg
 from encounters.systems.dsa.rules import Rules
@@ -127,7 +127,7 @@ class Paragraphs:
 
     def _flight(self, heading: str, body: str) -> None:
         flight = read_flight(body, self.sheet.lep or 0, self._mine)
-        self.sheet = replace(self.sheet, surrenders=bool(flight and SURRENDERS.search(body)))
+        self.sheet = replace(self.sheet, surrenders=bool(flight and surrenders(body)))
         if flight and flight.mark:
             self.sheet = replace(self.sheet, flees_at=flight.mark)
             if flight.is_partial:

@@ -13,13 +13,13 @@ class Bits:
         self._row, self._hexes = board.width + 1, board.shape == "hex"
         rows = [((1 << board.width) - 1) * self.bit((1, r)) for r in range(1, board.height + 1)]
         self._odd = sum(rows[::2])
-        self.open = sum(rows) & ~self.of(board.walls)
+        self.open = sum(rows) & ~self.of(board.solid)
 
     def bit(self, cell: Cell) -> int:
         return 1 << (cell[1] * self._row + cell[0])
 
     def of(self, cells: Iterable[Cell]) -> int:
-        return sum(map(self.bit, set(cells)))
+        return _as_bits(self._row, frozenset(cells))
 
     def cells(self, bits: int) -> Iterator[Cell]:
         while bits:
@@ -32,6 +32,16 @@ class Bits:
         odd = bits & self._odd
         across = bits | (odd >> 1 | (bits ^ odd) << 1 if self._hexes else beside)
         return beside | across << self._row | across >> self._row
+
+
+@lru_cache(maxsize=256)
+def _as_bits(row: int, cells: frozenset[Cell]) -> int:
+    """By way of bytes, since adding thousands of large integers is slow."""
+    places = [cell[1] * row + cell[0] for cell in cells]
+    data = bytearray(max(places, default=0) // 8 + 1)
+    for place in places:
+        data[place >> 3] |= 1 << (place & 7)
+    return int.from_bytes(data, "little")
 
 
 bits_of = lru_cache(maxsize=8)(Bits)

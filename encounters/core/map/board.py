@@ -2,16 +2,20 @@
 
 import math
 import re
-from functools import lru_cache
-from typing import Literal
+from collections.abc import Collection, Iterator
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from encounters.core.map import lines
+from encounters.core.map.terrain import Terrain
 from encounters.core.wording import Refusal
 
-# Column and row, counted from 1,1 at the top left.
-Cell = tuple[int, int]
-Shape = Literal["hex", "square"]
+Cell = lines.Cell
+Shape = lines.Shape
 
 # Degrees, clockwise from east.
 _HEADINGS = {
@@ -23,13 +27,47 @@ _ODD_ROW_STEPS = ((1, 0), (-1, 0), (0, 1), (-1, 1), (0, -1), (-1, -1))
 _EVEN_ROW_STEPS = ((1, 0), (-1, 0), (1, 1), (0, 1), (1, -1), (0, -1))
 
 
-class Board(Struct, frozen=True, cache_hash=True):
+class Board(Struct, frozen=True, cache_hash=True, dict=True):
     """Hexes lie in rows, and the even rows are set half a field to the right."""
 
     shape: Shape
     width: int
     height: int
     walls: frozenset[Cell] = frozenset()
+    # Each kind with its rule, so that a saved map and the players' views need no house rules.
+    areas: tuple[tuple[Terrain, frozenset[Cell]], ...] = ()
+
+    @cached_property
+    def terrain(self) -> dict[Cell, Terrain]:
+        return {cell: kind for kind, cells in self.areas for cell in cells}
+
+    @cached_property
+    def solid(self) -> frozenset[Cell]:
+        """Walls, and what counts as one."""
+        return self.walls.union(*(cells for kind, cells in self.areas if kind.solid))
+
+    @cached_property
+    def opaque(self) -> frozenset[Cell]:
+        return self.solid.union(*(cells for kind, cells in self.areas if kind.hides))
+
+    @cached_property
+    def unfit(self) -> frozenset[Cell]:
+        """Where the program puts nobody."""
+        bad = (cells for kind, cells in self.areas if kind.harm or isinstance(kind.step, str))
+        return self.solid.union(*bad)
+
+    def with_walls(self, cells: Collection[Cell]) -> Self:
+        bare = self.painted(cells, None)
+        return replace(bare, walls=bare.walls.union(cells))
+
+    def painted(self, cells: Collection[Cell], kind: Terrain | None) -> Self:
+        """With that terrain on those fields, or with open ground."""
+        new = frozenset(cells)
+        areas = {each: had if had.isdisjoint(new) else had - new for each, had in self.areas}
+        if kind:
+            areas[kind] = areas.get(kind, frozenset()) | new
+        filled = tuple((each, fields) for each, fields in areas.items() if fields)
+        return replace(self, walls=self.walls - new, areas=filled)
 
     @property
     def directions(self) -> tuple[str, ...]:
@@ -52,7 +90,25 @@ class Board(Struct, frozen=True, cache_hash=True):
     def reaches(self, one: Cell, other: Cell, fields: int) -> bool:
         """Whether `other` is that near, with no wall on the straight line between the two."""
         steps = self.distance(one, other)
-        return steps <= fields and (steps < 2 or not self.walls or _is_clear(self, one, other))
+        return steps <= fields and (steps < 2 or self._is_clear(one, other, self.solid))
+
+    def sees(self, one: Cell, other: Cell) -> bool:
+        return self._is_clear(one, other, self.opaque)
+
+    def _is_clear(self, one: Cell, other: Cell, obstacles: frozenset[Cell]) -> bool:
+        """A line along the edge of two fields is open if either of them is."""
+        return not (obstacles and any(map(obstacles.issuperset, self.between(one, other))))
+
+    def between(self, one: Cell, other: Cell) -> Iterator[tuple[Cell, ...]]:
+        """The fields of the straight line, without its ends, as `lines.steps_along` gives them."""
+        for cells in lines.steps_along(self.shape, one, other, self.distance(one, other) - 1):
+            yield tuple(filter(self.holds, cells)) if cells[1:] else cells
+
+    def beyond(self, one: Cell, other: Cell, count: int) -> list[Cell]:
+        """That many fields from `one` through `other` and on, as far as the map goes."""
+        steps = lines.steps_along(self.shape, one, other, count if one != other else 0)
+        fields = (next(filter(self.holds, cells), cells[0]) for cells in steps)
+        return list(takewhile(self.holds, fields))
 
     def centre(self, cell: Cell) -> tuple[float, float]:
         if self.shape == "square":
@@ -66,27 +122,22 @@ class Board(Struct, frozen=True, cache_hash=True):
 
     def angle(self, origin: Cell, facing: str, other: Cell) -> float:
         """How far `other` lies off the facing, from 0 to 180 degrees."""
+        return _apart(self._bearing(origin, other), _HEADINGS[self.shape][facing])
+
+    def angle_between(self, origin: Cell, one: Cell, other: Cell) -> float:
+        return _apart(self._bearing(origin, one), self._bearing(origin, other))
+
+    def _bearing(self, origin: Cell, other: Cell) -> float:
         (x, y), (to_x, to_y) = self.centre(origin), self.centre(other)
-        off = math.degrees(math.atan2(to_y - y, to_x - x)) - _HEADINGS[self.shape][facing]
-        # Rounded, so that a field exactly on a boundary is not moved across it by float noise.
-        return round(abs((off + 180) % 360 - 180), 6)
+        return math.degrees(math.atan2(to_y - y, to_x - x))
 
     def towards(self, origin: Cell, other: Cell) -> str:
         return min(self.directions, key=lambda facing: self.angle(origin, facing, other))
 
 
-@lru_cache(maxsize=16_384)
-def _is_clear(board: Board, one: Cell, other: Cell) -> bool:
-    steps = board.distance(one, other)
-    (x, y), (to_x, to_y) = board.centre(one), board.centre(other)
-    near = board.around(one, steps - 1)
-    for step in range(1, steps):
-        point = x + (to_x - x) * step / steps, y + (to_y - y) * step / steps
-        gaps = {cell: round(math.dist(point, board.centre(cell)), 6) for cell in near}
-        # A line along the edge of two fields is open if either of them is.
-        if all(cell in board.walls for cell in gaps if gaps[cell] == min(gaps.values())):
-            return False
-    return True
+def _apart(one: float, other: float) -> float:
+    # Rounded, so that a field exactly on a boundary is not moved across it by float noise.
+    return round(abs((one - other + 180) % 360 - 180), 6)
 
 
 @lru_cache(maxsize=4096)
@@ -103,7 +154,7 @@ def neighbours(board: Board, cell: Cell) -> tuple[Cell, ...]:
     hex_steps = _ODD_ROW_STEPS if row % 2 else _EVEN_ROW_STEPS
     steps = _SQUARE_STEPS if board.shape == "square" else hex_steps
     cells = ((column + across, row + down) for across, down in steps)
-    return tuple(near for near in cells if board.holds(near) and near not in board.walls)
+    return tuple(near for near in cells if board.holds(near) and near not in board.solid)
 
 
 def parse_cell(text: str) -> Cell:

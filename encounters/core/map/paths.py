@@ -6,7 +6,7 @@ A way that draws fewer blows is worth a detour, so a field can lie in several fr
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -20,6 +20,8 @@ _WAYS_KEPT = 6
 # The handles of those who get a blow at the mover.
 Strikers = frozenset[int]
 NOBODY: Strikers = frozenset()
+# What a step onto each of those fields costs, or None if there is none. The first entry counts.
+Costs = Iterable[tuple[int | None, frozenset[Cell]]]
 
 
 class Route(Struct, frozen=True):
@@ -46,7 +48,7 @@ class Routes:
         via: tuple[Cell, ...],
         most: float = math.inf,
         *,
-        costs: Mapping[Cell, int] = {},
+        costs: Costs = (),
         barred: Iterable[Cell] = (),
         dead_ends: Iterable[Cell] = (),
         threatened: Iterable[Cell] = (),
@@ -60,10 +62,13 @@ class Routes:
         self._board, self._via, self._strikers = board, via, strikers
         self._grid = grid = bits_of(board)
         self._threatened, self._dead_ends = grid.of(threatened), grid.of(dead_ends)
-        passable = grid.open & ~grid.of(barred)
-        self._by_cost = {1: passable & ~grid.of(costs)}
-        for cell, cost in costs.items():
-            self._by_cost[cost] = self._by_cost.get(cost, 0) | grid.bit(cell) & passable
+        self._by_cost, rest = defaultdict[int, int](int), grid.open & ~grid.of(barred)
+        for cost, cells in costs:
+            bits = grid.of(cells) & rest
+            rest &= ~bits
+            if cost:
+                self._by_cost[cost] |= bits
+        self._by_cost[1] |= rest
         self._fronts: list[_Front] = []
         self._seen: dict[Strikers, int] = {}
         # The fields with at least one way to them, at least two, and so on.

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import Generic
 
 from encounters.core.map.board import Board, Cell, cell_name, neighbours
-from encounters.core.map.paths import NOBODY, Routes, Strikers
+from encounters.core.map.paths import NOBODY, Route, Routes, Strikers
+from encounters.core.map.terrain import Terrain
 from encounters.core.mechanics.conditions import is_held_fast
+from encounters.core.mechanics.resistances import why_unharmed
 from encounters.core.model.sides import Side, camp
 from encounters.core.model.state import Combatant, F, Fight
+from encounters.core.model.vocabulary import word_in
 from encounters.core.play.scene import Scene
-from encounters.core.wording import Refusal, msg
+from encounters.core.wording import Refusal, Text, msg
 
 # How far a move may go when the GM overrides its limit.
 _FAR = 60
@@ -31,9 +34,22 @@ def position_of(who: Combatant) -> Cell:
     return who.position
 
 
+def terrain_name(kind: Terrain) -> Text:
+    return kind.name or word_in("terrain", kind.key)
+
+
+def harmful(board: Board, who: Combatant) -> frozenset[Cell]:
+    """The fields whose harm is something to that one."""
+    hot = [cells for kind, cells in board.areas if kind.harm and not why_unharmed(who, kind.deals)]
+    return hot[0].union(*hot[1:]) if hot[1:] else hot[0] if hot else frozenset()
+
+
 def check_free(fight: Fight[F], cell: Cell, who: Combatant) -> None:
     if cell in board_of(fight).walls:
         raise Refusal("error.wall", cell=cell_name(cell))
+    kind = board_of(fight).terrain.get(cell)
+    if kind and kind.cost(who.sheet.moves, 1) is None:
+        raise Refusal("error.no_footing", cell=cell_name(cell), terrain=terrain_name(kind))
     other = fight.occupants().get(cell)
     if other and other.id != who.id:
         raise Refusal("error.taken", cell=cell_name(cell), name=other.name)
@@ -57,7 +73,31 @@ class Movement(Generic[F]):
         self.occupants = fight.occupants()
         # A move out of turn starts afresh.
         self.walked = mover.trail[:-1] if mover.id in fight.turn else ()
-        self.steps = max(0, allowance - len(self.walked))
+        self._allowance = allowance
+        self.steps = max(
+            0, allowance - (self.cost((*self.walked, self.start)) if self.walked else 0)
+        )
+
+    def _step_cost(self, cell: Cell) -> int | None:
+        kind = self.board.terrain.get(cell)
+        return kind.cost(self.mover.sheet.moves, self._allowance) if kind else 1
+
+    def cost(self, path: Sequence[Cell]) -> int:
+        if not self.board.areas:
+            return len(path) - 1
+        return sum([self._step_cost(cell) or 1 for cell in path[1:]])
+
+    def affords(self, path: Sequence[Cell], steps: int | None = None) -> bool:
+        """A first step is always allowed, to one who can move at all."""
+        left = self.steps if steps is None else steps
+        return self.cost(path) <= left or (len(path) == 2 and not self.walked and left > 0)
+
+    def can_enter(self, cell: Cell) -> bool:
+        return self._step_cost(cell) is not None
+
+    @cached_property
+    def hazards(self) -> frozenset[Cell]:
+        return harmful(self.board, self.mover)
 
     def threats(self, *cells: Cell) -> Strikers:
         """The enemies whose reach covers any of these fields."""
@@ -74,29 +114,51 @@ class Movement(Generic[F]):
         """A move may lead past friends, but not through enemies."""
         return [cell for cell, other in self.occupants.items() if other.opposes(self.mover)]
 
-    def routes(self, via: tuple[Cell, ...] = (), steps: int | None = None) -> Routes:
+    def routes(
+        self, via: tuple[Cell, ...] = (), steps: int | None = None, *, wary: bool = False
+    ) -> Routes:
+        """One who is `wary` enters no field that would do them harm."""
         path = via or (self.start,)
-        left = (self.steps if steps is None else steps) - (len(path) - 1)
+        left = (self.steps if steps is None else steps) - self.cost(path)
         return Routes(
             self.board,
             path,
             left,
+            costs=self.costs(left if len(path) == 1 else 0, wary=wary),
             barred=self.barred(),
             threatened=self.threatened(),
             strikers=self.strikers,
         )
 
+    def costs(
+        self, first_step: int, *, wary: bool
+    ) -> tuple[tuple[int | None, frozenset[Cell]], ...]:
+        """`first_step` is the most that a step from the start can take."""
+        if not (areas := self.board.areas):
+            return ()
+        near = neighbours(self.board, self.start) if first_step > 0 and not self.walked else ()
+        dear = frozenset(cell for cell in near if (self._step_cost(cell) or 0) > first_step)
+        gait = self.mover.sheet.moves
+        usual = ((kind.cost(gait, self._allowance), cells) for kind, cells in areas)
+        return (None, self.hazards if wary else frozenset()), (first_step, dear), *usual
+
+    def route(self, via: tuple[Cell, ...], stop: Cell, steps: int | None = None) -> Route | None:
+        """Round what does harm, if there is such a way."""
+        safe = self.routes(via, steps, wary=True).route(stop) if self.hazards else None
+        return safe or self.routes(via, steps).route(stop)
+
     def follow(self, stops: Sequence[Cell], steps: int | None = None) -> tuple[Cell, ...]:
         """The way through those fields, if any. A step to a neighbour is taken as given."""
         path: tuple[Cell, ...] = (self.start,)
         for stop in stops:
-            if stop in neighbours(self.board, path[-1]) and stop not in self.barred():
+            is_near = stop in neighbours(self.board, path[-1]) and self.can_enter(stop)
+            if is_near and stop not in self.barred():
                 path = (*path, stop)
-            elif route := self.routes(path, steps).route(stop):
+            elif route := self.route(path, stop, steps):
                 path = route.path
             else:
                 return ()
-        return path if len(path) - 1 <= (self.steps if steps is None else steps) else ()
+        return path if self.affords(path, steps) else ()
 
     def plan(self, scene: Scene[F], stops: Sequence[Cell]) -> tuple[Cell, ...]:
         goal = stops[-1]
@@ -122,7 +184,7 @@ def free_near(fight: Fight[F], cell: Cell) -> Cell | None:
     """That field or, if it is taken, the nearest one that is not."""
     board, taken = board_of(fight), fight.occupants()
     rings = chain([cell], (near for radius in range(1, 9) for near in board.around(cell, radius)))
-    return next((near for near in rings if near not in taken and near not in board.walls), None)
+    return next((near for near in rings if near not in taken and near not in board.unfit), None)
 
 
 def find_room(scene: Scene[F], who: F) -> None:
@@ -145,7 +207,7 @@ def entrance(fight: Fight[F], side: Side) -> tuple[Cell, str]:
     cell = {"heroes": (1, row), "foes": (board.width, row), "others": (column, 1)}[camp(side)]
     facing, fray = board.towards(cell, board.middle), next(iter(fight.occupants()), None)
     if fray:
-        open_ground = Routes(board, (fray,))
+        open_ground = Routes(board, (fray,), costs=[(None, board.unfit - {fray})])
         while open_ground.cost(cell) is None:
             cell = min(board.around(cell, 1), key=partial(board.distance, fray))
     return cell, facing

@@ -40,7 +40,7 @@ def start(scene: Scene[F]) -> None:
         fired = tuple(
             t.name for t in who.sheet.traits if t.when == "falls" and who.status != "active"
         )
-        scene.change(who, last_round=0, delaying=False, fired=fired)
+        scene.change(who, last_round=0, delaying=False, fired=fired, stopped=())
     order = by_initiative(scene)
     scene.change_fight(phase="running", round=0, order=order)
     if not _someone_stands(scene.fight):
@@ -215,6 +215,8 @@ def _close_turn(scene: Scene[F], handle: int) -> None:
     who = scene[handle]
     if who.turned_from:
         who = scene.change(who, turned_from=None)
+    if who.stopped_in_turn:
+        who = scene.change(who, stopped_in_turn=())
     scene.system.turn_ends(scene, who)
     tick(scene, handle, at_end=True)
 
@@ -236,7 +238,7 @@ def delay(scene: Scene[F], after: int | None = None) -> None:
 
 
 def outlasts_fight(condition: Condition) -> bool:
-    is_tied = condition.source or condition.trait
+    is_tied = condition.source or condition.trait or condition.for_fight
     return not (condition.clock or is_tied) and condition.name != SURPRISED
 
 
@@ -265,6 +267,8 @@ def end(scene: Scene[F]) -> None:
             uses=(),
             fired=(),
             stopped=(),
+            stopped_in_turn=(),
             braved=(),
+            scorched=None,
         )
     scene.change_fight(phase="ended", turn=())

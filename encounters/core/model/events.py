@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 from encounters.core.map.board import Cell
+from encounters.core.map.terrain import Terrain
 from encounters.core.model.state import Combatant, F, Fight
 from encounters.core.wording import Msg, Text
 
@@ -47,6 +48,13 @@ class Noted(Fact, frozen=True):
 class Walled(Fact, frozen=True):
     cells: tuple[Cell, ...]
     solid: bool
+
+
+class Painted(Fact, frozen=True):
+    """Terrain, or with none, open ground."""
+
+    cells: tuple[Cell, ...]
+    terrain: Terrain | None = None
 
 
 class Rolled(Fact, frozen=True, kw_only=True):
@@ -120,7 +128,7 @@ class Told(Fact, frozen=True, kw_only=True):
         return self.public and not (self.subject and self.subject.hidden)
 
 
-Event = Joined | Left | Changed | Noted | Walled | Told
+Event = Joined | Left | Changed | Noted | Walled | Painted | Told
 
 
 class NextMoment(Generic[F]):
@@ -150,10 +158,13 @@ class NextMoment(Generic[F]):
                 order = tuple(other for other in fight.order if other != handle)
                 turn = tuple(other for other in fight.turn if other != handle)
                 self.fight = replace(fight, order=order, turn=turn)
-            case Walled(cells, solid) if fight.board:
-                walls = fight.board.walls
-                walls = walls.union(cells) if solid else walls.difference(cells)
+            case Walled(cells, True) if fight.board:
+                self.fight = replace(fight, board=fight.board.with_walls(cells))
+            case Walled(cells, False) if fight.board:
+                walls = fight.board.walls.difference(cells)
                 self.fight = replace(fight, board=replace(fight.board, walls=walls))
+            case Painted(cells, terrain) if fight.board:
+                self.fight = replace(fight, board=fight.board.painted(cells, terrain))
 
 
 def after(fight: Fight[F], events: Iterable[Event]) -> Fight[F]:

@@ -38,6 +38,7 @@ Kind = Annotated[str, Meta(extra={"form": "kind"})]
 Takes = Annotated[str, Meta(extra={"form": "takes"})]
 Moment = Annotated[str, Meta(extra={"form": "moment"})]
 Affected = Annotated[str, Meta(extra={"form": "affected"})]
+Area = Annotated[str, Meta(extra={"form": "area"})]
 # What `condition` takes after the name of whom.
 EffectText = Annotated[str, Meta(max_length=200)]
 # Initiative is written with its fixed part first, as in 12+1W6.
@@ -161,6 +162,8 @@ def _scalar(kind: inspect.Type, value: str | float) -> object:
             return str(taking) if taking else None
         case inspect.Metadata(extra={"form": "moment"}):
             return vocabulary.read_moment(text)
+        case inspect.Metadata(extra={"form": "area"}):
+            return vocabulary.read_area(text)
         case inspect.Metadata(extra={"form": "affected"}):
             return vocabulary.key_in("affected", text.strip())
         case inspect.Metadata(extra={"form": form}):

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
+from encounters.core.map.terrain import Gait
 from encounters.core.model.fields import (
     Affected,
     Count,
@@ -25,7 +26,7 @@ from encounters.core.model.fields import (
     fields,
     is_blank,
 )
-from encounters.core.spelling import find, fold, pick, unknown
+from encounters.core.spelling import as_word, find, fold, pick, unknown
 from encounters.core.wording import Refusal, label, title
 
 # The moments of a trait that have someone on the other side.
@@ -82,9 +83,20 @@ class Trait(Gear, frozen=True, kw_only=True):
         return self.affects or ("other" if self.when in BLOWS else "self")
 
     @property
+    def always_withstands(self) -> bool:
+        """Whether `takes` and `immune` are the bearer's own all along, whatever else it does."""
+        is_gained = self.when.startswith("below") and self.reaches == "self"
+        return self.when != "always" and not is_gained and bool(self.takes or self.immune)
+
+    @property
     def acts(self) -> bool:
         """Whether the rules do anything to anyone for it."""
         return bool(self.harm or self.heal or self.effect or self.takes or self.immune)
+
+    @property
+    def has_outcome(self) -> bool:
+        """Whether they do anything when its moment comes."""
+        return bool(self.harm or self.heal or self.effect) if self.always_withstands else self.acts
 
 
 class Variant(Gear, frozen=True, kw_only=True):
@@ -102,6 +114,7 @@ class Sheet(Record, frozen=True, kw_only=True):
     flees_at: Threshold | None = None
     # Whether it then gives up instead.
     surrenders: bool = False
+    moves: Gait | None = None
     counters: tuple[Reserve, ...] = ()
     traits: tuple[Trait, ...] = ()
 
@@ -248,7 +261,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
             if key not in self.keys:
                 name, _, typed = key.rpartition(".")
                 slot, piece = self.piece(sheet, self.as_carried(sheet, name, shelf))
-                known = pick(typed, ["name", *own_fields(slot.record)], "key")
+                known = _key_of(slot, typed)
                 sheet = slot.put(sheet, edit(piece, known, value, key), piece.name)
         return sheet
 
@@ -275,6 +288,14 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
                 piece = main or slot.blank(title(label(slot.kind)))
                 sheet = slot.put(sheet, edit(piece, name, values[key], key))
         return sheet
+
+
+def _key_of(slot: Slot, typed: str) -> str:
+    keys = ["name", *own_fields(slot.record)]
+    try:
+        return pick(typed, keys, "key")
+    except Refusal as refusal:
+        raise Refusal("error.among", why=refusal.reason, words=tuple(map(as_word, keys))) from None
 
 
 def _named(sheet: Sheet, slot: Slot, typed: str, shelf: Shelf, *, invent: bool) -> list[Gear]:

@@ -57,6 +57,12 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     trait: str = ""
     # The spell that its caster keeps up, and which casting of it.
     kept: tuple[str, int] | None = None
+    # Whether it ends with the fight although it has no duration.
+    for_fight: bool = False
+
+    @property
+    def is_aura(self) -> bool:
+        return bool(self.trait) and self.source is not None
 
     @property
     def is_innate(self) -> bool:
@@ -124,6 +130,8 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
     # Its traits that have had their one go, and those that harm has stopped until its next turn.
     fired: tuple[str, ...] = ()
     stopped: tuple[str, ...] = ()
+    # Those that were stopped when this turn began, and so do nothing for its attacks.
+    stopped_in_turn: tuple[str, ...] = ()
     # The auras that it has rolled against, and whether it was spared.
     braved: tuple[tuple[str, bool], ...] = ()
 
@@ -143,6 +151,8 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
     turned_from: str | None = None
     # The fields stood on since the turn began, the first included. Empty before any move.
     trail: tuple[Cell, ...] = ()
+    # The round, and whose turn it was, when the ground last did it harm.
+    scorched: tuple[int, int] | None = None
 
     @property
     def roller(self) -> Roller:

@@ -11,7 +11,7 @@ from encounters.core import limits
 from encounters.core.spelling import clean, fold
 from encounters.core.wording import Msg, Text, entry, listed_in
 
-MELEE, MISSILE, SPELL, MAGIC = "melee", "missile", "spell", "magic"
+MELEE, MISSILE, SPELL, MAGIC, AREA = "melee", "missile", "spell", "magic", "area"
 BELOW = "below"
 # Points, or a percentage of them.
 THRESHOLD = r"[0-9]{1,4}|(?:100|[0-9]{1,2})%"
@@ -46,6 +46,12 @@ def read_moment(typed: str) -> str | None:
     if key == BELOW:
         return f"{key}:{mark.strip()}" if re.fullmatch(THRESHOLD, mark.strip()) else None
     return None if colon else key
+
+
+def read_area(typed: str) -> str | None:
+    parts = re.fullmatch(r"(\D+?)[: ]*([0-9]{1,2})", typed.strip())
+    shape = parts and key_in("area", parts[1])
+    return f"{shape}:{int(parts[2])}" if parts and shape and int(parts[2]) <= limits.AREA else None
 
 
 def is_reached(mark: str, now: int, most: int) -> bool:

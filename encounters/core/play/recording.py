@@ -152,7 +152,7 @@ def _rolled(roll: Roll[V], answer: Answer, verdict: V) -> Rolled:
         is_veiled = (roll.against and not roll.against.known) or any(
             _gives_away(each, roll.terms) for each in (roll.who, roll.against)
         )
-        players_see = "faces" if is_veiled else "all"
+        players_see = "faces" if is_veiled or roll.veiled else "all"
     result = roll.judge.result(answer.faces) if answer.faces else None
     remark = label(answer.word) if answer.word else roll.judge.remark(verdict)
     if result is not None and roll.needed is not None:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from typing_extensions import TypeVar
 
 from encounters.core import limits
 from encounters.core.dice import Dice
+from encounters.core.map.terrain import Terrain, TerrainRule
 from encounters.core.model.events import (
     NextMoment,
     Term,
@@ -75,6 +77,14 @@ class Ruleset(Generic[F, R]):
     @abstractmethod
     def conditions(self) -> Mapping[str, Condition]:
         """The system's own conditions, with no duration yet."""
+
+    @abstractmethod
+    def terrain_rules(self) -> Mapping[str, TerrainRule]: ...
+
+    @cached_property
+    def terrains(self) -> dict[str, Terrain]:
+        rules = self.terrain_rules()
+        return {key: Terrain(key=key, **asdict(rules[key])) for key in rules}
 
     @abstractmethod
     def initiative(self, fighter: F) -> Dice: ...
@@ -174,6 +184,8 @@ class Scene(NextMoment[F], Generic[F, R]):
 
     # Whether what takes several turns is played out at once, as the odds want it.
     looks_ahead = False
+    # The one whom the odds are about, who need not share a blow with others.
+    focus = 0
 
     def __init__(
         self, system: Ruleset[F, R], fight: Fight[F], answerer: Answerer, *, force: bool = False

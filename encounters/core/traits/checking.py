@@ -33,7 +33,12 @@ def check_trait(
     known = [*system.conditions(), SURPRISED]
     if trait.effect:
         effect = read_effect(system, trait.effect)
-        is_bare_name = effect == read_effect(system, effect.condition.name) and not trait.rounds
+        if effect.until_start or effect.until_end:
+            raise Refusal("error.trait_until", trait=trait.name)
+        if effect.condition.hold and trait.when == "always":
+            raise Refusal("error.steady_hold", trait=trait.name)
+        bare = read_effect(system, effect.condition.name)
+        is_bare_name = effect.tied(level=0) == bare.tied(level=0) and not trait.rounds
         if is_bare_name and effect.condition.name not in (*known, HELD):
             names = tuple(map(label, known))
             raise Refusal("error.bare_effect", typed=effect.condition.name, words=names)

@@ -31,13 +31,15 @@ def _is_within(fight: Fight[F], bearer: Combatant, who: Combatant, fields: int |
     board, here, there = fight.board, bearer.position, who.position
     if not (board and here and there):
         return True
-    return board.reaches(here, there, board.distance(here, there) if fields is None else fields)
+    return (fields is None or board.distance(here, there) <= fields) and board.sees(here, there)
 
 
 @lru_cache(maxsize=1024)
 def effect_of(system: Ruleset[Any, Any], trait: Trait) -> Effect | None:
     """Without a name of its own it has the trait's, which players are not to learn."""
     is_steady = trait.when == "always"
+    if trait.always_withstands:
+        trait = replace(trait, takes=(), immune=())
     if not (trait.effect or trait.takes or trait.immune or (is_steady and trait.acts)):
         return None
     unnamed = Effect(Condition(trait.name, secret=True))
@@ -49,3 +51,9 @@ def effect_of(system: Ruleset[Any, Any], trait: Trait) -> Effect | None:
     if is_steady or not trait.harm:
         held = replace(held, deals=held.deals + trait.deals)
     return effect._replace(condition=held, rounds=trait.rounds or effect.rounds)
+
+
+def shows(system: Ruleset[Any, Any], trait: Trait) -> bool:
+    """Whether players would see it work, and so may see it resisted."""
+    effect = effect_of(system, trait)
+    return bool(trait.harm or trait.heal or (effect and not effect.condition.secret))

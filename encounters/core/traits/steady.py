@@ -10,16 +10,22 @@ from encounters.core.mechanics.resistances import is_immune
 from encounters.core.model.sheets import Trait
 from encounters.core.model.state import Condition, F
 from encounters.core.play.scene import Scene
-from encounters.core.traits.reach import effect_of, reached
+from encounters.core.traits.reach import effect_of, reached, shows
 
 
 def renew(scene: Scene[F]) -> None:
     """Their own come first, since those say what they are immune to."""
     for who in scene.fight.lineup:
+        is_hero = who.side == "heroes"
         innate = [
-            replace(held, secret=held.secret or who.side != "heroes")
+            replace(held, secret=held.secret or not is_hero)
             for trait, held in _steady(scene, who)
             if trait.reaches == "self"
+        ]
+        innate += [
+            Condition(t.name, takes=t.takes, immune=t.immune, trait=t.name, secret=not is_hero)
+            for t in who.sheet.traits
+            if t.always_withstands
         ]
         if innate != [held for held in who.conditions if held.is_innate]:
             scene.change(who, conditions=(*who.acquired, *innate))
@@ -39,7 +45,7 @@ def _auras(scene: Scene[F]) -> dict[int, dict[str, Condition]]:
     """For each, by the trait's name: two of one name count once."""
     found: dict[int, dict[str, Condition]] = defaultdict(dict)
     for bearer in scene.fight.lineup:
-        if not bearer.sheet.traits or bearer.arrives or not scene.system.can_act(bearer):
+        if not bearer.sheet.traits or bearer.arrives or not _can_radiate(scene, bearer):
             continue
         for trait, held in _steady(scene, bearer):
             for who in () if trait.reaches == "self" else reached(scene.fight, bearer, trait):
@@ -54,6 +60,12 @@ def _auras(scene: Scene[F]) -> dict[int, dict[str, Condition]]:
     return found
 
 
+def _can_radiate(scene: Scene[F], bearer: F) -> bool:
+    """No aura puts out another, or two would switch each other on and off."""
+    own = tuple(held for held in bearer.conditions if not held.is_aura)
+    return scene.system.can_act(replace(bearer, conditions=own))
+
+
 def _braves(scene: Scene[F], bearer: F, who: F, trait: Trait) -> bool:
     """It is rolled once a fight for each."""
     if not trait.resist:
@@ -62,13 +74,14 @@ def _braves(scene: Scene[F], bearer: F, who: F, trait: Trait) -> bool:
         scene.reckon(trait.name)
         spared = scene.system.resists(scene, bearer, who, trait)
         scene.change(who, braved=(*who.braved, (trait.name, spared)))
+        is_open = shows(scene.system, trait)
         key = "log.resists" if spared else "log.fails_to_resist"
-        scene.tell(key, None, scene[who.id], public=who.known or bearer.known)
+        scene.tell(key, None, scene[who.id], public=is_open and (who.known or bearer.known))
     return spared
 
 
 def _put_under(scene: Scene[F], who: F, auras: list[Condition]) -> None:
-    before = [held for held in who.conditions if held.trait and held.source]
+    before = [held for held in who.conditions if held.is_aura]
     if auras == before:
         return
     others = (held for held in who.conditions if held not in before)

@@ -7,23 +7,28 @@ from typing import Any
 from msgspec.structs import replace
 
 from encounters.core.actions import Action, may_use
+from encounters.core.areas import aimed_at, check_aim, inside
 from encounters.core.dice import round_half_up
 from encounters.core.holds import GRAPPLE
+from encounters.core.map.board import Cell
+from encounters.core.map.shapes import BURST
 from encounters.core.mechanics.conditions import with_level
 from encounters.core.mechanics.cooldowns import count_use
 from encounters.core.mechanics.counters import pay
 from encounters.core.mechanics.hands import bring_to_bear
+from encounters.core.mechanics.sight import beyond_reach, out_of_sight
 from encounters.core.mechanics.turns import SURPRISED
 from encounters.core.params import Flag, Number, Several, Someone, Toggles
 from encounters.core.questions import Option
-from encounters.core.targets import EXTRA, MOD, TARGET, WEAPON, check_target
+from encounters.core.targets import AIMED, EXTRA, MOD, TARGET, WEAPON, check_target
 from encounters.core.wording import Refusal, label, msg
 from encounters.systems.dsa import hampering, manoeuvres, values
+from encounters.systems.dsa.blast import blast
 from encounters.systems.dsa.blow import Blow, out_of_reach, pass_by, strike
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import Context, Fighter, Scene, Weapon
-from encounters.systems.dsa.shooting import RANGE, at_range, ready_to_shoot
-from encounters.systems.dsa.zones import ZONE, beyond_reach, zone_of
+from encounters.systems.dsa.shooting import COVER, RANGE, at_range, from_the_map, ready_to_shoot
+from encounters.systems.dsa.zones import ZONE, zone_of
 
 # The keys that switch the book's manoeuvres on inside an attack, and those left for the GM's own.
 _TOGGLE_KEYS = {"mighty": "m", "feint": "i", "precise": "p"}
@@ -33,7 +38,9 @@ _SPARE_KEYS = "gnosuvyz"
 def attack(
     scene: Scene,
     attacker: Fighter,
-    target: int | tuple[int, ...],
+    target: int | tuple[int, ...] = (),
+    aim: tuple[Cell, ...] = (),
+    cover: str = "",
     weapon: str = "",
     zone: str = "",
     range: str = "",
@@ -53,30 +60,51 @@ def attack(
     sweep: tuple[int, ...] = (0,)
     if more:
         blow, sweep = _modified(scene, attacker, held, blow, dict(more["with"]))
-    if len(targets) > len(sweep):
+    if cell := aimed_at(scene.fight, attacker, held.area, aim, targets):
+        check_aim(scene, attacker, held.name, held.area, cell)
+    elif len(targets) > len(sweep) and not held.area:
         raise Refusal("dsa.target_count", most=len(sweep))
-    for handle in targets:
-        check_target(scene, attacker, aimed := scene[handle])
-        if board and not held.ranged:
-            reach = values.reach(scene.rules, held)
-            if reason := beyond_reach(board, attacker, aimed, reach):
-                scene.forbid(reason)
+    for handle in () if cell else targets:
+        _check_within(scene, attacker, scene[handle], held)
     if held.ranged:
-        blow = at_range(scene, blow, held, range, scene.fight.distance(attacker, scene[targets[0]]))
+        there, here = cell or scene[targets[0]].position, attacker.position
+        fields = board.distance(here, there) if board and here and there else None
+        is_from_user = cell and held.area and not held.area.startswith(BURST)
+        blow = at_range(scene, blow, held, range, None if is_from_user else fields)
         if not ready_to_shoot(scene, attacker, held):
             return
     elif held.ammo:
         pay(scene, attacker, held.ammo, 1)
     count_use(scene, attacker, held)
+    if held.area:
+        marked = [scene[handle] for handle in targets]
+        caught = inside(scene.fight, attacker, held.area, cell) if cell else marked
+        blast(scene, attacker, caught, cell, blow, zone)
+        return
+    if held.ranged or cover:
+        terms = from_the_map(scene, attacker, scene[targets[0]], cover)
+        blow = replace(blow, to_hit=(*blow.to_hit, *terms[: 2 if held.ranged else 1]))
     _swing(scene, attacker.id, blow, zone, targets[0], sweep[0])
     for number, further in enumerate(targets[1:], 1):
         scene.then(_swing_on, attacker.id, blow, zone, further, sweep[number])
 
 
+def _check_within(scene: Scene, attacker: Fighter, target: Fighter, weapon: Weapon) -> None:
+    check_target(scene, attacker, target)
+    if not (board := scene.fight.board):
+        return
+    if weapon.ranged or weapon.area:
+        reason = out_of_sight(board, attacker, target)
+    else:
+        reason = beyond_reach(board, attacker, target, values.reach(scene.rules, weapon))
+    if reason:
+        scene.forbid(reason)
+
+
 def _swing(scene: Scene, striker: int, blow: Blow, zone: str, struck: int, sweep: int) -> None:
     attacker, target = scene[striker], scene[struck]
     zone = zone or zone_of(scene.rules, scene.fight.board, target, attacker)
-    to_hit = (*blow.to_hit, (label("sweep"), sweep)) if sweep else blow.to_hit
+    to_hit = (*blow.to_hit, (label("several_targets"), sweep)) if sweep else blow.to_hit
     strike(scene, attacker, target, replace(blow, zone=zone, to_hit=to_hit))
 
 
@@ -163,8 +191,8 @@ def passing(
     pass_by(scene, attacker, scene[target], zone, mod, undefended=undefended)
 
 
-_MODIFIERS = (WEAPON, ZONE, RANGE, Toggles("with", _toggles), EXTRA, MOD)
-ATTACK = Action("attack", attack, (TARGET, *_MODIFIERS), key="a", hotkey="a", cost=1, strikes=True)
+_MODIFIERS = (WEAPON, ZONE, RANGE, COVER, Toggles("with", _toggles), EXTRA, MOD)
+ATTACK = Action("attack", attack, (*AIMED, *_MODIFIERS), key="a", hotkey="a", cost=1, strikes=True)
 PASSING = Action(
     "passing", passing, (TARGET, ZONE, Flag("undefended", key="u"), MOD), key="p", strikes=True
 )

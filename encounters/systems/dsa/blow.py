@@ -12,8 +12,10 @@ from encounters.core.dice import W20, Faces
 from encounters.core.health import harm
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.missing_numbers import complete_gear
+from encounters.core.mechanics.sight import beyond_reach
 from encounters.core.mechanics.turns import SURPRISED
 from encounters.core.model.events import Term
+from encounters.core.model.vocabulary import MELEE
 from encounters.core.play.scene import Ruleset
 from encounters.core.questions import Judge, Roll, total
 from encounters.core.traits.moments import after_blow
@@ -25,7 +27,7 @@ from encounters.systems.dsa.defence import UNDEFENDED, Defence, defend
 from encounters.systems.dsa.quality import mark_used, wear
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LEP, Fighter, Scene, Weapon
-from encounters.systems.dsa.zones import beyond_reach, zone_damage, zone_of
+from encounters.systems.dsa.zones import zone_damage, zone_of
 
 _KINDS = {"passing": "passing", "counter": "counterattack"}
 
@@ -46,6 +48,8 @@ class Blow(Struct, frozen=True):
     # Whether a miss gives the target a Passierschlag.
     risky: bool = False
     harms: bool = True
+    # The weapon's dice, where several targets share them.
+    dice: tuple[Term, ...] = ()
     # What follows a hit, called with the handles of attacker and target.
     riders: tuple[Callable[[Scene, int, int, Weapon], None], ...] = ()
 
@@ -80,10 +84,26 @@ class AttackRoll(Judge[Outcome], frozen=True):
 
 def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
     """The attack roll, as in the original game, and the target's answer to it."""
+    weapon, outcome, confirmed = roll_attack(scene, attacker, target, blow)
+    if outcome >= Outcome.HIT:
+        meet(scene, attacker.id, target.id, blow, weapon, outcome, confirmed)
+        return
+    missed = f"dsa.{blow.kind}_misses"
+    scene.tell(missed, attacker, target, tone="miss", means=weapon.name, public=True)
+    if outcome is Outcome.FUMBLE and not confirmed:
+        fumble(scene, attacker, final=blow.kind != "counter" and not blow.risky)
+    if blow.risky:
+        _go_on(scene, blow, _opening, target.id, attacker.id)
+
+
+def roll_attack(
+    scene: Scene, attacker: Fighter, target: Fighter | None, blow: Blow
+) -> tuple[Weapon, Outcome, bool]:
+    """And whether a second roll confirms a 1, or makes up for a 20."""
     weapon = values.in_hand(attacker, blow.weapon)
     weapon = complete_gear(scene, attacker, "weapon", weapon, "at", "at_mod", "fk")
     attacker = mark_used(scene, attacker, weapon)
-    situation = blow.to_hit + sizes.to_hit(scene.rules, weapon, target)
+    situation = blow.to_hit + sizes.to_hit(scene.rules, weapon, target) if target else blow.to_hit
     terms = values.attack(scene.rules, attacker, weapon, situation)
     needed = total(terms)
     judge = AttackRoll(needed, extremes=blow.kind != "passing")
@@ -92,15 +112,18 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
     confirmed = outcome in (Outcome.CRITICAL, Outcome.FUMBLE) and bool(
         scene.roll(check("confirm", attacker, label("confirm"), ((terms[0][0], needed),)))
     )
-    if outcome < Outcome.HIT:
-        missed = f"dsa.{blow.kind}_misses"
-        scene.tell(missed, attacker, target, tone="miss", means=weapon.name, public=True)
-        if outcome is Outcome.FUMBLE and not confirmed:
-            _fumble(scene, attacker, final=blow.kind != "counter" and not blow.risky)
-        if blow.risky:
-            _go_on(scene, blow, _opening, target.id, attacker.id)
-        return
+    return weapon, outcome, confirmed
 
+
+def meet(
+    scene: Scene,
+    striker: int,
+    struck: int,
+    blow: Blow,
+    weapon: Weapon,
+    outcome: Outcome,
+    confirmed: bool,
+) -> None:
     # Positionierung: no defence against zone D, and half against C.
     # A 1 halves it too, but only once.
     defence = UNDEFENDED
@@ -108,8 +131,8 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
         divisor = scene.rules.zones.c_divisor if blow.zone == "C" else 1
         if outcome is Outcome.CRITICAL:
             divisor = max(divisor, scene.rules.original.critical_divisor)
-        defence = defend(scene, target, attacker, weapon, divisor, blow.feint)
-    _go_on(scene, blow, _land, attacker.id, target.id, blow, weapon, defence, confirmed)
+        defence = defend(scene, scene[struck], scene[striker], weapon, divisor, blow.feint)
+    _go_on(scene, blow, _land, striker, struck, blow, weapon, defence, confirmed)
 
 
 def _roll_name(blow: Blow, weapon: Weapon) -> Text:
@@ -157,11 +180,13 @@ def _land(
     if not defence.holds:
         now = scene[struck]
         wounded = now.lep < target.lep or now.below_zero > target.below_zero
-        after_blow(scene, attacker, target, weapon.name, melee=not weapon.ranged, wounded=wounded)
+        after_blow(
+            scene, attacker, target, weapon.name, melee=MELEE in weapon.kinds, wounded=wounded
+        )
 
     # The original game's optional rule for a 20 or a 1 on the defence.
     if defence.extreme and not defence.holds:
-        _fumble(scene, scene[struck], final=False)
+        fumble(scene, scene[struck], final=False)
     elif defence.extreme and blow.kind == "attack" and not weapon.ranged:
         _go_on(scene, blow, _opening, struck, striker)
 
@@ -182,7 +207,10 @@ def _wound(
     added = ((label("qs"), weapon.qs or 0), *early, *blow.damage, *modifiers(attacker, "tp"))
     # Odds are about the tank, to whom the damage of its own counterattack is all the same.
     is_idle = blow.kind == "counter" and not target.sheet.traits
-    tp = thrown(scene, attacker, weapon.tp, added, final=is_idle, target=target)
+    if blow.dice:
+        tp = blow.dice + added
+    else:
+        tp = thrown(scene, attacker, weapon.tp, added, final=is_idle, target=target)
     if critical:
         tp = (*tp, (label("critical"), total(tp) * (rules.original.critical_factor - 1)))
     scene.reckon(label("tp"), tp, of=attacker)
@@ -192,7 +220,7 @@ def _wound(
     hurt(scene, sentence, attacker, target, total(tp), kinds, late, final=final, means=means)
 
 
-def _fumble(scene: Scene, attacker: Fighter, *, final: bool) -> None:
+def fumble(scene: Scene, attacker: Fighter, *, final: bool) -> None:
     terms = thrown(scene, attacker, scene.rules.original.fumble_damage, final=final, binding=True)
     scene.reckon(label("damage"), terms, of=attacker)
     harm(scene, "dsa.fumbles", None, attacker, LEP, max(0, total(terms)))

@@ -6,18 +6,22 @@ from msgspec.structs import replace
 
 from encounters.core import limits
 from encounters.core.actions import Action
+from encounters.core.areas import Aim, aimed_at, check_aim, inside
 from encounters.core.dice import at_grade
 from encounters.core.effects import Effect, afflict, is_spared, read_effect, worth
 from encounters.core.health import amount
+from encounters.core.map.board import Cell
 from encounters.core.mechanics.cooldowns import check_ready
 from encounters.core.mechanics.counters import purse, shortfall
 from encounters.core.mechanics.missing_numbers import complete_gear
+from encounters.core.mechanics.sight import out_of_sight
 from encounters.core.model.state import Condition
 from encounters.core.params import Several
 from encounters.core.play.scene import Ruleset
 from encounters.core.questions import Roll, total
 from encounters.core.spells import (
     announce,
+    announce_at,
     mend,
     note_casting,
     only_summons,
@@ -43,26 +47,29 @@ def cast(
     target: tuple[int, ...] = (),
     mod: int | None = None,
     pay: int = 0,
+    aim: tuple[Cell, ...] = (),
 ) -> None:
     casting = caster.casting
-    if not (casting and spell_under_way(caster) and _continues(casting, spell, target)):
-        casting = _begin(scene, caster, paid_with(_chosen(caster, spell), pay), target, pay)
+    if not (casting and spell_under_way(caster) and _continues(casting, spell, target) and not aim):
+        casting = _begin(scene, caster, paid_with(_chosen(caster, spell), pay), target, pay, aim)
     chosen = spell_under_way(replace(scene[caster.id], casting=casting))
     assert chosen is not None
     casting = replace(
         casting, done=casting.done + 1, rests=False, mod=casting.mod if mod is None else mod
     )
     targets = [scene[handle] for handle in casting.targets if handle in scene.fight.combatants]
-    if not targets:
+    if casting.aim and chosen.area and caster.position:
+        targets = inside(scene.fight, caster, chosen.area, casting.aim)
+    if not (targets or casting.aim):
         break_off(scene, caster)
     elif casting.done < chosen.time and scene.fight.phase == "running" and not scene.looks_ahead:
         scene.change(caster, casting=casting)
         scene.reckon(
             msg("dsa.casting", spell=chosen.name, done=casting.done, time=chosen.time), of=caster
         )
-        announce(scene, "dsa.works_on", caster, targets, chosen.name)
+        announce(scene, "dsa.works_on", caster, [caster] if casting.aim else targets, chosen.name)
     else:
-        _finish(scene, scene.change(caster, casting=None), chosen, targets, casting.mod)
+        _finish(scene, scene.change(caster, casting=None), chosen, targets, casting)
 
 
 def _continues(casting: Casting, spell: str, targets: tuple[int, ...]) -> bool:
@@ -76,41 +83,58 @@ def _chosen(caster: Fighter, name: str) -> Spell:
 
 
 def _begin(
-    scene: Scene, caster: Fighter, spell: Spell, targets: tuple[int, ...], pay: int
+    scene: Scene,
+    caster: Fighter,
+    spell: Spell,
+    targets: tuple[int, ...],
+    pay: int,
+    aim: tuple[Cell, ...],
 ) -> Casting:
     check_ready(scene, caster, spell)
-    if spell.harm and not targets:
+    if cell := aimed_at(scene.fight, caster, spell.area, aim, targets):
+        check_aim(scene, caster, spell.name, spell.area, cell)
+    elif spell.harm and not targets:
         raise Refusal("dsa.spell_needs_target", spell=spell.name)
-    for handle in targets if spell.harm else ():
-        check_target(scene, scene.change(caster, from_afar=True), scene[handle])
+    for target in () if cell else (scene[handle] for handle in targets):
+        if spell.harm:
+            check_target(scene, scene.change(caster, from_afar=True), target)
+        if reason := out_of_sight(scene.fight.board, caster, target):
+            scene.forbid(reason)
     if caster.casting:
         break_off(scene, caster)
     spell = complete_gear(scene, caster, "spell", spell, "attributes", "cost")
     counter = purse(LAYOUT, caster, spell.pays)
     if spell.cost and (reason := shortfall(LAYOUT, scene[caster.id], counter, spell.price)):
         scene.forbid(reason)
-    return Casting(spell.name, targets or (caster.id,), 0, 0, pay=pay)
+    return Casting(spell.name, targets or (() if cell else (caster.id,)), 0, 0, pay=pay, aim=cell)
 
 
-def _finish(scene: Scene, caster: Fighter, spell: Spell, targets: list[Fighter], mod: int) -> None:
+def _finish(
+    scene: Scene, caster: Fighter, spell: Spell, targets: list[Fighter], casting: Casting
+) -> None:
     if (
         spell.cost
         and (reason := shortfall(LAYOUT, caster, purse(LAYOUT, caster, spell.pays), spell.price))
         and spell.time > 1
     ):
         scene.forbid(reason)
-    roll = _check(scene, caster, spell, targets, mod)
+    roll, aim = _check(scene, caster, spell, targets, casting.mod), casting.aim
+    if aim and spell.against != "none":
+        roll = replace(roll, veiled=True, open_name=spell.name)
     if is_hopeless(roll):
         scene.forbid(msg("dsa.hopeless", check=roll.name))
     grade = scene.roll(roll)
     note_casting(scene, caster, spell)
     charge(scene, caster, spell, whole=bool(grade) and not is_critical(grade))
-    if grade:
+    if aim:
+        announce_at(scene, "log.casts_at" if grade else "dsa.miscasts_at", caster, aim, spell.name)
+    elif grade:
         announce(scene, "log.casts", caster, targets, spell.name)
-        scene.then(_take_hold, caster.id, spell, tuple(each.id for each in targets), grade)
     else:
         helps = all(_helps(scene, spell, caster, each) for each in targets)
         announce(scene, "dsa.miscasts", caster, targets, spell.name, "miss", helps=helps)
+    if grade:
+        scene.then(_take_hold, caster.id, spell, tuple(each.id for each in targets), grade)
 
 
 def _helps(scene: Scene, spell: Spell, caster: Fighter, target: Fighter) -> bool:
@@ -157,6 +181,9 @@ def _take_hold(
     counts_rounds = lasts and (effect or spell.summons)
     rounds = max(1, amount(scene, caster, label("rounds"), lasts)) if counts_rounds else 0
     effect = effect and kept_by(caster, kept, effect._replace(rounds=rounds or effect.rounds))
+    if spell.area:
+        # Or else the dice would stand under a line that players may not see.
+        scene.append_workings()
     if spell.summons:
         summon(scene, caster, spell.summons, kept, rounds)
     for target in (scene[handle] for handle in targets):
@@ -219,7 +246,7 @@ def _is_fresh(context: Context) -> bool:
 
 
 def _is_aimed(context: Context) -> bool:
-    return _is_fresh(context) and not only_summons(context)
+    return _is_fresh(context) and not (only_summons(context) or "aim" in context.args)
 
 
 def casting_action(rules: Rules) -> Action:
@@ -234,7 +261,13 @@ def casting_action(rules: Rules) -> Action:
         )
 
     target = Several("target", positional=True, enemy=True, friend=_for_friends, asked=_is_aimed)
-    params = (spell_param(_is_fresh), pay_param(_is_fresh), target, MOD)
+    params = (
+        spell_param(_is_fresh),
+        pay_param(_is_fresh),
+        Aim("aim", of="spell", asked=_is_fresh),
+        target,
+        MOD,
+    )
     return Action(
         "cast",
         cast,

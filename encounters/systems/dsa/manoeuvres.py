@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from encounters.core.actions import Action
 from encounters.core.dice import parse_pool
 from encounters.core.effects import afflict_and_tell, read_effect, try_to_afflict
+from encounters.core.ground import push
 from encounters.core.holds import GRAPPLE
 from encounters.core.mechanics.conditions import lift
 from encounters.core.mechanics.hands import nothing_lost, pick_up
@@ -75,6 +76,7 @@ def has_outcome(manoeuvre: Manoeuvre) -> bool:
             manoeuvre.harm,
             manoeuvre.condition,
             manoeuvre.modifiers,
+            manoeuvre.push,
         )
     )
 
@@ -105,8 +107,8 @@ def perform(
         mark_used(scene, actor, values.in_hand(actor))
     resists = _resistances(scene, other, manoeuvre, zone)
     against = "_on" if aimed_at else ""
-    helps = not (manoeuvre.harm or manoeuvre.resist or actor.opposes(other))
-    report = partial(scene.tell, helps=helps, public=True, manoeuvre=name)
+    helps = not (manoeuvre.harm or manoeuvre.resist or manoeuvre.push or actor.opposes(other))
+    report = partial(scene.tell, helps=helps, public=True, manoeuvre=label(name))
     if not (grade := _worst(scene, checks)):
         report(f"dsa.fails{against}", actor, aimed_at, tone="miss")
         return
@@ -121,7 +123,9 @@ def perform(
             report("dsa.resisted", actor, aimed_at, tone="miss")
             return
     scene.hit(other)
-    report(f"dsa.succeeds{against}", actor, aimed_at, tone="hit")
+    # A granted one has the name of a trait, which is not for players.
+    key = "dsa.lands" if manoeuvre.granted and follows_hit else f"dsa.succeeds{against}"
+    report(key, actor, aimed_at, tone="hit")
     if manoeuvre.harm:
         # The blow that it follows has had the zone's damage.
         flank = () if follows_hit else zone_damage(scene.rules, zone)
@@ -131,6 +135,8 @@ def perform(
         hurt(scene, "dsa.attack_hits", actor, other, tp, kinds, late)
     if manoeuvre.condition or manoeuvre.modifiers:
         _afflict(scene, actor, other, manoeuvre.condition or name, manoeuvre)
+    if manoeuvre.push and aimed_at:
+        push(scene, actor, aimed_at, manoeuvre.push)
 
 
 def _resistances(scene: Scene, who: Fighter, manoeuvre: Manoeuvre, zone: str) -> list[Roll[int]]:
@@ -213,6 +219,7 @@ IMPROVISE = Action(
         Words("condition", suggest=lambda context: list(context.system.conditions()), asked=True),
         Values("modifiers", lambda _: get_args(Modifier), asked=_afflicts),
         Number("rounds", asked=_afflicts),
+        Number("push", most=9),
         Flag("keep", asked=True),
         ZONE,
         MOD,

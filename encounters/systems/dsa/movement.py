@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cached_property, partial
+from operator import itemgetter
 
 from encounters.core.actions import Action
+from encounters.core.ground import expose, first_harm
 from encounters.core.map.board import Cell, cell_name, sphere
 from encounters.core.map.paths import NOBODY, Strikers
 from encounters.core.mechanics.conditions import is_held_fast
@@ -64,7 +66,7 @@ class Advance(Movement[Fighter]):
             earlier = self.threats(*self.walked) - self.struck_by
             return (earlier | self.threats(*path[:-1])) - self.outran
         way = (*self.walked, *path)
-        if len(way) - 1 <= self.rules.free_in_soi or len(path) == 1:
+        if len(path) == 1 or self.cost(way) <= self.rules.free_in_soi:
             return NOBODY
         touched = self.threats(*way)
         if self.rules.soi_edge_only:
@@ -76,7 +78,8 @@ class Advance(Movement[Fighter]):
         way = (*self.walked, *path)
         in_reach = [n for n, cell in enumerate(way) if cell in self._spheres[enemy]]
         # As the first step that is not free begins, or as near to that as the reach allows.
-        unfree = len(self.walked) if self.sprint else max(len(self.walked), self.rules.free_in_soi)
+        free = sum(self.cost(way[: n + 1]) <= self.rules.free_in_soi for n in range(1, len(way)))
+        unfree = len(self.walked) if self.sprint else max(len(self.walked), free)
         left = [n for n in in_reach if n < len(way) - 1] if self.sprint else in_reach
         return next((n for n in left if n >= unfree), left[-1])
 
@@ -98,7 +101,7 @@ def go(scene: Scene, mover: Fighter, to: tuple[Cell, ...] = (), *, sprint: bool)
 
 
 def _go_past(scene: Scene, advance: Advance, path: Sequence[Cell]) -> None:
-    """Each Passierschlag falls on its field of the way, and may stop the mover there."""
+    """Each Passierschlag and the ground's harm fall on their field, and may stop the mover."""
     mover, strikers = advance.mover.id, advance.strikers(path)
     scene.change(
         advance.mover,
@@ -107,9 +110,14 @@ def _go_past(scene: Scene, advance: Advance, path: Sequence[Cell]) -> None:
         outran=tuple(sorted(advance.outran | strikers)) if advance.sprint else (),
     )
     moments = {each: advance.moment(each, path) for each in scene.fight.order if each in strikers}
-    for enemy in sorted(moments, key=moments.__getitem__):
-        here = position_of(advance.arrive(scene, path, moments[enemy]))
-        if scene.system.can_act(scene[enemy]):
+    stops: list[tuple[int, int | None]] = [(at, enemy) for enemy, at in moments.items()]
+    if hot := first_harm(scene, (*advance.walked, *path), len(advance.walked)):
+        stops.insert(0, (hot, None))
+    for at, enemy in sorted(stops, key=itemgetter(0)):
+        here = position_of(advance.arrive(scene, path, at))
+        if enemy is None:
+            expose(scene, scene[mover])
+        elif scene.system.can_act(scene[enemy]):
             pass_by(scene, scene[enemy], scene[mover], undefended=advance.sprint)
         now = scene[mover]
         if now.status != "active" or scene.system.hindrance(now, moving=True) or is_held_fast(now):

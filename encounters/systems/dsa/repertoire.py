@@ -36,9 +36,9 @@ class DsaRepertoire(Repertoire[Fighter]):
         armed = () if is_disarmed(fighter) else fighter.sheet.weapons
         # Named even if in hand now, since another target may have called for another by then.
         for weapon in (held, *(each for each in armed if each != held and not each.missing)):
-            plain = self._blow(weapon)
+            plain = self._blow(weapon).over(weapon.area)
             yield plain
-            for key, level in self._trained(fighter, weapon):
+            for key, level in () if weapon.area else self._trained(fighter, weapon):
                 args = {**plain.args, "with": ((key, level),)}
                 yield replace(
                     plain, name=f"{weapon.name} + {say(with_level(key, level))}", args=args
@@ -62,7 +62,7 @@ class DsaRepertoire(Repertoire[Fighter]):
                     time=spell.time,
                     heals=heals,
                     curse=curse,
-                )
+                ).over(spell.area)
 
     def _blow(self, weapon: Weapon) -> Ability:
         reach: int | None = values.reach(self._rules, weapon)

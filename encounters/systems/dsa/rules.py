@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from encounters.core.map.terrain import TerrainRule
 from encounters.core.model.fields import Count, DiceText, EffectText, Name, Positive, Shift, Word
 
 Modifier = Literal["at", "fk", "pa", "aw", "tp", "rs", "gs", "checks"]
@@ -43,6 +44,8 @@ class Manoeuvre(Struct, frozen=True, omit_defaults=True):
     sweep: tuple[Shift, ...] = ()
     # A condition on whoever uses it, until their next turn.
     on_self: Word = ""
+    # How many fields it drives the target back.
+    push: Fields = 0
     # Whether the weapon does its damage.
     harms: bool = True
     # Whether it is only for those whom a trait grants it.
@@ -95,6 +98,7 @@ class Zones(Struct, frozen=True):
 class Shooting(Struct, frozen=True):
     load_easier: Count
     load_adds_up: bool
+    into_melee: Shift
     schritt_per_field: Positive
     attack_dsa5: tuple[Shift, ...]
     damage_dsa5: tuple[Shift, ...]
@@ -164,6 +168,7 @@ class Rules(Struct, frozen=True, eq=False):
     shifts: dict[WeaponType, Shifts]
     zones: Zones
     shooting: Shooting
+    cover: dict[Literal["light", "half", "heavy"], Shift]
     quality: Quality
     original: Original
     hampering: Hampering
@@ -171,6 +176,7 @@ class Rules(Struct, frozen=True, eq=False):
     dying: Dying
     holding: Holding
     sizes: Sizes
+    terrain: dict[Name, TerrainRule]
     species: dict[Species, SpeciesRule]
     conditions: dict[Name, dict[Modifier, Shift]]
     # Apart from the GM's own, so that one of theirs with the same name takes nothing from it.

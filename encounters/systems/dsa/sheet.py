@@ -8,8 +8,10 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from encounters.core import params
+from encounters.core.map.board import Cell
 from encounters.core.model import sheets
 from encounters.core.model.fields import (
+    Area,
     Count,
     Damage,
     Graded,
@@ -21,7 +23,7 @@ from encounters.core.model.fields import (
 )
 from encounters.core.model.sheets import COUNTERS, TRAITS, Gear, Layout, Reserve, Slot
 from encounters.core.model.state import Combatant, Track
-from encounters.core.model.vocabulary import MELEE, MISSILE, Kinds
+from encounters.core.model.vocabulary import AREA, MELEE, MISSILE, Kinds
 from encounters.core.play import scene
 from encounters.core.spells import Magic
 from encounters.systems.dsa.rules import Rules, Species, WeaponType
@@ -68,6 +70,7 @@ class Weapon(Crafted, frozen=True, kw_only=True, dict=True):
     # The counter that each attack takes one from.
     ammo: Word = ""
     deals: tuple[Kind, ...] = ()
+    area: Area | None = None
     every: Count = 0
     per_turn: Count = 0
 
@@ -77,7 +80,7 @@ class Weapon(Crafted, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def kinds(self) -> Kinds:
-        return MISSILE if self.ranged else MELEE, *self.deals
+        return AREA if self.area else MISSILE if self.ranged else MELEE, *self.deals
 
 
 class Armour(Crafted, frozen=True, kw_only=True):
@@ -185,6 +188,8 @@ class Casting(Struct, frozen=True):
     # Whether the caster's turn has begun and has not yet gone on with it.
     rests: bool = False
     pay: int = 0
+    # For an area: whom it catches is settled with the last action.
+    aim: Cell | None = None
 
 
 class Fighter(Combatant, frozen=True, kw_only=True):

@@ -3,10 +3,12 @@
 from msgspec.structs import replace
 
 from encounters.core.actions import Action, spend, unaffordable
+from encounters.core.map.terrain import COVERS
 from encounters.core.mechanics.counters import shift_counter, shortfall
 from encounters.core.mechanics.hands import take_in_hand
 from encounters.core.mechanics.missing_numbers import complete_gear
-from encounters.core.params import Pick
+from encounters.core.mechanics.sight import cover_of
+from encounters.core.params import Pick, one_of
 from encounters.core.questions import Option, total
 from encounters.core.targets import WEAPON
 from encounters.core.wording import Msg, Refusal, label, msg
@@ -15,6 +17,7 @@ from encounters.systems.dsa.blow import Blow
 from encounters.systems.dsa.checks import Check, attempt, check, value_terms, with_means
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import LAYOUT, Context, Fighter, Scene, Weapon
+from encounters.systems.dsa.values import Terms
 
 _BANDS = {"5": ("near", "medium", "far"), "4.1": ("very_near", "near", "medium", "far", "extreme")}
 # In both editions the second band changes nothing.
@@ -115,6 +118,19 @@ def at_range(scene: Scene, blow: Blow, weapon: Weapon, named: str, fields: int |
     )
 
 
+def from_the_map(scene: Scene, archer: Fighter, target: Fighter, cover: str) -> Terms:
+    """Cover, unless the GM names it, and the care that a friend beside the target takes."""
+    fight, shooting = scene.fight, scene.rules.shooting
+    cover = cover or cover_of(fight, archer, target)
+    covered = next((by for kind, by in scene.rules.cover.items() if kind == cover), 0)
+    friends = (c for c in fight.lineup if not c.opposes(archer) and c.status == "active")
+    is_beset = target.position and any(
+        fight.distance(friend, target) == 1 and friend.id != archer.id and not friend.hidden
+        for friend in friends
+    )
+    return (label("cover"), covered), (label("into_melee"), shooting.into_melee if is_beset else 0)
+
+
 def _bands(context: Context) -> list[Option]:
     return [Option(band, label(band)) for band in _BANDS[context.system.rules.edition]]
 
@@ -131,3 +147,4 @@ def _usual_band(context: Context) -> str:
 
 RANGE = Pick("range", _bands, key="r", usual=_usual_band)
 LOAD = Action("load", load, (WEAPON,), key="l", blocked=_nothing_to_load)
+COVER = Pick("cover", one_of(*COVERS[1:], "none"), key="e")

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import Dice
+from encounters.core.map.terrain import TerrainRule
 from encounters.core.mechanics.conditions import lift, with_level
 from encounters.core.mechanics.hands import DISARMED
 from encounters.core.model.fields import is_blank, read
@@ -142,7 +143,11 @@ class Dsa(System[Fighter, Rules]):
     def second_try(self, scene: Scene, roll: Roll[V], first: Answer) -> Roll[V]:
         return schips.second_try(scene, roll, first)
 
+    def terrain_rules(self) -> Mapping[str, TerrainRule]:
+        return self.rules.terrain
+
     def check_rules(self) -> None:
+        super().check_rules()
         lengths = {"zones.hex_angles": 3, "zones.square_angles": 3, "shooting.attack_dsa41": 5}
         lengths |= {"shooting.attack_dsa5": 3, "shooting.damage_dsa5": 3, "hampering.burning": 3}
         lengths |= {"sizes.shots": 5}

@@ -7,7 +7,7 @@ from encounters.core.model.events import Term
 from encounters.core.model.state import Combatant
 from encounters.core.params import Pick
 from encounters.core.questions import Option
-from encounters.core.wording import Msg, msg
+from encounters.core.wording import msg
 from encounters.systems.dsa.rules import Rules
 
 ZONES = ("A", "B", "C", "D")
@@ -43,15 +43,3 @@ def zone_damage(rules: Rules, zone: str) -> tuple[Term, ...]:
         return ()
     points = rules.zones.c_damage if zone == "C" else rules.zones.d_damage
     return ((msg("dsa.zone", zone=zone), points),)
-
-
-def beyond_reach(
-    board: Board | None, attacker: Combatant, target: Combatant, reach: int
-) -> Msg | None:
-    """Why a melee blow cannot get there, if both are on a map."""
-    here, there = attacker.position, target.position
-    if not (board and here and there) or board.reaches(here, there, reach):
-        return None
-    if (fields := board.distance(here, there)) > reach:
-        return msg("dsa.out_of_reach", name=target.name, fields=fields, reach=reach)
-    return msg("dsa.behind_wall", name=target.name)

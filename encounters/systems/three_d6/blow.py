@@ -8,9 +8,11 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from encounters.core.dice import W6, Dice, Faces
 from encounters.core.effects import afflict, is_spared, read_effect
+from encounters.core.ground import push
 from encounters.core.health import amount, harm
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.counters import pay
@@ -35,7 +37,7 @@ from encounters.systems.three_d6.defence import (
 )
 from encounters.systems.three_d6.rules import Rules
 from encounters.systems.three_d6.sheet import LP, ZAEH, Fighter, Scene, Spell
-from encounters.systems.three_d6.situation import exposure
+from encounters.systems.three_d6.situation import exposure, from_the_map
 
 THREE_W6 = Dice(3, 6)
 
@@ -51,6 +53,11 @@ class Blow(Struct, frozen=True):
     damage: tuple[Term, ...]
     lethal: bool
     melee: bool = False
+    # On a map: how far it reaches in melee, where its ranges end, and whether cover counts.
+    fields: int = 1
+    ranges: tuple[int, ...] = ()
+    finds_cover: bool = False
+    push: int = 0
     # The weapon, for the headline. A spell has a headline of its own.
     means: str = ""
     # Further penalties if the target turns out to be sprinting.
@@ -125,13 +132,15 @@ class SharedRoll(Judge[tuple[Outcome, ...]], frozen=True):
 Thrown = dict[str, int]
 
 
-def attack_roll(rules: Rules, attacker: Fighter, target: Fighter, blow: Blow) -> Roll[Outcome]:
+def attack_roll(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> Roll[Outcome]:
     # 8.1.1, 8.5.2: the SG is the target's defence, and all that makes the attack harder.
-    sg = blow.penalties
+    rules, sg = scene.rules, blow.penalties
+    if target.position and (blow.ranges or blow.finds_cover):
+        sg += from_the_map(scene, attacker, target, blow.ranges, cover=blow.finds_cover)
     if not blow.helps(attacker, target):
         guard = () if blow.ignores_defence else defence(rules, target, blow.reach)
         running = blow.at_runner if target.has("sprinting") else ()
-        sg = guard + blow.penalties + exposure(target, melee=blow.melee) + running
+        sg = guard + sg + exposure(target, melee=blow.melee) + running
     # 8.1.1: it hits with 3W6 up to the attack value less the SG.
     terms = (*blow.value, *[(name, -points) for name, points in sg])
     needed = total(terms)
@@ -142,21 +151,28 @@ def attack_roll(rules: Rules, attacker: Fighter, target: Fighter, blow: Blow) ->
 def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None:
     if blow.ammo:
         pay(scene, attacker, blow.ammo, 1)
-    outcome = scene.roll(attack_roll(scene.rules, attacker, target, blow))
+    outcome = scene.roll(attack_roll(scene, attacker, target, blow))
     _land(scene, attacker, target, blow, outcome, {})
 
 
-def strike_all(scene: Scene, attacker: Fighter, targets: Sequence[Fighter], blow: Blow) -> None:
+def strike_all(
+    scene: Scene, attacker: Fighter, targets: Sequence[Fighter], blow: Blow, *, veiled: bool = False
+) -> None:
     """One roll, and one die of damage or healing, for all the targets."""
-    rolls = [attack_roll(scene.rules, attacker, target, blow) for target in targets]
+    rolls = [attack_roll(scene, attacker, target, blow) for target in targets]
+    if not rolls:
+        # Rolled all the same, or players would know that nobody lurks there.
+        idle = AttackRoll(total(blow.value), 0)
+        scene.roll(Roll("roll", attacker, blow.name, THREE_W6, idle, veiled=True))
+        scene.append_workings()
+        return
     needs = [total(roll.terms) for roll in rolls]
     easiest = rolls[needs.index(max(needs))]
     judge = SharedRoll(tuple([AttackRoll(needed, scene.rules.critical_up_to) for needed in needs]))
     # The number needed is shown only if it gives nobody's secret away.
     against = next((target for target in targets if not target.known), easiest.against)
-    outcomes = scene.roll(
-        Roll("roll", attacker, blow.name, THREE_W6, judge, easiest.terms, max(needs), against)
-    )
+    shared = Roll("roll", attacker, blow.name, THREE_W6, judge, easiest.terms, max(needs), against)
+    outcomes = scene.roll(replace(shared, veiled=veiled))
     scene.append_workings()
     thrown: Thrown = {}
     for target, roll, outcome in zip(targets, rolls, outcomes, strict=True):
@@ -189,7 +205,7 @@ def _land(
     is_open = bool(effect and not effect.condition.secret)
     if blow.spell and blow.spell.summons:
         summon(scene, attacker, blow.spell.summons, blow.kept, blow.rounds)
-    elif not (blow.harms or blow.heal or is_open):
+    elif not (blow.harms or blow.heal or is_open or blow.push):
         scene.tell("3w6.works", attacker, target, tone="hit", public=True, helps=kind)
     if effect and not is_spared(scene, target, effect):
         effect = as_it_lasts(
@@ -199,6 +215,10 @@ def _land(
         now = afflict(scene, target, tied)
         key = "3w6.spell_effect" if blow.spell else "3w6.effect"
         scene.tell(key, attacker, target, tone="hit", public=is_open, helps=kind, effect=now)
+    if blow.push:
+        if not (blow.harms or is_open):
+            scene.tell("3w6.drives_back", attacker, target, tone="hit", public=True)
+        push(scene, attacker, target, blow.push)
     if not blow.spell:
         wounded = scene[target.id].lp < target.lp or scene[target.id].zaeh < target.zaeh
         after_blow(scene, attacker, target, blow.means, melee=blow.melee, wounded=wounded)

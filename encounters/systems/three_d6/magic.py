@@ -3,16 +3,20 @@
 from typing import Any
 
 from encounters.core.actions import Action
+from encounters.core.areas import Aim, aimed_at, check_aim, in_focus, inside
 from encounters.core.dice import at_grade
 from encounters.core.effects import read_effect, worth
+from encounters.core.map.board import Cell
 from encounters.core.mechanics import counters
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.cooldowns import check_ready
+from encounters.core.mechanics.sight import out_of_sight
 from encounters.core.model.events import Term
 from encounters.core.params import Flag, Several
 from encounters.core.play.scene import Ruleset
 from encounters.core.spells import (
     announce,
+    announce_at,
     note_casting,
     only_summons,
     paid_with,
@@ -26,7 +30,13 @@ from encounters.systems.three_d6.blow import Blow, strike, strike_all
 from encounters.systems.three_d6.pools import draw_on
 from encounters.systems.three_d6.rules import Rules
 from encounters.systems.three_d6.sheet import LAYOUT, Context, Fighter, Scene, Spell
-from encounters.systems.three_d6.situation import PARAMS, Situation, check_ad_hoc, penalties
+from encounters.systems.three_d6.situation import (
+    PARAMS,
+    Situation,
+    board_that_counts,
+    check_ad_hoc,
+    penalties,
+)
 
 
 def cast(
@@ -37,10 +47,13 @@ def cast(
     internal: bool = False,
     once: bool = False,
     pay: int = 0,
+    aim: tuple[Cell, ...] = (),
     **announced: Any,
 ) -> None:
     chosen = paid_with(_chosen(caster, spell), pay)
-    if not (target or chosen.summons):
+    if cell := aimed_at(scene.fight, caster, chosen.area, aim, target):
+        check_aim(scene, caster, chosen.name, chosen.area, cell)
+    elif not (target or chosen.summons):
         raise Refusal("3w6.spell_needs_target", spell=chosen.name)
     target = target or (caster.id,)
     check_ready(scene, caster, chosen)
@@ -50,13 +63,21 @@ def cast(
         scene.forbid(msg("3w6.no_magic", name=caster.name))
     blow = _spell_blow(scene, caster, chosen, Situation(**announced), internal=internal)
     targets = [scene[handle] for handle in target]
-    for each in targets if chosen.wounds else ():
-        check_target(scene, caster, each)
+    for each in () if cell else targets:
+        if chosen.wounds:
+            check_target(scene, caster, each)
+        if reason := out_of_sight(board_that_counts(scene), caster, each):
+            scene.forbid(reason)
     if chosen.cost:
         counters.pay(scene, caster, counters.purse(LAYOUT, caster, chosen.pays), chosen.price)
     note_casting(scene, caster, chosen)
+    if cell and chosen.area:
+        announce_at(scene, "log.casts_at", caster, cell, chosen.name)
+        caught = in_focus(scene, inside(scene.fight, caster, chosen.area, cell))
+        strike_all(scene, scene[caster.id], caught, blow, veiled=True)
+        return
     announce(scene, "log.casts", caster, targets, chosen.name)
-    if once and len(targets) > 1:
+    if (once or chosen.area) and len(targets) > 1:
         strike_all(scene, scene[caster.id], targets, blow)
     else:
         for handle in target:
@@ -80,7 +101,7 @@ def _for_friends(context: Context) -> bool:
 
 
 def _is_aimed(context: Context) -> bool:
-    return not only_summons(context)
+    return not (only_summons(context) or "aim" in context.args)
 
 
 def _reach(scene: Scene, caster: int, target: int, blow: Blow) -> None:
@@ -146,6 +167,7 @@ CAST = Action(
     (
         spell_param(),
         pay_param(),
+        Aim("aim", of="spell"),
         Several("target", positional=True, enemy=True, friend=_for_friends, asked=_is_aimed),
         Flag("once", key="e", preset="yes"),
         Flag("internal", key="i"),

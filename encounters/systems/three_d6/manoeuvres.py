@@ -5,24 +5,29 @@ from functools import partial
 from typing import Any
 
 from encounters.core.actions import Action, spend
+from encounters.core.areas import aimed_at, check_aim, in_focus, inside
+from encounters.core.ground import expose, first_harm
 from encounters.core.holds import GRAPPLE
 from encounters.core.map.board import Cell, cell_name
 from encounters.core.mechanics.conditions import HELD, is_held_fast, lift, modifiers
 from encounters.core.mechanics.cooldowns import count_use
+from encounters.core.mechanics.counters import pay
 from encounters.core.mechanics.hands import DISARMED, UNARMED, bring_to_bear, nothing_lost, pick_up
 from encounters.core.mechanics.movement import Movement
+from encounters.core.mechanics.sight import beyond_reach, out_of_sight
 from encounters.core.model.state import Fight
 from encounters.core.params import Cells, Param, Pick, Several
 from encounters.core.play.scene import Ruleset
 from encounters.core.questions import Choice, Option, total
-from encounters.core.targets import TARGET, WEAPON, check_target
+from encounters.core.spells import announce_at
+from encounters.core.targets import AIMED, TARGET, WEAPON, check_target
 from encounters.core.wording import Msg, Refusal, label, msg
-from encounters.systems.three_d6.blow import Blow, strike
+from encounters.systems.three_d6.blow import Blow, strike, strike_all
 from encounters.systems.three_d6.defence import take_on
 from encounters.systems.three_d6.pools import draw_on
 from encounters.systems.three_d6.rules import Manoeuvre, Rules
 from encounters.systems.three_d6.sheet import Fighter, Scene
-from encounters.systems.three_d6.situation import PARAMS, Situation, check_ad_hoc
+from encounters.systems.three_d6.situation import PARAMS, Situation, board_that_counts, check_ad_hoc
 from encounters.systems.three_d6.weapons import in_hand, weapon_blow
 
 ATTACK = Manoeuvre(attack="physical")
@@ -43,21 +48,20 @@ def perform(
     target: int | tuple[int, ...] = (),
     to: tuple[Cell, ...] = (),
     weapon: str = "",
+    aim: tuple[Cell, ...] = (),
     **announced: Any,
 ) -> None:
     if to:
-        movement = movement_by(manoeuvre, scene.system, scene.fight, actor)
-        actor = movement.arrive(scene, movement.plan(scene, to))
-        scene.tell("log.moves", actor, public=True, cell=cell_name(to[-1]))
-        scene.system.follow_up(scene)
-        actor = scene[actor.id]
+        actor = _walk(scene, movement_by(manoeuvre, scene.system, scene.fight, actor), to)
+        if actor.status != "active":
+            return
     if manoeuvre.ends == DISARMED:
         actor = pick_up(scene, actor)
     elif manoeuvre.ends:
         actor = lift(scene, actor, lambda held: held.name == manoeuvre.ends)
     if manoeuvre.attack != "none":
         targets = (target,) if isinstance(target, int) else target
-        _attack(scene, actor, targets, weapon, key, manoeuvre, Situation(**announced))
+        _attack(scene, actor, targets, aim, weapon, key, manoeuvre, Situation(**announced))
     elif key in _HAS_SENTENCE:
         scene.tell(f"3w6.{key}", actor, public=True)
     elif manoeuvre is not MOVE:
@@ -66,33 +70,76 @@ def perform(
         take_on(scene, actor, manoeuvre.on_self)
 
 
+def _walk(scene: Scene, movement: Movement[Fighter], to: tuple[Cell, ...]) -> Fighter:
+    """Whoever falls to the ground's harm stops there."""
+    path, mover = movement.plan(scene, to), movement.mover
+    scene.tell("log.moves", mover, public=True, cell=cell_name(to[-1]))
+    if hot := first_harm(scene, (*movement.walked, *path), len(movement.walked)):
+        expose(scene, movement.arrive(scene, path, hot))
+    if scene[mover.id].status == mover.status:
+        movement.arrive(scene, path)
+    scene.system.follow_up(scene)
+    return scene[mover.id]
+
+
 def _attack(
     scene: Scene,
     attacker: Fighter,
     targets: tuple[int, ...],
+    aim: tuple[Cell, ...],
     weapon_name: str,
     key: str,
     manoeuvre: Manoeuvre,
     situation: Situation,
 ) -> None:
-    if len(targets) > manoeuvre.attacks:
-        raise Refusal("3w6.attack_count", most=manoeuvre.attacks)
     if key == GRAPPLE and not weapon_name and in_hand(attacker).ranged:
         weapon_name = UNARMED
     weapon = in_hand(attacker, weapon_name)
+    if len(targets) > manoeuvre.attacks and not weapon.area:
+        raise Refusal("3w6.attack_count", most=manoeuvre.attacks)
     attacker = bring_to_bear(scene, attacker, weapon, weapon_name, manoeuvre.attacks)
     count_use(scene, attacker, weapon, manoeuvre.attacks)
     if manoeuvre.attack not in ("physical", "ranged" if weapon.ranged else "melee"):
         scene.forbid(msg(f"3w6.needs_{manoeuvre.attack}", weapon=weapon.name))
     blow = weapon_blow(scene.rules, attacker, weapon, key, manoeuvre, situation)
-    for handle in dict.fromkeys(targets):
+    if cell := aimed_at(scene.fight, attacker, weapon.area, aim, targets):
+        check_aim(scene, attacker, weapon.name, weapon.area, cell)
+    for handle in () if cell else dict.fromkeys(targets):
         check_target(scene, attacker, scene[handle])
+        if attacker.position and (reason := _too_far(scene, attacker, scene[handle], blow)):
+            scene.forbid(reason)
+    check_ad_hoc(scene, situation)
+    draw_on(scene, attacker, "bk")
+    if weapon.area:
+        _fill(scene, attacker, targets, weapon.area, cell, blow)
+        return
     for handle in targets:
         scene.then(_strike, attacker.id, handle, scene[handle].status, blow)
     for _ in range(manoeuvre.attacks - len(targets)):
         scene.then(_strike_on, attacker.id, targets[-1], blow)
-    check_ad_hoc(scene, situation)
-    draw_on(scene, attacker, "bk")
+
+
+def _too_far(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> Msg | None:
+    board = board_that_counts(scene)
+    if blow.melee:
+        return beyond_reach(board, attacker, target, blow.fields)
+    return out_of_sight(board, attacker, target)
+
+
+def _fill(
+    scene: Scene,
+    attacker: Fighter,
+    marked: tuple[int, ...],
+    area: str,
+    aim: Cell | None,
+    blow: Blow,
+) -> None:
+    targets = inside(scene.fight, attacker, area, aim) if aim else [scene[h] for h in marked]
+    if blow.ammo:
+        pay(scene, attacker, blow.ammo, 1)
+    if aim:
+        announce_at(scene, "log.attacks_area", attacker, aim, blow.means)
+    strike_all(scene, scene[attacker.id], in_focus(scene, targets), blow, veiled=bool(aim))
 
 
 def _strike(scene: Scene, attacker: int, target: int, status: str, blow: Blow) -> None:
@@ -106,7 +153,8 @@ def _strike(scene: Scene, attacker: int, target: int, status: str, blow: Blow) -
 def _strike_on(scene: Scene, attacker: int, last: int, blow: Blow) -> None:
     """A further attack, whose target is chosen now that its time has come."""
     in_sight = (c for c in scene.fight.enemies(scene[attacker]) if c.id == last or not c.hidden)
-    standing = sorted(in_sight, key=lambda enemy: enemy.id != last)
+    in_reach = (c for c in in_sight if not _too_far(scene, scene[attacker], c, blow))
+    standing = sorted(in_reach, key=lambda enemy: enemy.id != last)
     if standing:
         options = tuple(Option(str(enemy.id), enemy.name) for enemy in standing)
         chosen = scene.choose(
@@ -162,8 +210,9 @@ def _action(key: str, manoeuvre: Manoeuvre, /, **look: Any) -> Action:
     strikes = manoeuvre.attack != "none"
     params: list[Param] = []
     if strikes:
+        one = AIMED if manoeuvre is ATTACK else [TARGET]
         params += [
-            _targets(manoeuvre.attacks) if manoeuvre.attacks > 1 else TARGET,
+            *([_targets(manoeuvre.attacks)] if manoeuvre.attacks > 1 else one),
             WEAPON,
             *PARAMS,
         ]

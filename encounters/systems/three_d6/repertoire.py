@@ -34,12 +34,14 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
         # Named even if in hand now, since another target may have called for another by then.
         for weapon in (held, *(each for each in armed if each != held)):
             args = {"weapon": weapon.name} if armed[1:] else {}
-            reach, melee = (None, False) if weapon.ranged else (1, True)
+            reach, melee = (None, False) if weapon.ranged else (weapon.reach, True)
             price = (weapon.ammo, 1) if weapon.ammo else None
             plain = Ability(
                 weapon.name, self._actions["attack"], args, reach, melee, price, means=weapon
             )
-            yield plain
+            yield plain.over(weapon.area)
+            if weapon.area:
+                continue
             for key, manoeuvre in self._system.rules.manoeuvres.items():
                 fits = manoeuvre.attack in ("physical", "ranged" if weapon.ranged else "melee")
                 if fits and key in self._actions and is_granted(fighter, key):
@@ -73,7 +75,7 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
                     targets=spell.max_targets or 1,
                     heals=bool(spell.heal),
                     curse=curse,
-                )
+                ).over(spell.area)
 
     def _curse(self, spell: Spell) -> Condition | None:
         effect = read_effect(self._system, at_grade(spell.effect, 1)) if spell.effect else None

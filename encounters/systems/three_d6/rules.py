@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from encounters.core.map.terrain import TerrainRule
 from encounters.core.model.fields import Count, EffectText, Name, Positive, Shift, Word
 
 Modifier = Literal[
@@ -31,6 +32,8 @@ class Manoeuvre(Struct, frozen=True):
     ends: Word = ""
     # How many times the sheet's movement it allows.
     moves: Annotated[int, Meta(ge=0, le=9)] = 0
+    # How many fields it drives the target back.
+    push: Annotated[int, Meta(ge=0, le=9)] = 0
     # Whether it is only for those whom a trait grants it.
     granted: bool = False
 
@@ -59,6 +62,11 @@ class Rules(Struct, frozen=True):
     odd_pool_point: Literal["attack", "defence"]
     default_movement: Count
     grapple_sg: Shift
+    # Whether reach, range, sight and cover are left to the GM.
+    map_is_picture: bool
+    # In fields, where near, medium and far end.
+    range_ends: tuple[Count, ...]
+    terrain: dict[Name, TerrainRule]
     cover: dict[Name, Count]
     range: dict[Name, Count]
     sight: dict[Name, Count]

@@ -7,6 +7,7 @@ from msgspec import Meta
 from encounters.core import params
 from encounters.core.model import sheets
 from encounters.core.model.fields import (
+    Area,
     Count,
     Graded,
     Initiative,
@@ -37,6 +38,10 @@ class Weapon(Gear, frozen=True, kw_only=True):
     # The counter that each attack takes one from.
     ammo: Word = ""
     deals: tuple[Kind, ...] = ()
+    # On a map, in fields: how far a blow goes, and where near, medium and far end for a shot.
+    reach: Annotated[int, Meta(ge=1, le=9)] = 1
+    ranges: tuple[Count, ...] = ()
+    area: Area | None = None
     every: Count = 0
     per_turn: Count = 0
 

@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
+from encounters.core.map.board import Board
 from encounters.core.mechanics.conditions import modified, modifiers
+from encounters.core.mechanics.sight import cover_of
 from encounters.core.model.events import Term
 from encounters.core.params import Flag, Number, Pick
 from encounters.core.questions import Option
@@ -13,13 +15,15 @@ from encounters.systems.three_d6.rules import Rules
 from encounters.systems.three_d6.sheet import Context, Fighter, Scene
 
 TABLES = {"cover": "c", "range": "r", "sight": "s", "moving": "v"}
+_BANDS = ("near", "medium", "far", "extreme")
 
 
 class Situation(Struct, frozen=True):
     """What the GM announces with an attack. A table's entry is a step's name or an SG."""
 
-    cover: str | int = 0
-    range: str | int = 0
+    # Left open, these two follow from the map.
+    cover: str | int | None = None
+    range: str | int | None = None
     sight: str | int = 0
     moving: str | int | None = None
     aimed: bool = False
@@ -55,7 +59,7 @@ def check_ad_hoc(scene: Scene, situation: Situation) -> None:
 def penalties(rules: Rules, attacker: Fighter, situation: Situation) -> list[Term]:
     terms = []
     for table in TABLES:
-        if step := getattr(situation, table):
+        if (step := getattr(situation, table)) not in (None, "none"):
             sg = step if isinstance(step, int) else getattr(rules, table)[step]
             terms += penalty(rules, attacker, table, sg)
     if situation.aimed:
@@ -68,6 +72,23 @@ def penalties(rules: Rules, attacker: Fighter, situation: Situation) -> list[Ter
     return terms
 
 
+def board_that_counts(scene: Scene) -> Board | None:
+    return None if scene.rules.map_is_picture else scene.fight.board
+
+
+def from_the_map(
+    scene: Scene, shooter: Fighter, target: Fighter, ranges: tuple[int, ...], *, cover: bool
+) -> tuple[Term, ...]:
+    """For a shot: the range if there are `ranges`, and the cover."""
+    rules, fields = scene.rules, scene.fight.distance(shooter, target)
+    if fields is None or rules.map_is_picture:
+        return ()
+    covered = rules.cover.get(cover_of(scene.fight, shooter, target), 0) if cover else 0
+    band = min(sum(fields > end for end in ranges), len(_BANDS) - 1)
+    far = rules.range[_BANDS[band]] if ranges else 0
+    return *penalty(rules, shooter, "cover", covered), *penalty(rules, shooter, "range", far)
+
+
 def exposure(target: Fighter, *, melee: bool) -> tuple[Term, ...]:
     """What the target's own conditions do to attacks on it."""
     return modifiers(target, "exposed") + (modifiers(target, "exposed_melee") if melee else ())
@@ -75,9 +96,17 @@ def exposure(target: Fighter, *, melee: bool) -> tuple[Term, ...]:
 
 def _step(table: str) -> Pick:
     def options(context: Context) -> list[Option]:
-        return [Option(name, label(name)) for name in getattr(context.system.rules, table)]
+        none = ["none"] if table == "cover" and is_on_map(context) else []
+        return [
+            Option(name, label(name)) for name in (*getattr(context.system.rules, table), *none)
+        ]
+
+    def is_on_map(context: Context) -> bool:
+        return bool(context.fight.board) and not context.system.rules.map_is_picture
 
     def usual(context: Context) -> str:
+        if is_on_map(context):
+            return ""
         return next(
             (name for name, sg in getattr(context.system.rules, table).items() if not sg), ""
         )

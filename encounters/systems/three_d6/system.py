@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from encounters.core.actions import Action
 from encounters.core.dice import Dice, parse_dice
 from encounters.core.effects import read_effect
+from encounters.core.map.terrain import TerrainRule
 from encounters.core.model.fields import is_blank
 from encounters.core.model.sheets import Gear, Shelf, Trait
 from encounters.core.model.state import Condition
@@ -66,7 +67,11 @@ class ThreeD6(System[Fighter, Rules]):
     def conditions(self) -> Mapping[str, Condition]:
         return {name: condition_named(self.rules, name) for name in self.rules.conditions}
 
+    def terrain_rules(self) -> Mapping[str, TerrainRule]:
+        return self.rules.terrain
+
     def check_rules(self) -> None:
+        super().check_rules()
         rules = self.rules
         for key, manoeuvre in rules.manoeuvres.items():
             for part in ("on_self", "on_target", "ends"):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from encounters.core.dice import round_half_up
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.hands import DISARMED, UNARMED, is_bare
-from encounters.core.model.vocabulary import MELEE, MISSILE
+from encounters.core.model.vocabulary import AREA, MELEE, MISSILE
 from encounters.core.wording import label, msg, title
 from encounters.systems.three_d6.blow import Blow
 from encounters.systems.three_d6.pools import shares
@@ -44,6 +44,7 @@ def weapon_blow(
         situation = replace(situation, aimed=False)
     uses_st = not weapon.ranged if weapon.uses_st is None else weapon.uses_st
     running = rules.moving["sprinting"] if weapon.ranged and situation.moving is None else 0
+    is_shot = weapon.ranged and not weapon.area
     return Blow(
         name=weapon.name if key == "attack" else msg("log.with", what=name, means=weapon.name),
         reach="physical",
@@ -80,10 +81,14 @@ def weapon_blow(
             *modifiers(attacker, "sb"),
         ),
         lethal=situation.kills(weapon.lethal),
-        melee=not weapon.ranged,
+        melee=not (weapon.ranged or weapon.area),
+        fields=weapon.reach,
+        ranges=(weapon.ranges or rules.range_ends) if is_shot and situation.range is None else (),
+        finds_cover=is_shot and situation.cover is None,
+        push=manoeuvre.push,
         at_runner=tuple(penalty(rules, attacker, "moving", running)),
         harms=manoeuvre.harms,
-        kinds=(MISSILE if weapon.ranged else MELEE, *weapon.deals),
+        kinds=(AREA if weapon.area else MISSILE if weapon.ranged else MELEE, *weapon.deals),
         effect=manoeuvre.on_target,
         ammo=weapon.ammo,
         means=weapon.name,

@@ -1,5 +1,7 @@
 // Keeps the page's parts as the server renders them, and finds the server again when it is lost.
 
+import "./map.js";
+
 const RETRY_MS = 1500;
 // Two heartbeats, and some slack.
 const SILENCE_MS = 25000;

@@ -23,6 +23,9 @@ function markHero() {
   for (const row of order.querySelectorAll("[data-hero]")) {
     if (row.classList.toggle("own", row.dataset.hero === hero)) own = row;
   }
+  for (const token of document.querySelectorAll("#map [data-hero]")) {
+    token.classList.toggle("own", token.dataset.hero === hero);
+  }
   picker.hidden = heroes.options.length < 2;
   heroes.value = own ? hero : "";
   const cue = ["acting", "next"].find((state) => own?.classList.contains(state)) ?? "";

@@ -66,3 +66,10 @@ def test_range_in_dsa_41(fight, band, shift):
 def test_beyond_the_last_band_there_is_no_shot(fight):
     with pytest.raises(Refusal, match="out of range"):
         fight.run("map hex 9x1\nplace Gero 1,1\nplace Rauk 8,1\nattack Rauk")
+
+
+def test_a_shot_into_a_melee_is_two_harder(table):
+    fight = table("dsa", "add Sylja ini=9\nadd Wulfhild ini=2\nadd Ork ini=1\nmap square 9x9")
+    fight.run("place Sylja 1,1\nplace Ork 6,1\nplace Wulfhild 9,9\nset Sylja loaded=yes\nstart")
+    clear = fight.needed("attack Ork")
+    assert fight.run("place Wulfhild 7,1").needed("attack Ork") == clear - 2

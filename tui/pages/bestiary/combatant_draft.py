@@ -9,7 +9,7 @@ from bestiary.entry import Entry, plain
 from encounters.commands import edits
 from encounters.commands.renaming import Renamings, following
 from encounters.commands.sources import Library
-from encounters.commands.values import absolute, check_signs
+from encounters.commands.values import absolute, check_signs, joined
 from encounters.core import limits
 from encounters.core.dice import parse_dice
 from encounters.core.mechanics.counters import counters
@@ -184,7 +184,7 @@ class CombatantDraft(Draft):
         if word := next((word for word in words if "=" not in word), None):
             raise Refusal("editing.no_pair", word=word)
         check_signs(system, words)
-        values = absolute(system, self.fighter(), pairs_of(words, keys))
+        values = absolute(system, self.fighter(), pairs_of(joined(words), keys))
         tracks = [key for track in system.tracks for key in (track.key, f"{track.key}_max")]
         on_sheet = {}
         for key, value in values.items():

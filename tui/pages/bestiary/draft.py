@@ -23,7 +23,7 @@ from tui.views.figures import VOCABULARY, effect_parts, spoken
 
 # Notes and descriptions are edited on one line, with this sign for a line break.
 _BREAK = "¶"
-_WORDS = ("graded", "prose", "kind", "takes", "moment", "affected")
+_WORDS = ("graded", "prose", "kind", "takes", "moment", "affected", "area")
 _DICE = ("dice", "damage", "initiative")
 
 

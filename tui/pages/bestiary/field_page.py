@@ -205,7 +205,7 @@ class FieldPage(Page):
             self._go(self._place)
 
         items = [Item(offer, partial(take, offer)) for offer in self._draft.offers(self._place)]
-        self.prompt = ListPrompt(title(label(self._place.key)), items)
+        self.prompt = ListPrompt(title(label(self._place.key)), items, own=take)
 
     def _ask_gear(self, typed: str = "") -> None:
         self.prompt = GearPrompt(self._draft, self._add, self._ask_kind)

@@ -31,6 +31,7 @@ def offers_for(system: System, sheet: Sheet | None, key: str) -> list[str]:
         "resist": system.resistible(),
         "grants": system.grantable,
         "cost": ["any"],
+        "area": [f"{shape}:{size}" for shape in listed_in("area") for size in range(1, 7)],
     }
     return [spoken(key, word) for word in words.get(key, ())]
 

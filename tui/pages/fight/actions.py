@@ -54,6 +54,10 @@ def _play_proposal(session: Session) -> Intent:
     )
 
 
+def _whole_map(session: Session) -> None:
+    session.whole_map = not session.whole_map
+
+
 def _night(dice: Roller | None, session: Session) -> Intent:
     """Where the rules have no dice for a night, it is a full rest."""
     command = Command("rest", {"night": ("yes",)} if session.system.night_dice() else {})
@@ -72,6 +76,7 @@ ACTIONS = {
     "command": ScreenAction("key.command", openers.command_line, offered=True),
     "details": ScreenAction("key.details", openers.details),
     "log": ScreenAction("key.log", openers.log),
+    "whole_map": ScreenAction("key.whole_map", _whole_map),
     "summary": ScreenAction("key.summary", openers.summary),
     "night": ScreenAction("key.night", partial(_night, "program")),
     "own_night": ScreenAction("key.own_night", partial(_night, None)),

@@ -23,6 +23,7 @@ def bindings(session: Session) -> list[Binding]:
     idle = () if "night" in offered else ("night", "own_night", "summary")
     absent = {
         *idle,
+        *(() if fight.board else ("whole_map",)),
         *(() if session.system.night_dice() else ("own_night",)),
         *(
             ("share", "simulate", "end", "start_rolled", "loot")
@@ -66,6 +67,10 @@ def _at_hand(session: Session) -> Iterator[str]:
         ):
             can = not action.obstacle(system, fight, actor) if actor else action.able(system, fight)
             yield from [action.verb] if can else []
+    if fight.board and fight.phase == "preparing":
+        yield "terrain"
+    if fight.board and fight.phase != "ended" and (fight.board.areas or session.whole_map):
+        yield "whole_map"
     if fight.phase == "ended" and spoils(system.layout, fight):
         yield "loot"
 

@@ -2,25 +2,28 @@
 
 from itertools import chain
 
-from encounters.core.map.board import Board
+from encounters.core.map.board import Board, cell_name
 from encounters.core.mechanics import turns
-from encounters.core.model.state import Fight
+from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
 from encounters.log.entries import gm_entries
 from tui.kit.panel import PANEL_HEIGHT, Frame, Patch, patch
 from tui.kit.text import Line, abridged, plain, rule
 from tui.pages.fight.log_text import LogText
-from tui.pages.fight.prompts.cell import CellPrompt
+from tui.pages.fight.map_view import MapView, tokens_of
+from tui.pages.fight.prompts.pointing import MapPrompt
 from tui.pages.fight.view import FightView
-from tui.views import board
-from tui.views.grid import GridView, Marks, banner, brief, grid_for
+from tui.views.board import explained, legend, scale_for
+from tui.views.grid import ROOMY, GridView, Marks, banner, brief, grid_for
 from tui.views.lineup import NOTED, Lineup, lineup_of, scores_of, state
 from tui.views.log import latest_lines
 from tui.views.party import party_lines
 from tui.views.traits import reminders
 
 _LEAST_LOG = 7
+# What the log keeps before the map's fields grow.
+_AMPLE_LOG = 12
 # Its rule and two lines, which even the menu and the heroes' summary leave it.
 _GLIMPSE = 3
 _LEAST_GRID = 38
@@ -35,21 +38,27 @@ class Drawing:
         # With what it was made of. Most keys change no fight.
         self._lineup: tuple[Fight, System, Lineup] | None = None
         self._grid_width = 0
-        self._viewport = board.Viewport()
+        self._map = MapView()
 
     def frame(self, view: FightView, width: int, height: int) -> Frame:
         fight, log = view.fight, self._log
         field = fight.board if fight.phase != "ended" else None
         body = height - 1 - PANEL_HEIGHT
+        if field and view.whole_map and not (view.prompt and view.prompt.overlay(width, _GLIMPSE)):
+            return self._whole_map(view, field, width, body)
+        tokens = tokens_of(view) if field else {}
+        scale = field and scale_for(field, tokens, width - ROOMY - 1, body - _AMPLE_LOG)
         side = _DETAILS_WIDTH if width >= _DETAILS_FROM else 0
         log.width = width - side
         menu = view.prompt and view.prompt.menu(log.width, 1 + body, body - _GLIMPSE - 3)
         summary = _summary(view, log.width, body - _GLIMPSE - 6)
-        wanted = 1 + max(len(fight.order), field.height if field else 1)
+        wanted = 1 + max(len(fight.order), scale.height(field) - 1 if field and scale else 1)
         upper = min(body - max(_LEAST_LOG, _GLIMPSE + len(summary)), wanted)
-        if log.large and not isinstance(view.prompt, CellPrompt):
+        if log.large and not isinstance(view.prompt, MapPrompt):
             upper = min(upper, 3)
-        map_width = min(board.full_width(field), width - _LEAST_GRID) if field and upper > 3 else 0
+        map_width = (
+            min(scale.width(field), width - _LEAST_GRID) if field and scale and upper > 3 else 0
+        )
         grid_width, lower = width - map_width, body - upper
         log.height = lower - len(summary)
         self._grid_width = grid_width
@@ -67,12 +76,27 @@ class Drawing:
             frame["main"] = patch(0, 1 + body - len(summary), log.width, len(summary), summary)
         if menu:
             frame["menu"] = menu
-        if field and map_width:
-            frame["map"] = patch(
-                grid_width, 1, map_width, upper, self._map(view, field, map_width, upper)
-            )
+        if field and scale and map_width:
+            lines = self._map.lines(view, field, tokens, scale, (map_width, upper))
+            frame["map"] = patch(grid_width, 1, map_width, upper, lines)
         if side:
             frame["side"] = patch(log.width, 1 + upper, side, lower, _details(view, side, lower))
+        return frame
+
+    def _whole_map(self, view: FightView, field: Board, width: int, body: int) -> Frame:
+        """With its legend, and with the log in whatever room is left."""
+        key, tokens = legend(field, width)[:_GLIMPSE], tokens_of(view)
+        scale = scale_for(field, tokens, width, body - len(key))
+        lines = self._map.lines(view, field, tokens, scale, (width, body - len(key))) + key
+        self._grid_width = _LEAST_GRID
+        self._log.width, self._log.height = width, body - len(lines)
+        heading = banner(view.name, view.system, view.history.fight, width)
+        frame: Frame = {"banner": patch(0, 0, width, 1, [heading])}
+        if self._log.height >= _GLIMPSE:
+            frame |= self._lower(view, 1 + len(lines), 1 + len(lines), self._log.height)
+        frame["map"] = patch(0, 1, width, len(lines) if "log" in frame else body, lines)
+        if menu := view.prompt and view.prompt.menu(width, 1 + body, body - _GLIMPSE - 3):
+            frame["menu"] = menu
         return frame
 
     def _lower(self, view: FightView, y: int, top: int, room: int) -> Frame:
@@ -99,6 +123,7 @@ class Drawing:
         )
         parts = [
             *([weapon.name] if weapon else []),
+            *_footing(view.fight, who),
             *(word for word in state(system, view.fight, who) if word != NOTED),
             *(() if grid_for(self._rows(view), self._grid_width).is_whole else cells),
         ]
@@ -112,24 +137,12 @@ class Drawing:
             known = self._lineup = fight, system, rows
         return known[2]
 
-    def _map(self, view: FightView, field: Board, width: int, height: int) -> list[Line]:
-        picking = view.prompt if isinstance(view.prompt, CellPrompt) else None
-        looks = {view.selection.handle or 0: "chosen"}
-        if picking:
-            looks = dict.fromkeys(picking.strikers, "alarm")
-        tokens = {
-            who.position: board.Token(
-                who.id, who.side, who.facing, view.system.can_act(who), looks.get(who.id, "")
-            )
-            for who in sorted(view.fight.lineup, key=lambda who: who.status == "active")
-            if who.position and who.status != "fled"
-        }
-        if picking:
-            sight = self._viewport.follow(field, picking.cell, width, height)
-            return board.draw(field, tokens, sight, picking.ground, picking.cell)
-        for who in (view.actor, view.selection.on(view.fight)):
-            sight = self._viewport.follow(field, who.position if who else None, width, height)
-        return board.draw(field, tokens, sight)
+
+def _footing(fight: Fight, who: Combatant) -> list[str]:
+    """Its token covers the terrain."""
+    if fight.board and who.position and (kind := fight.board.terrain.get(who.position)):
+        return [tr("fight.stands_in", cell=cell_name(who.position), ground=explained(kind))]
+    return []
 
 
 def _marks(view: FightView) -> Marks:

@@ -2,8 +2,9 @@
 
 from itertools import chain, repeat
 
-from encounters.commands.language import Command, Language, as_word, usage
+from encounters.commands.language import Command, Language, usage
 from encounters.core.model.state import Combatant
+from encounters.core.spelling import as_word
 from encounters.core.wording import Refusal, title, tr
 from tui.kit.prompts import Prompt
 from tui.kit.text import Line, left, plain, wrap

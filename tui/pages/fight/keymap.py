@@ -13,6 +13,7 @@ KEYS = {
     "command": ":",
     "details": "i",
     "log": "l",
+    "whole_map": "#",
     "summary": "enter",
     "night": "R",
     "own_night": "N",

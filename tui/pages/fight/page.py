@@ -55,8 +55,8 @@ class FightPage(Page):
     def bindings(self) -> list[Binding]:
         session = self.session
         basis = session.encounter.history, session.fight, session.system, session.selection.stand_in
-        if self._keys is None or self._keys[0] != basis:
-            self._keys = basis, bindings(session)
+        if self._keys is None or self._keys[0] != (basis, session.whole_map):
+            self._keys = (basis, session.whole_map), bindings(session)
         return list(self._keys[1])
 
     def press(self, key: str) -> bool:
@@ -133,6 +133,10 @@ class FightPage(Page):
             self.apply(edit_in_form(self.session, who))
         elif action.needs_map and self.session.fight.board is None:
             raise Refusal("fight.no_map")
+        elif action.verb == "terrain":
+            from tui.pages.fight.prompts.brush import BrushPrompt
+
+            self.prompt = BrushPrompt(self.session)
         else:
             self._proceed(Composition(self.session.command_for(action), guided=True, dice=dice))
 

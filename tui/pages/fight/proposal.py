@@ -4,9 +4,9 @@ import shlex
 
 from msgspec.structs import astuple
 
-from encounters.commands.language import as_word
 from encounters.core.map.board import cell_name
 from encounters.core.model.state import Combatant
+from encounters.core.spelling import as_word
 from encounters.core.wording import label, say, tr
 from encounters.tactics.proposals import AUTO, Proposal, propose
 from tui.kit.text import Line, fit, size

@@ -1,5 +1,6 @@
 """Which prompt asks for what an action needs next."""
 
+from encounters.core.areas import Aim
 from encounters.core.params import Cells, Flag, Param, Pick, Someone, Values, Words
 from encounters.core.questions import Blank, Choice, Roll
 from encounters.table.composition import Override, Request
@@ -8,6 +9,7 @@ from encounters.table.rehearsal import Pending
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent
 from tui.pages.fight.intents import Ask, Proceed
+from tui.pages.fight.prompts.aim import AimPrompt
 from tui.pages.fight.prompts.blank import BlankPrompt
 from tui.pages.fight.prompts.cell import CellPrompt
 from tui.pages.fight.prompts.choice import ChoicePrompt
@@ -53,6 +55,8 @@ def _ask_param(session: Session, request: Request, param: Param) -> Ask:
     match param:
         case Someone():
             return ask_who(session, request, param, give, keys)
+        case Aim():
+            return Ask(AimPrompt(session, request, param, give, keys))
         case Cells():
             return Ask(CellPrompt(request, param, give, keys))
         case Pick() | Flag():

@@ -29,6 +29,7 @@ class Session:
         self.request: Request | None = None
         self.forecast = Forecast(encounter, wake)
         self.log = LogText()
+        self.whole_map = False
         self.typed_lines: list[str] = []
 
     @property

@@ -40,7 +40,7 @@ def _last_attack(
             command = (
                 language.parse(step.line).having("to")._replace(by=f"#{actor.id}", force=False)
             )
-            if "target" not in command.args:
+            if "target" not in command.args or "aim" in command.args:
                 continue
             if step.actor != actor.id:
                 command = _imitated(encounter, command, fight.combatants[step.actor or 0], actor)

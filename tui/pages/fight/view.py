@@ -27,6 +27,7 @@ class FightView(Struct, frozen=True):
     # Whom the action in hand is aimed at.
     targets: tuple[int, ...]
     is_camp: bool
+    whole_map: bool
 
 
 def view_of(session: Session, prompt: Prompt | None) -> FightView:
@@ -45,6 +46,7 @@ def view_of(session: Session, prompt: Prompt | None) -> FightView:
         prompt,
         aimed if isinstance(aimed, tuple) else (aimed,),
         encounter.is_camp,
+        session.whole_map,
     )
 
 

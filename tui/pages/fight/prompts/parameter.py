@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from encounters.commands.language import Command, as_word
+from encounters.commands.language import Command
 from encounters.core.params import Flag, Number, Param, Pick, Someone, Values, Words
-from encounters.core.spelling import fold, split_words
+from encounters.core.spelling import as_word, fold, split_words
 from encounters.core.wording import Refusal, known, label, say, title, tr
 from encounters.table.completion import complete_word
 from encounters.table.composition import Request
