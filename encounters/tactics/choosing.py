@@ -42,7 +42,7 @@ def best_ability(
         return attacks[0] if attacks else None
     if own.shoots:
         return min(attacks, key=lambda each: each.melee)
-    if attacks[0].melee and _is_far(fight, who, target, attacks[0]):
+    if attacks[0].melee and is_far(fight, who, target, attacks[0]):
         return min(attacks, key=lambda each: not within_reach(fight, each, who, target))
     return attacks[0]
 
@@ -100,5 +100,5 @@ def _affords(ranking: Ranking, who: Combatant, ability: Ability) -> bool:
     return stock is not None and stock.value >= amount
 
 
-def _is_far(fight: Fight, who: Combatant, target: Combatant, ability: Ability) -> bool:
+def is_far(fight: Fight, who: Combatant, target: Combatant, ability: Ability) -> bool:
     return (fight.distance(who, target) or 0) > (ability.reach or 0) + _WALK

@@ -23,7 +23,7 @@ from encounters.core.model.state import Combatant
 from encounters.core.play.scene import Scene
 from encounters.core.wording import label
 from encounters.tactics.blasts import best_blast
-from encounters.tactics.choosing import best_ability, can_use, is_allowed
+from encounters.tactics.choosing import best_ability, can_use, is_allowed, is_far
 from encounters.tactics.moves import MovePlanner, carries, to_edge, within_reach
 from encounters.tactics.ranking import Ranking
 from encounters.tactics.targeting import aim, further, nearest_enemies, provokes, targets, ward_of
@@ -151,9 +151,10 @@ class Tactician:
         blast = own.areas and best_blast(self._ranking, scene, who, orders.using, orders.target)
         if not blast:
             return False
-        single = self._ranking.worth(own, target, ability) if target and ability else 0
-        if ability and not ability.area and blast.worth < single:
-            return False
+        if target and ability and not ability.area:
+            is_at_hand = not (ability.melee and is_far(scene.fight, who, target, ability))
+            if is_at_hand and blast.worth < self._ranking.worth(own, target, ability):
+                return False
         self.perform(scene, self._with_words(blast.plan(who), orders), blast.ability)
         return True
 

@@ -69,8 +69,8 @@ class Viewport:
         columns = max(1, min(board.width, (width - scale.margin(board)) // scale.across))
         rows = max(1, min(board.height, (height - 1) // scale.down))
         cells = list(filter(None, wanted)) or [(self._left + 1, self._top + 1)]
-        # With a field to spare on each side, to see what is next to them.
-        spares = [(c + ahead, r + ahead) for c, r in cells for ahead in (-1, 1)]
+        # With two fields to spare on each side, to see what is next to them.
+        spares = [(c + ahead, r + ahead) for c, r in cells for ahead in (-2, 2)]
         for column, row in (*spares, *cells):
             self._left = window(board.width, column - 1, columns, self._left)
             self._top = window(board.height, row - 1, rows, self._top)
