@@ -296,7 +296,7 @@ def _place(command: Command, action: Action, loose: list[str], vacant: list[Para
 def usage(action: Action) -> str:
     """In the user's language."""
     words = [as_word(action.verb)]
-    for param in action.params:
+    for param in sorted(action.params, key=lambda param: not param.positional):
         if isinstance(param, Values):
             word = tr("usage.pairs")
         elif param.positional:

@@ -55,7 +55,7 @@ def test_an_archer_shoots_from_cover(duel, rules):
 
 def test_an_area_is_aimed_past_friends(duel, rules):
     duel.run(f"{BOWS[rules]} Bow.area=burst:1")
-    duel.run("add Mate ini=0 {{sheet}}\nplace Mate 9,2\nstart\nauto")
+    duel.run("add Mate ini=0 {sheet}\nplace Mate 9,2\nstart\nauto")
     (aim,) = re.findall(r"all around (\d+),(\d+)", duel.log())
     cell, board = tuple(map(int, aim)), duel.state.board
     assert board.distance(cell, (10, 2)) <= 1 < board.distance(cell, (9, 2))

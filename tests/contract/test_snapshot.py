@@ -25,6 +25,7 @@ def test_show_json(fight, cli, rules):
     assert grak == {
         "name": "Grak",
         "handle": 3,
+        "mark": "Gr",
         "side": "foes",
         "status": "active",
         "hidden": False,

@@ -73,7 +73,7 @@ def odd_lines(rng, encounter, count):
 def test_odd_lines_are_carried_out_or_refused_in_words(home, rules):
     fight = Fight(home, rules, seed=1).run(TRIO + "map hex 4x4\ndeploy\nstart")
     before, accepted = fight.state, 0
-    for line in odd_lines(Random(1), fight.encounter, 1800):
+    for line in odd_lines(Random(1), fight.encounter, 2000):
         # The attacks try out what it left behind, and the last line keeps it from being saved.
         try:
             fight.encounter.run(f"{line}\nattack Grak by=Anna force\nattack Anna by=Grak force\n?")

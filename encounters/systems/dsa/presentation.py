@@ -15,8 +15,8 @@ from encounters.systems.dsa.sheet import ATTRIBUTES, LAYOUT, Crafted, Talent
 
 class DsaPresentation(Presentation):
     attributes = ATTRIBUTES
-    rows = (("lep", "ini", "gs", "actions"), ("aw", "vw", "rs", "sk", "zk", "mr"))
-    essential = ("ini", "aw", "gs", "rs")
+    rows = (("lep", "ini", "gs", "moves", "actions"), ("aw", "vw", "rs", "sk", "zk", "mr"))
+    essential = ("ini", "aw", "gs", "moves", "rs")
     effective: ClassVar[Mapping[str, str]] = {
         "at": "attack_now",
         "fk": "attack_now",
@@ -36,7 +36,7 @@ class DsaPresentation(Presentation):
     workings = ("ktw", "lead", "at_share", "at_mod", "pa_mod", "ebe")
     groups: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "attributes": ATTRIBUTES,
-        "life": ("lep", "ini", "gs", "actions", "species", "size", "lep_bonus"),
+        "life": ("lep", "ini", "gs", "moves", "actions", "species", "size", "lep_bonus"),
         "defence": ("aw", "vw", "sk", "zk", "mr"),
         "reserves": ("asp", "kap", "schips"),
         "traits": ("painless", "tough", "iron", "brittle", "manoeuvres"),

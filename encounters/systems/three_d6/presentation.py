@@ -13,7 +13,7 @@ _DEFENCES = ("vew", "mvew", "krw", "sg", "sg_mental", "sg_widerstand")
 class ThreeD6Presentation(Presentation):
     attributes = ("stae", "kon")
     rows = (
-        ("lp", "zaeh", "ini", "movement", "actions"),
+        ("lp", "zaeh", "ini", "movement", "moves", "actions"),
         ("anw", "manw", "bk", "bg", "st_mod", "magie_mod", "fokus"),
         (*_DEFENCES, "rs", "tv", "tv_magie", "pr"),
     )
@@ -30,7 +30,7 @@ class ThreeD6Presentation(Presentation):
         "talent": ("level",),
     }
     groups: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        "life": ("lp", "zaeh", "ini", "movement", "actions"),
+        "life": ("lp", "zaeh", "ini", "movement", "moves", "actions"),
         "attributes": ("stae", "kon"),
         "attack": ("anw", "bk"),
         "defence": (*_DEFENCES, "pr", "tv_magie"),
