@@ -13,7 +13,7 @@ from encounters.systems import SYSTEMS
 
 # A creature can fight without these, and people's own tables have such headings over free text.
 _SHARED_EXTRAS = {"ammo", "counter", "flees_at", "surrenders", "tactic", "ward"}
-_SHARED_EXTRAS |= {"trait", "deals", "every", "per_turn", "area", "moves"}
+_SHARED_EXTRAS |= {"trait", "deals", "every", "per_turn", "area", "moves", "leader", "verb"}
 _EXTRAS = {
     "3w6": {"reach", "ranges"},
     "dsa": {"asp", "kap", "schips", "sk", "zk", "mr", "vw", "spell", "manoeuvres"}

@@ -17,6 +17,8 @@ from encounters.core.model.sheets import COUNTERS, Trait
 from encounters.core.model.vocabulary import key_in
 from encounters.core.shipped import shipped_text
 from encounters.core.wording import language, listed_in, tr
+from encounters.log.glossary import add_names
+from encounters.systems import SYSTEMS
 
 E = TypeVar("E", bound=Entry)
 
@@ -118,3 +120,11 @@ def shipped_map(name: str) -> str:
     """By its name in either language. Empty if there is none."""
     key = key_in("map", name)
     return shipped_text(__name__, f"maps/{key}.txt") if key else ""
+
+
+def _names() -> Iterator[tuple[str, str]]:
+    for rules in SYSTEMS:
+        yield from ((english, german) for german, english in _tables(rules)["english"].items())
+
+
+add_names(_names)

@@ -107,7 +107,7 @@ class Language:
 
     def verb(self, typed: str) -> str:
         named = {str(a.name): verb for verb, a in self.actions.items() if a.name}
-        return named.get(find(typed, named) or "") or pick(typed, self.verbs, "verb")
+        return named.get(find(typed, named) or "") or pick(typed, self.verbs, "a_command")
 
     def stored(self, step: Step) -> Command:
         """A step's command, with its dice and all that it read."""

@@ -65,6 +65,8 @@ class System(Ruleset[F, R]):
     fighter: ClassVar[type[Combatant]]
     rules_record: ClassVar[type[Struct]]
     presentation: ClassVar[Presentation]
+    # What its own sentences are to the story. One that is not listed is told as it stands.
+    deeds: ClassVar[Mapping[str, str]] = {}
 
     @cached_property
     def actions(self) -> dict[str, Action]:

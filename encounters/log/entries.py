@@ -1,11 +1,11 @@
 """Steps as entries of the log: a sentence, and the arithmetic under it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from encounters.core.model.events import Reckoned, Rolled, Term
+from encounters.core.model.events import Reckoned, Rolled, Term, Told
 from encounters.core.play.history import Step
 from encounters.core.questions import total
 from encounters.core.wording import Msg, Text, say, tr
@@ -24,20 +24,28 @@ class LogEntry(NamedTuple):
     target: str | None = None
     # The number of its step. Only the GM gets it: a gap would betray a secret one.
     step: int | None = None
+    # Whether it is the deed of someone whom the reader cannot see.
+    unseen: bool = False
 
 
 def gm_entries(step: Step) -> list[LogEntry]:
-    entries = []
-    for told in (told for told in step.told if not told.echo):
-        actor, target = (role.name if role else None for role in (told.actor, told.target))
-        others = [role.name for role in told.others]
-        whom = listed([target or "", *others])
-        text = sentence(told.text, actor, whom, told.figure, told.tone, told.means)
-        workings = tuple(worked_out(told.workings))
-        entries.append(
-            LogEntry(told.tone, text, workings, marks(step, told.workings), actor, target)
-        )
-    return entries
+    return [entry_of(told, marks(step, told.workings)) for told in step.told if not told.echo]
+
+
+def entry_of(told: Told, marked: tuple[str, ...], *, for_players: bool = False) -> LogEntry:
+    actor, target = (role.name if role else None for role in (told.actor, told.target))
+    whom = listed([target or "", *(role.name for role in told.others)])
+    text = sentence(told.text, actor, whom, told.figure, told.tone, told.means)
+    workings = tuple(worked_out(told.workings, for_players=for_players))
+    return LogEntry(told.tone, text, workings, marked, actor, target)
+
+
+def marked_once(entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
+    """Of the entries of one step, only the first says that it was corrected or forced."""
+    said: set[str] = set()
+    for entry in entries:
+        yield entry._replace(marks=tuple(mark for mark in entry.marks if mark not in said))
+        said |= set(entry.marks) - {"table"} if entry.kind not in ("turn", "round") else set()
 
 
 def listed(names: Sequence[str]) -> str:

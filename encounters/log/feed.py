@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from encounters.core.play.history import History, HistoryChange, Revision, Step
 from encounters.core.wording import tr
-from encounters.log.entries import LogEntry, gm_entries, headline, listed
+from encounters.log.entries import LogEntry, gm_entries, headline, listed, marked_once
 
 # `gm_entries` or `player_entries`.
 Narrator = Callable[[Step], list[LogEntry]]
@@ -26,7 +26,7 @@ def by_turns(read: Narrator) -> Narrator:
     def grouped(step: Step) -> list[LogEntry]:
         entries: list[LogEntry] = []
         place, names = 0, list[str]()
-        for entry in read(step):
+        for entry in marked_once(read(step)):
             if entry.kind == "turn" and names:
                 names.append(entry.text)
                 workings = entries[place].workings + entry.workings

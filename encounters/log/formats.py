@@ -26,6 +26,17 @@ class Format:
     def entry(self, entry: LogEntry) -> str:
         raise NotImplementedError
 
+    def line(self, entry: LogEntry) -> str:
+        """Of the story, in which a round has no heading but a closing."""
+        return self.entry(entry)
+
+    def contents(self, names: Sequence[str]) -> str:
+        """Of a document with several sections."""
+        return ""
+
+    def section(self, number: int, name: str, facts: Sequence[str]) -> str:
+        return ""
+
 
 class PlainText(Format):
     suffix = "txt"
@@ -43,6 +54,12 @@ class PlainText(Format):
         lines = (line for fact in facts for line in wrapped(fact, self._width, hanging="  "))
         return "".join(f"{line}\n" for line in lines)
 
+    def line(self, entry: LogEntry) -> str:
+        return f"{'== ' * (entry.kind == 'round')}{entry.text}{remarks(entry)}\n"
+
+    def section(self, number: int, name: str, facts: Sequence[str]) -> str:
+        return f"\n#### {name} ####\n{self._paragraphs(facts)}"
+
     def entry(self, entry: LogEntry) -> str:
         if entry.kind == "round":
             lines = ["", f"== {entry.text} =="]
@@ -58,23 +75,33 @@ class Markdown(Format):
     suffix = "md"
 
     def opening(self, name: str, facts: Sequence[str]) -> str:
-        return "".join(f"{line}\n\n" for line in (f"# {_markdown(name)}", *map(_markdown, facts)))
+        return "".join(
+            f"{line}\n\n" for line in (f"# {markdown_text(name)}", *map(markdown_text, facts))
+        )
 
     def closing(self, facts: Sequence[str]) -> str:
         return "".join(
-            f"\n{line}\n" for line in (f"## {tr('log.outcome')}", *map(_markdown, facts))
+            f"\n{line}\n" for line in (f"## {tr('log.outcome')}", *map(markdown_text, facts))
         )
 
+    def line(self, entry: LogEntry) -> str:
+        text = markdown_text(entry.text + remarks(entry))
+        return f"\n**{text}**\n\n" if entry.kind == "round" else f"- {text}\n"
+
+    def section(self, number: int, name: str, facts: Sequence[str]) -> str:
+        lines = (f"## {markdown_text(name)}", *map(markdown_text, facts))
+        return "\n" + "".join(f"{line}\n\n" for line in lines)
+
     def entry(self, entry: LogEntry) -> str:
-        text = _markdown(entry.text + remarks(entry))
-        workings = _markdown(BETWEEN.join(sums(entry)))
+        text = markdown_text(entry.text + remarks(entry))
+        workings = markdown_text(BETWEEN.join(sums(entry)))
         if entry.kind in ("round", "turn"):
             heading = f"\n{'##' if entry.kind == 'round' else '###'} {text}\n\n"
             return heading + (f"- {workings}\n" if workings else "")
         return f"- {text}\n" + (f"  - {workings}\n" if workings else "")
 
 
-def _markdown(text: str) -> str:
+def markdown_text(text: str) -> str:
     text = re.sub(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=\w):(?=//)|(?<=www)\.|@", r"\\\g<0>", text)
     text = re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
     return html.escape(text, quote=False)
@@ -101,6 +128,21 @@ class Html(Format):
     def closing(self, facts: Sequence[str]) -> str:
         return f"<footer>\n<h2>{tr('log.outcome')}</h2>\n{_html_paragraphs(facts)}</footer>\n"
 
+    def line(self, entry: LogEntry) -> str:
+        text = html.escape(entry.text + remarks(entry))
+        if not entry.workings:
+            return f'<p class="{entry.kind}">{text}</p>\n'
+        parts = "".join(f"<small>{html.escape(part)}</small>" for part in entry.workings)
+        return f'<details class="{entry.kind}"><summary>{text}</summary>{parts}</details>\n'
+
+    def contents(self, names: Sequence[str]) -> str:
+        links = (f'<li><a href="#part-{n}">{html.escape(x)}</a>\n' for n, x in enumerate(names, 1))
+        return f"<nav><ol>\n{''.join(links)}</ol></nav>\n"
+
+    def section(self, number: int, name: str, facts: Sequence[str]) -> str:
+        heading = f'<h2 id="part-{number}">{html.escape(name)}</h2>\n'
+        return f"{heading}<header>\n{_html_paragraphs(facts)}</header>\n"
+
     def entry(self, entry: LogEntry) -> str:
         text = html.escape(entry.text)
         parts = " ".join(f"<span>{html.escape(part)}</span>" for part in sums(entry))
@@ -126,6 +168,7 @@ class JsonLines(Format):
         self._count += 1
         fields = {"format": JSONL_FORMAT, "n": self._count, **entry._asdict()}
         fields["workings"] = sums(entry)
+        del fields["unseen"]
         if entry.step is None:
             del fields["step"]
         return json.dumps(fields, ensure_ascii=False) + "\n"

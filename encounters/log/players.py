@@ -17,7 +17,8 @@ from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.play.history import History, Step
 from encounters.core.system import System
 from encounters.core.wording import Msg, label, say, title, tr
-from encounters.log.entries import LogEntry, listed, marks, sentence, worked_out
+from encounters.log.entries import LogEntry, entry_of, marks
+from encounters.log.glossary import translated
 from encounters.log.marks import token_marks
 
 # What an attack from hiding becomes, so that neither a name nor a spell gives it away.
@@ -55,6 +56,11 @@ class Figure(Struct, frozen=True):
     position: Cell | None
     facing: str | None
 
+    @property
+    def told_name(self) -> str:
+        """As the story has it."""
+        return self.name if self.hero else translated(self.name)
+
 
 class Overview(Struct, frozen=True):
     round: int
@@ -84,34 +90,49 @@ def as_seen(history: History) -> History:
     return history.without_last(unseen) if unseen else history
 
 
-def _entry(step: Step, told: Told) -> LogEntry | None:
+def as_players_see(told: Told) -> Told | None:
+    """A sentence without its secrets. An attacker who is hidden is nobody."""
     if not told.in_sight:
         return None
-    text, actor, target = told.text, _name(told.actor), _name(told.target)
-    if told.actor and told.actor.hidden:
+    text, actor = told.text, _role(told.actor)
+    if told.actor and not actor:
         # Help that shows no wound closing is no attack, and there is nothing to see of it.
         if told.tone not in _UNSEEN or (told.helps and told.tone != "heal"):
             return None
         text = Msg(_UNSEEN[told.tone])
-    figure = told.figure if told.subject is None or told.subject.hero or told.open_figure else None
-    means = told.means if actor and told.actor and told.actor.hero else ""
-    others = [role.alias or role.name for role in told.others if not role.hidden]
-    shown = tuple(part for part in told.workings if part.public)
-    # That a foe needed an override would tell of its reach or its number of actions.
-    own_doing = actor and told.actor and told.actor.hero and told.actor.id == step.actor
-    secret = {"override": not own_doing, "corrected": step.corrected == "secretly"}
-    return LogEntry(
-        told.tone,
-        sentence(text, actor, listed([target or "", *others]), figure, told.tone, means),
-        tuple(worked_out(shown, for_players=True)),
-        tuple(mark for mark in marks(step, shown) if not secret.get(mark)),
-        actor,
-        target,
+    has_figure = told.subject is None or told.subject.hero or told.open_figure
+    return Told(
+        text=text,
+        tone=told.tone,
+        actor=actor,
+        target=_role(told.target),
+        others=tuple(filter(None, map(_role, told.others))),
+        figure=told.figure if has_figure else None,
+        means=told.means if actor and actor.hero else "",
+        manner=told.manner if actor else None,
+        helps=told.helps,
+        workings=tuple(part for part in told.workings if part.public),
+        public=True,
     )
 
 
-def _name(role: Role | None) -> str | None:
-    return role.alias or role.name if role and not role.hidden else None
+def _role(role: Role | None) -> Role | None:
+    is_seen = role and not role.hidden
+    return Role(role.id, role.alias or role.name, role.hero, False) if role and is_seen else None
+
+
+def seen_marks(step: Step, seen: Told) -> tuple[str, ...]:
+    # That a foe needed an override would tell of its reach or its number of actions.
+    own_doing = seen.actor and seen.actor.hero and seen.actor.id == step.actor
+    secret = {"override": not own_doing, "corrected": step.corrected == "secretly"}
+    return tuple(mark for mark in marks(step, seen.workings) if not secret.get(mark))
+
+
+def _entry(step: Step, told: Told) -> LogEntry | None:
+    if (seen := as_players_see(told)) is None:
+        return None
+    entry = entry_of(seen, seen_marks(step, seen), for_players=True)
+    return entry._replace(unseen=seen.text.key != told.text.key and told.tone != "heal")
 
 
 def in_sight(fight: Fight) -> list[Combatant]:
@@ -214,11 +235,13 @@ def _following(fight: Fight) -> set[int]:
 def _health(system: System, who: Combatant) -> str:
     if who.status != "active":
         return say(label(who.status))
-    if who.known:
-        return ""
+    return "" if who.known else tr(f"health.{health_of(system, who)}")
+
+
+def health_of(system: System, who: Combatant) -> str:
+    """As much as players can tell of anyone who stands."""
     share = min(now / most for now, most in (track.of(who) for track in system.tracks))
-    word = next((word for above, word in _HEALTH if share > above), _HEALTH[-1][1])
-    return tr(f"health.{word}")
+    return next((word for above, word in _HEALTH if share > above), _HEALTH[-1][1])
 
 
 def _conditions(who: Combatant, fight: Fight) -> tuple[str, ...]:

@@ -33,6 +33,8 @@ from encounters.party.outcome import Share
 
 # The key under which a party's step keeps what it booked.
 BOOKING = "booking"
+# And the id of the fight that it came from.
+FIGHT = "fight"
 
 
 class Booked(Struct, frozen=True, omit_defaults=True):

@@ -23,7 +23,7 @@ from encounters.core.play.scene import Scene
 from encounters.core.spelling import fold
 from encounters.core.system import System
 from encounters.core.wording import Msg, Refusal, msg
-from encounters.party.booking import BOOKING, Booked, book, identity, in_full, post
+from encounters.party.booking import BOOKING, FIGHT, Booked, book, identity, in_full, post
 from encounters.party.files import Booking, PartyFile, party_name, party_path
 from encounters.party.outcome import Due, Share, due
 from encounters.party.released import ReleasedParties, is_released_end
@@ -117,7 +117,10 @@ class Ledger:
         had = file.booked(header.id)
         if had is None:
             had = {hero: in_full(share) for hero, share in owed.upgraded.get(party, {}).items()}
-        return book(self.system, scene, fight, owed.outcome.get(party, {}), had)
+        booked = book(self.system, scene, fight, owed.outcome.get(party, {}), had)
+        if BOOKING in scene.read:
+            scene.read[FIGHT] = header.id
+        return booked
 
     def state(self, party: str, header: FightHeader, owed: Due) -> Fight:
         """A party as it is once that fight's outcome is booked. Nothing is saved."""

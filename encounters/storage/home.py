@@ -68,6 +68,10 @@ class Home:
     def web(self) -> Path:
         return self.root / "web"
 
+    @property
+    def chat(self) -> Path:
+        return self.root / "chat"
+
     def rules(self, key: str) -> Path:
         return self.root / "rules" / f"{key}.toml"
 
@@ -80,7 +84,14 @@ class Home:
     def holds(self, path: Path) -> bool:
         """Whether writing there would touch what is stored, also through a link."""
         target = Path(os.path.realpath(path))
-        folders = (self._fights, self._trash, self.root / "rules", self.web, self.parties)
+        folders = (
+            self._fights,
+            self._trash,
+            self.root / "rules",
+            self.web,
+            self.chat,
+            self.parties,
+        )
         files = (file for folder in folders for file in folder.rglob("*"))
         places = (*folders, *files, self.bestiary, *self.root.glob(f"{self.bestiary.name}*"))
         return any(

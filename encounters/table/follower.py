@@ -8,12 +8,14 @@ from encounters.core.play.history import History, HistoryChange
 from encounters.core.system import System
 from encounters.core.wording import Refusal
 from encounters.log.players import Overview, overview
+from encounters.log.story.document import Episode
 from encounters.storage import house_rules
 from encounters.storage.fights import FightFile
 from encounters.storage.files import stamp
 from encounters.storage.home import Home, Listed
 from encounters.storage.rules_file import RulesFile
 from encounters.systems import SYSTEMS
+from encounters.table.campaign import episodes, is_of, last_evening, played
 from encounters.table.encounter import fight_file
 
 
@@ -62,6 +64,7 @@ class Shown(NamedTuple):
     system: System
     history: History
     ended: float | None
+    id: str
 
     def overview(self) -> Overview:
         return overview(self.system, self.history)
@@ -92,6 +95,7 @@ class Spectator:
     def __init__(self, home: Home, name: str | None) -> None:
         self._follower, self._rules = Follower(home, name), LastGoodRules(home)
         self.shown: Shown | None = None
+        self._home, self._is_fixed, self._seen = home, bool(name), set[str]()
 
     def look(self) -> bool:
         """Whether there may be something new to show."""
@@ -101,5 +105,23 @@ class Spectator:
         name, file = self._follower.name, self._follower.file
         if name and file and file.header.rules:
             system = self._rules.system(file.header.rules)
-            self.shown = Shown(name, system, file.history, file.header.ended)
+            self.shown = Shown(name, system, file.history, file.header.ended, file.header.id)
+            self._seen.add(file.header.id)
         return self.shown != before
+
+    def evening(self) -> list[Episode]:
+        """The fight on show, after those of this evening that it showed or that its party had."""
+        if not (shown := self.shown):
+            return []
+        fights, earlier = played(self._home), list[Episode]()
+        own = next((each for each in fights if each[1].id == shown.id), None)
+        if own and not self._is_fixed:
+            key, party = shown.system.key, own[1].party
+            known = [
+                (listed, header)
+                for listed, header in fights[: fights.index(own)]
+                if header.id in self._seen or (header.booked and is_of(header, key, party))
+            ]
+            with suppress(Refusal):
+                earlier = episodes(self._home, last_evening([*known, own])[:-1], self._rules.system)
+        return [*earlier, Episode(shown.system, shown.history, shown.ended)]

@@ -9,8 +9,8 @@ import msgspec
 from sse_starlette import ServerSentEvent
 
 from encounters.core.wording import language, use_language
-from encounters.log.chronicle import Chronicle
 from encounters.log.formats import Html
+from encounters.log.story.document import chronicle
 from encounters.table.follower import Spectator
 from encounters.web import pages
 from encounters.web.options import ViewOptions
@@ -76,6 +76,6 @@ class Broadcast:
         return tuple(ServerSentEvent(text or " ", event=name).encode() for name, text in parts)
 
     def _whole_log(self, lang: str) -> str | None:
-        shown = self._spectator.shown
         with _speaking(lang):
-            return shown and Chronicle(Html()).so_far(*shown)
+            evening = self._spectator.evening()
+            return "".join(chronicle(Html(), evening, workings=True)) if evening else None

@@ -4,12 +4,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from encounters.core.wording import label, say, tr
 from encounters.log.entries import listed
+from encounters.log.glossary import translated
 from encounters.web.chart import MOTIFS, chart
 from encounters.web.options import ViewOptions
 from encounters.web.view import FigureData, TableView
 
 # The parts that a page has whatever was asked for.
-_FIXED = {"table": ("title", "heroes", "latest"), "overlay": ()}
+_FIXED = {"table": ("title", "heroes", "latest", "highlights"), "overlay": ()}
 
 
 def _in_view(figures: list[FigureData], rows: int) -> list[FigureData]:
@@ -21,8 +22,12 @@ def _in_view(figures: list[FigureData], rows: int) -> list[FigureData]:
     return figures if len(figures) <= rows else (figures[first:] + figures[:first])[:rows]
 
 
+def _name(figure: FigureData) -> str:
+    return figure.name if figure.hero else translated(figure.name)
+
+
 def _band(figures: list[FigureData]) -> str:
-    names = [figure.name for figure in figures]
+    names = list(map(_name, figures))
     return tr("web.and_more", name=names[0], count=len(names) - 1) if names[3:] else listed(names)
 
 
@@ -38,6 +43,7 @@ _TEMPLATES.globals.update(
     tr=tr,
     word=lambda key: say(label(key)),
     chart=chart,
+    name=_name,
     motifs=MOTIFS,
     in_view=_in_view,
     band=_band,

@@ -1,18 +1,15 @@
 """What the data folder knows of servers: the lasting token and port, and who is serving now."""
 
-import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 from typing import Annotated
 
 import msgspec
-from filelock import FileLock, Timeout
 from msgspec import Meta, Struct
 
-from encounters.storage.files import OWN_FILE, make_folder, unwritable, write_atomically
+from encounters.storage.files import write_atomically
 from encounters.storage.home import Home
+from encounters.storage.notices import Notices
 
 _FIRST_PORT = 8636
 
@@ -39,9 +36,9 @@ class Serving(Struct, frozen=True, kw_only=True):
     relayed: bool
 
 
-class ServerRegistry:
+class ServerRegistry(Notices[Serving]):
     def __init__(self, home: Home) -> None:
-        self.folder = home.web
+        super().__init__(home.web, "server", Serving)
         self._access = self.folder / "access.json"
 
     def access(self) -> Access:
@@ -53,34 +50,3 @@ class ServerRegistry:
     def keep(self, access: Access) -> None:
         if access != self.access():
             write_atomically(self._access, msgspec.json.encode(access))
-
-    @contextmanager
-    def announcing(self, serving: Serving) -> Iterator[None]:
-        """The lock ends with the process, however that ends, so no notice outlives its server."""
-        # Looking clears away the notices of servers that have gone.
-        self.running()
-        notice = self.folder / f"server-{os.getpid()}.json"
-        try:
-            make_folder(self.folder)
-            held = _lock(notice).acquire(timeout=5)
-        except OSError as error:
-            raise unwritable(notice, error) from None
-        with held:
-            write_atomically(notice, msgspec.json.encode(serving))
-            yield
-
-    def running(self) -> list[Serving]:
-        found = []
-        for notice in sorted(self.folder.glob("server-*.json")):
-            with suppress(OSError, ValueError, msgspec.MsgspecError):
-                try:
-                    with _lock(notice).acquire(timeout=0):
-                        notice.unlink()
-                    notice.with_suffix(".lock").unlink(missing_ok=True)
-                except Timeout:
-                    found.append(msgspec.json.decode(notice.read_bytes(), type=Serving))
-        return found
-
-
-def _lock(notice: Path) -> FileLock:
-    return FileLock(notice.with_suffix(".lock"), mode=OWN_FILE)

@@ -12,6 +12,8 @@ from encounters.core.model.sides import Side
 from encounters.core.wording import say
 from encounters.log import feed
 from encounters.log.players import Figure, as_seen, heading, player_entries
+from encounters.log.story.highlights import highlights
+from encounters.log.story.rounds import latest, rounds_of
 from encounters.log.summary import CounterData, MapData, map_data
 from encounters.log.workings import sums
 from encounters.table.follower import Shown
@@ -62,15 +64,17 @@ class TableView(Struct, frozen=True, kw_only=True):
     terrains: list[TerrainData] = []
     # The latest lines, the oldest first.
     log: list[LineData] = []
+    story: list[LineData] = []
+    highlights: list[str] = []
 
 
 def table_view(shown: Shown | None) -> TableView:
     if shown is None:
         return TableView()
     seen, history = shown.overview(), as_seen(shown.history)
-    story = (e for e in feed.backwards(history, player_entries) if e.kind != "turn" or sums(e))
-    latest = list(islice(story, LOG_LINES))
-    endings = (entry.text for entry in latest if seen.over and feed.is_ending(entry))
+    deeds = (e for e in feed.backwards(history, player_entries) if e.kind != "turn" or sums(e))
+    recent = list(islice(deeds, LOG_LINES))
+    endings = (entry.text for entry in recent if seen.over and feed.is_ending(entry))
     board = seen.board if any(figure.position for figure in seen.figures) else None
     return TableView(
         name=heading(shown.history.fight),
@@ -80,7 +84,9 @@ def table_view(shown: Shown | None) -> TableView:
         combatants=[_figure(figure) for figure in seen.figures],
         map=map_data(board),
         terrains=[_terrain(kind) for kind, _ in board.areas] if board else [],
-        log=[LineData(e.kind, e.text, sums(e), e.marks) for e in reversed(latest)],
+        log=[LineData(e.kind, e.text, sums(e), e.marks) for e in reversed(recent)],
+        story=[LineData(*e[:4]) for e in latest(shown.system, shown.history, LOG_LINES)],
+        highlights=highlights(rounds_of(shown.system, shown.history)) if seen.over else [],
     )
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from encounters.log.chronicle import Chronicle
 from encounters.log.formats import PlainText
 from encounters.log.players import overview
+from encounters.log.transcript import Transcript
 from encounters.table.follower import Follower
 from tests.contract.cast import TRIO
 
@@ -17,7 +17,7 @@ DICE = {"3w6": ("9", "18"), "dsa": ("5/5/5", "19/19/19")}
 
 def seen(fight):
     encounter = fight.encounter
-    log = Chronicle(PlainText(200)).so_far("", encounter.system, encounter.history, 1, live=True)
+    log = Transcript(PlainText(200)).so_far("", encounter.system, encounter.history, 1, live=True)
     return overview(encounter.system, encounter.history), log
 
 
@@ -87,12 +87,17 @@ def test_what_runs_out_on_the_way_to_a_hidden_turn_shows_with_the_next_one_in_si
 
 @pytest.mark.parametrize("joins", ["before", "during"])
 def test_a_follower_hears_it_no_sooner_and_nothing_of_its_undoing(lurking, joins):
-    encounter, chronicle = lurking.encounter, Chronicle(PlainText(200))
+    encounter, transcript = lurking.encounter, Transcript(PlainText(200))
     if joins == "during":
         encounter.run("next")
-    chronicle.so_far("", encounter.system, encounter.history, 1, live=True)
+    transcript.so_far("", encounter.system, encounter.history, 1, live=True)
+
+    def news(script):
+        changes = encounter.run(script)
+        return transcript.news(encounter.system, encounter.history, changes)
+
     if joins == "before":
-        assert chronicle.news(encounter.run("next")) == ""
-    assert chronicle.news(encounter.run("note waits\nundo\nundo\nredo")) == ""
-    heard = chronicle.news(encounter.run("next"))
+        assert news("next") == ""
+    assert news("note waits\nundo\nundo\nredo") == ""
+    heard = news("next")
     assert heard.count("loses the") == 1 and heard.index("loses the") < heard.index("Bodo")

@@ -45,9 +45,9 @@ def test_a_player_follows_on_a_phone_through_a_restart(ford, serve, browse):
     phone.get_by_label("I play").select_option("Bodo")
     phone.reload()
     expect(phone.locator("#call")).to_have_text("You are next")
-    arithmetic = phone.locator("#log details p").first
+    arithmetic = phone.locator("#log details p").nth(1)
     expect(arithmetic).to_be_hidden()
-    phone.get_by_text("Anna hits Grak").last.tap()
+    phone.locator("#log summary").first.tap()
     expect(arithmetic).to_contain_text("1W20 5*")
 
     quoted = shlex.quote(MARKUP)
@@ -68,7 +68,7 @@ def test_a_player_follows_on_a_phone_through_a_restart(ford, serve, browse):
 
     phone.get_by_text("Deutsch").click()
     expect(phone.locator("#call")).to_have_text("Du bist dran!")
-    phone.get_by_text("Das ganze Protokoll").click()
+    phone.get_by_text("Der ganze Abend").click()
     expect(phone.locator("footer")).to_contain_text("Ausgang")
     assert phone.faults == []
     assert all(

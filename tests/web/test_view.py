@@ -7,8 +7,11 @@ from random import Random
 import msgspec
 import pytest
 
-from encounters.log.chronicle import Chronicle
+from encounters.chat.messages import messages
 from encounters.log.formats import Html
+from encounters.log.story.document import Episode, chronicle
+from encounters.log.story.recap import recap
+from encounters.log.transcript import Transcript
 from encounters.table.follower import Shown, Spectator
 from encounters.web import pages, site
 from encounters.web.broadcast import Broadcast
@@ -18,8 +21,12 @@ from tests.contract.cast import TRIO, Fight
 from tests.properties.test_secrets import Twin, open_deed
 
 
+def shown(fight):
+    return Shown("ford", fight.encounter.system, fight.encounter.history, 0, "id")
+
+
 def view_of(fight):
-    return table_view(Shown("ford", fight.encounter.system, fight.encounter.history, 0))
+    return table_view(shown(fight))
 
 
 def sent(fight):
@@ -28,7 +35,10 @@ def sent(fight):
         msgspec.json.encode(view),
         pages.parts(view, read_options("table", {})),
         pages.parts(view, read_options("overlay", {"parts": "turn,order,map,log"})),
-        Chronicle(Html()).so_far("ford", fight.encounter.system, fight.encounter.history, 0),
+        Transcript(Html()).so_far("ford", fight.encounter.system, fight.encounter.history, 0),
+        messages(shown(fight)),
+        recap(*shown(fight)[1:3]),
+        list(chronicle(Html(), [Episode(*shown(fight)[1:4])], workings=True)),
     )
 
 

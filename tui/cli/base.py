@@ -4,6 +4,8 @@ A command's `help`, and an option's, is a catalogue key.
 """
 
 import os
+import signal
+from threading import Thread
 from typing import Any
 
 import click
@@ -78,6 +80,20 @@ class RulesKey(click.ParamType[str]):
         return self.name
 
 
+def _end_with_input(context: click.Context, option: click.Parameter, wanted: bool) -> None:
+    """For a process that the GM's program starts, and that ends with it."""
+
+    def wait() -> None:
+        os.read(0, 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    if wanted:
+        Thread(target=wait, daemon=True).start()
+
+
+attached_option = click.option(
+    "--attached", is_flag=True, hidden=True, expose_value=False, callback=_end_with_input
+)
 rules_option = click.option("--rules", type=RulesKey(), help="help.rules_option")
 json_option = click.option("--json", "as_json", is_flag=True, help="help.json")
 
@@ -121,7 +137,7 @@ class Group(Subcommand, click.Group):
     command_class = Subcommand
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        return super().resolve_command(ctx, [pick(args[0], self.commands, "verb"), *args[1:]])
+        return super().resolve_command(ctx, [pick(args[0], self.commands, "a_command"), *args[1:]])
 
 
 def complaint(error: click.ClickException) -> str:

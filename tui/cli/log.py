@@ -10,13 +10,13 @@ import click
 
 from encounters.core.wording import Refusal
 from encounters.log.entries import LogEntry
-from encounters.log.formats import FORMATS, PlainText
+from encounters.log.formats import FORMATS, PlainText, markdown_text
 from encounters.storage.fights import FightFile
 from encounters.table.follower import Follower, LastGoodRules
-from tui.cli.base import Subcommand, home
+from tui.cli.base import Subcommand, attached_option, home
 from tui.cli.printer import colourful, styled, width
 from tui.kit.text import shown
-from tui.views.log import entry_lines
+from tui.views.log import entry_lines, story_lines
 
 _POLL_SECONDS = 0.04
 
@@ -28,20 +28,27 @@ class _Terminal(PlainText):
         lines = ("".join(styled(*span) for span in line) for line in entry_lines(entry, width()))
         return "".join(f"{line}\n" for line in lines)
 
+    def line(self, entry: LogEntry) -> str:
+        lines = ("".join(styled(*span) for span in line) for line in story_lines(entry, width()))
+        return "".join(f"{line}\n" for line in lines)
+
 
 @click.command(cls=Subcommand, help="help.log")
 @click.argument("name", required=False)
 @click.option("--gm", is_flag=True, help="help.gm")
 @click.option("--follow", is_flag=True, help="help.follow")
 @click.option("--brief", is_flag=True, help="help.brief")
+@click.option("--recap", is_flag=True, help="help.recap")
 @click.option(
     "--format", "kind", type=click.Choice(list(FORMATS)), default="text", help="help.format"
 )
-def log(name: str | None, gm: bool, follow: bool, brief: bool, kind: str) -> None:
-    from encounters.log.chronicle import Chronicle
+def log(name: str | None, gm: bool, follow: bool, brief: bool, recap: bool, kind: str) -> None:
+    from encounters.log.transcript import log_document
 
     writer = _Terminal() if kind == "text" and colourful() else FORMATS[kind]()
-    chronicle = Chronicle(writer, gm=gm, brief=brief)
+    document = log_document(writer, gm=gm, brief=brief)
+    if recap and (follow or kind not in ("text", "markdown")):
+        raise Refusal("cli.recap_alone")
     follower, rules = Follower(home(), name), LastGoodRules(home())
 
     def write(text: str) -> None:
@@ -49,7 +56,13 @@ def log(name: str | None, gm: bool, follow: bool, brief: bool, kind: str) -> Non
 
     def write_all(file: FightFile) -> None:
         system, ended = rules.system(file.header.rules), file.header.ended
-        write(chronicle.so_far(str(follower.name), system, file.history, ended, live=follow))
+        if recap:
+            from encounters.log.story.recap import recap as in_short
+
+            escaped = markdown_text if kind == "markdown" else shown
+            write(in_short(system, file.history, escaped, gm=gm) + "\n")
+        else:
+            write(document.so_far(str(follower.name), system, file.history, ended, live=follow))
 
     follower.poll()
     if (file := follower.file) and file.exists:
@@ -66,13 +79,10 @@ def log(name: str | None, gm: bool, follow: bool, brief: bool, kind: str) -> Non
             if complaint != (complaint := str(refusal)):
                 click.echo(complaint, err=True)
             continue
-        if other and (file := follower.file) and not name:
+        if other and (file := follower.file):
             write_all(file)
-        elif other and (file := follower.file):
-            opening = chronicle.opening(str(name), file.history, file.header.ended)
-            write(opening + chronicle.news(changes))
-        elif changes:
-            write(chronicle.news(changes))
+        elif changes and (file := follower.file):
+            write(document.news(rules.system(file.header.rules), file.history, changes))
 
 
 def _reader_gone() -> bool:
@@ -98,13 +108,9 @@ def _reader_gone() -> bool:
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="help.serve_port")
 @click.option("--url", metavar="URL", help="help.serve_url")
 @click.option("--new-token", is_flag=True, help="help.serve_token")
-@click.option("--attached", is_flag=True, hidden=True)
-def serve(
-    name: str | None, host: str, port: int | None, url: str | None, new_token: bool, attached: bool
-) -> None:
+@attached_option
+def serve(name: str | None, host: str, port: int | None, url: str | None, new_token: bool) -> None:
     # Imported here, so that no other command pays for the web server.
-    from tui.cli.serve import end_with_input, run_server
+    from tui.cli.serve import run_server
 
-    if attached:
-        end_with_input()
     run_server(home(), name, host, port, url, new_token=new_token)

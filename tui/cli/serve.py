@@ -1,9 +1,5 @@
 """What `serve` tells the GM. The address alone goes to standard output, for scripts."""
 
-import os
-import signal
-from threading import Thread
-
 import click
 
 from encounters.core.wording import tr
@@ -11,14 +7,6 @@ from encounters.storage.home import Home
 from encounters.web.server import TableServer
 from tui.kit.faults import report_fault
 from tui.kit.text import shown
-
-
-def end_with_input() -> None:
-    def wait() -> None:
-        os.read(0, 1)
-        os.kill(os.getpid(), signal.SIGTERM)
-
-    Thread(target=wait, daemon=True).start()
 
 
 def run_server(

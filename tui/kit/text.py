@@ -219,3 +219,7 @@ def columns(items: Sequence[Line], width: int, count: int) -> list[Line]:
     """Items row by row in columns of equal width."""
     rows = (items[start : start + count] for start in range(0, len(items), count))
     return [tuple(span for item in row for span in fit(item, width // count)) for row in rows]
+
+
+def paragraph(text: str, width: int, look: str = "") -> list[Line]:
+    return [*wrap(text, min(width, 78), look, hanging=" "), ()]

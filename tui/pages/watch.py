@@ -7,6 +7,7 @@ from encounters.core.map.board import Board, Cell
 from encounters.core.wording import tr
 from encounters.log import feed
 from encounters.log.players import Figure, Overview, as_seen, heading, player_entries
+from encounters.log.story.rounds import latest
 from encounters.storage.home import Home
 from encounters.table.follower import Shown, Spectator
 from tui.kit.keys import Binding, bind
@@ -42,11 +43,15 @@ class WatchPage(Page):
     def __init__(self, host: Host, home: Home, name: str | None) -> None:
         super().__init__(host)
         self._spectator = Spectator(home, name)
-        self._viewport = Viewport()
+        self._viewport, self._full = Viewport(), False
         self._spectator.look()
 
     def active_bindings(self) -> list[Binding]:
-        return [bind("q", tr("key.quit"), self.host.close)]
+        quitting = bind("q", tr("key.quit"), self.host.close)
+        return [bind("b", tr("watch.arithmetic"), self._switch), quitting]
+
+    def _switch(self) -> None:
+        self._full = not self._full
 
     def press(self, key: str) -> bool:
         super().press(key)
@@ -71,13 +76,14 @@ class WatchPage(Page):
         field = seen.board if tokens else None
         places = _places(seen, field, tokens, width, height)
         order, log_area = places["side"], places["main"]
-        entries = feed.backwards(as_seen(shown.history), player_entries, live=True)
-        lines = (log.entry_lines(entry, log_area.width) for entry in entries)
+        entries = reversed(latest(shown.system, shown.history, log_area.height))
+        lines = (log.story_lines(entry, log_area.width, full=self._full) for entry in entries)
         story = log.tail(lines, log_area.height - 1)
+        keys = f"b {tr('watch.arithmetic')} · q {tr('key.quit')}"
         contents = {
             "banner": [spread(name, plain(f"{stage} "), width)],
             "side": _order(seen, _blocks(seen, order.width), order.height),
-            "main": [rule(tr("watch.log"), log_area.width, f"q {tr('key.quit')}"), *story],
+            "main": [rule(tr("watch.log"), log_area.width, keys), *story],
         }
         if field:
             contents["map"] = self._map(shown, seen, field, tokens, places["map"])
@@ -132,7 +138,7 @@ def _places(
 
 
 def _blocks(seen: Overview, width: int) -> list[list[Line]]:
-    room = min(max((len(figure.name) for figure in seen.figures), default=0), width // 3)
+    room = min(max((len(figure.told_name) for figure in seen.figures), default=0), width // 3)
     return [_block(figure, room, width) for figure in seen.figures]
 
 
@@ -155,7 +161,7 @@ def _block(figure: Figure, room: int, width: int) -> list[Line]:
     spans = [
         (f"{'▶' if figure.acting else ' '}", "title" if figure.acting else ""),
         (f"{SIGNS[figure.side]}{figure.mark:<3} ", figure.side),
-        (f"{left(short_name(figure.name, room), room)} ", look),
+        (f"{left(short_name(figure.told_name, room), room)} ", look),
     ]
     for n, (track, now, most) in enumerate(figure.tracks):
         if n == 0 and width >= 60:

@@ -16,7 +16,7 @@ from encounters.core.wording import Refusal, known, label, say, tr
 from tui.kit.text import Line, plain
 
 # Fields that hold the GM's own words, which are never translated.
-_VERBATIM = ("ward", "pays", "ammo", "with", "summons", "changes")
+_VERBATIM = ("ward", "pays", "ammo", "with", "summons", "changes", "verb")
 # Fields that hold words of the rules, and the table of the wording that has those, if any.
 VOCABULARY = {"when": "moment", "affects": "affected", "manoeuvres": "", "grants": ""}
 VOCABULARY |= {"resist": "", "flees_at": "", "area": "area"}

@@ -36,6 +36,14 @@ def entry_lines(entry: LogEntry, width: int, *, full: bool = True) -> list[Line]
     return [*lines, *(plain(_INDENT + text, "faint") for text in worked)]
 
 
+def story_lines(entry: LogEntry, width: int, *, full: bool = False) -> list[Line]:
+    """With `full`, the log that it sums up stands under it."""
+    look = "title" if entry.kind == "round" else _LOOKS.get(entry.kind, "")
+    worked = fill(map(shown, entry.workings), width - len(_INDENT)) if full else []
+    lines = wrap(entry.text + remarks(entry), width, look, " ", "   ")
+    return [*lines, *(plain(_INDENT + text, "faint") for text in worked)]
+
+
 def turns_joined(entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
     """A group's turn begins with one heading, and not with one for each member."""
     for is_turn, run in groupby(entries, lambda entry: entry.kind == "turn" and not entry.workings):

@@ -95,6 +95,13 @@ class Role(Struct, frozen=True, array_like=True, omit_defaults=True):
     alias: str = ""
 
 
+class Manner(Struct, frozen=True, omit_defaults=True):
+    """How a blow was struck, as far as anyone can see that."""
+
+    manoeuvres: tuple[Text, ...] = ()
+    from_behind: bool = False
+
+
 class Told(Fact, frozen=True, kw_only=True):
     """A sentence for the log. Its numbers stand apart, since players may not see them all."""
 
@@ -110,6 +117,7 @@ class Told(Fact, frozen=True, kw_only=True):
     open_figure: bool = False
     # The weapon that it was done with.
     means: str = ""
+    manner: Manner | None = None
     # Whether it only repeats for the players what the GM has been told.
     echo: bool = False
     # Whether the deed was meant to do its target good.

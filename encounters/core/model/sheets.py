@@ -114,6 +114,8 @@ class Sheet(Record, frozen=True, kw_only=True):
     flees_at: Threshold | None = None
     # Whether it then gives up instead.
     surrenders: bool = False
+    # Whether the story makes much of its fall.
+    leader: bool = False
     moves: Gait | None = None
     counters: tuple[Reserve, ...] = ()
     traits: tuple[Trait, ...] = ()

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from encounters.core.model.events import (
     Changed,
     Event,
+    Manner,
     Noted,
     Reckoned,
     Role,
@@ -97,6 +98,7 @@ class RecordedScene(Scene[F, R]):
         harm: int = 0,
         others: Sequence[F] = (),
         means: str = "",
+        manner: Manner | None = None,
         echo: bool = False,
         helps: bool = False,
         public: bool = False,
@@ -122,6 +124,7 @@ class RecordedScene(Scene[F, R]):
             ),
             # One that was made on the spot is only called "Weapon".
             means="" if find(means, ["weapon"]) else means,
+            manner=manner,
             echo=echo,
             helps=helps,
             harm=harm,

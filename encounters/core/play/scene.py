@@ -15,6 +15,7 @@ from encounters.core import limits
 from encounters.core.dice import Dice
 from encounters.core.map.terrain import Terrain, TerrainRule
 from encounters.core.model.events import (
+    Manner,
     NextMoment,
     Term,
     Tone,
@@ -303,6 +304,7 @@ class Scene(NextMoment[F], Generic[F, R]):
         harm: int = 0,
         others: Sequence[F] = (),
         means: str = "",
+        manner: Manner | None = None,
         echo: bool = False,
         helps: bool = False,
         public: bool = False,

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from encounters.core.actions import Action, may_use
+from encounters.core.actions import Action, is_granted, may_use
 from encounters.core.areas import aimed_at, check_aim, inside
 from encounters.core.dice import round_half_up
 from encounters.core.holds import GRAPPLE
@@ -137,7 +137,8 @@ def _modified(
             to_hit=((label(key), manoeuvre.at * level), *blow.to_hit),
             damage=((label(key), min(tp, manoeuvre.tp_most or tp)), *blow.damage),
             feint=(*blow.feint, (label(key), manoeuvre.defence * level)),
-            manner=(*blow.manner, name),
+            manoeuvres=(*blow.manoeuvres, name),
+            open_manoeuvres=blow.open_manoeuvres + (() if is_granted(attacker, key) else (name,)),
             risky=blow.risky or manoeuvre.risky,
             harms=blow.harms and manoeuvre.harms,
             riders=(*blow.riders, *manoeuvres.riders(key, manoeuvre)),

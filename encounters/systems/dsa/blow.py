@@ -14,7 +14,7 @@ from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.missing_numbers import complete_gear
 from encounters.core.mechanics.sight import beyond_reach
 from encounters.core.mechanics.turns import SURPRISED
-from encounters.core.model.events import Term
+from encounters.core.model.events import Manner, Term
 from encounters.core.model.vocabulary import MELEE
 from encounters.core.play.scene import Ruleset
 from encounters.core.questions import Judge, Roll, total
@@ -43,8 +43,9 @@ class Blow(Struct, frozen=True):
     weapon: str = ""
     # Added to the defence against it.
     feint: tuple[Term, ...] = ()
-    # The manoeuvres that it is struck with, for the log.
-    manner: tuple[Text, ...] = ()
+    # The manoeuvres that it is struck with, and those of them that betray no trait.
+    manoeuvres: tuple[Text, ...] = ()
+    open_manoeuvres: tuple[Text, ...] = ()
     # Whether a miss gives the target a Passierschlag.
     risky: bool = False
     harms: bool = True
@@ -52,6 +53,11 @@ class Blow(Struct, frozen=True):
     dice: tuple[Term, ...] = ()
     # What follows a hit, called with the handles of attacker and target.
     riders: tuple[Callable[[Scene, int, int, Weapon], None], ...] = ()
+
+    @property
+    def manner(self) -> Manner | None:
+        is_plain = self.zone != "D" and not self.open_manoeuvres
+        return None if is_plain else Manner(self.open_manoeuvres, self.zone == "D")
 
 
 class Outcome(IntEnum):
@@ -89,7 +95,9 @@ def strike(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> None
         meet(scene, attacker.id, target.id, blow, weapon, outcome, confirmed)
         return
     missed = f"dsa.{blow.kind}_misses"
-    scene.tell(missed, attacker, target, tone="miss", means=weapon.name, public=True)
+    scene.tell(
+        missed, attacker, target, tone="miss", means=weapon.name, manner=blow.manner, public=True
+    )
     if outcome is Outcome.FUMBLE and not confirmed:
         fumble(scene, attacker, final=blow.kind != "counter" and not blow.risky)
     if blow.risky:
@@ -136,8 +144,8 @@ def meet(
 
 
 def _roll_name(blow: Blow, weapon: Weapon) -> Text:
-    if blow.manner:
-        return msg("log.with", what=blow.manner, means=weapon.name)
+    if blow.manoeuvres:
+        return msg("log.with", what=blow.manoeuvres, means=weapon.name)
     return weapon.name if blow.kind == "attack" else with_means(_KINDS[blow.kind], weapon.name)
 
 
@@ -163,7 +171,13 @@ def _land(
     if defence.holds:
         way = defence.way if blow.kind == "attack" else f"{blow.kind}_{defence.way}"
         scene.tell(
-            f"dsa.{way}_holds", attacker, target, tone="miss", means=weapon.name, public=True
+            f"dsa.{way}_holds",
+            attacker,
+            target,
+            tone="miss",
+            means=weapon.name,
+            manner=blow.manner,
+            public=True,
         )
     else:
         scene.hit(target)
@@ -217,7 +231,18 @@ def _wound(
     sentence = "dsa.critical" if critical else f"dsa.{blow.kind}_hits"
     final = blow.kind != "passing"
     kinds, means = weapon.kinds, weapon.name
-    hurt(scene, sentence, attacker, target, total(tp), kinds, late, final=final, means=means)
+    hurt(
+        scene,
+        sentence,
+        attacker,
+        target,
+        total(tp),
+        kinds,
+        late,
+        final=final,
+        means=means,
+        manner=blow.manner,
+    )
 
 
 def fumble(scene: Scene, attacker: Fighter, *, final: bool) -> None:

@@ -11,6 +11,7 @@ from encounters.core.mechanics.resistances import (
     tell_how_it_took,
     why_unharmed,
 )
+from encounters.core.model.events import Manner
 from encounters.core.model.vocabulary import Kinds
 from encounters.core.questions import Roll, Total, total
 from encounters.core.wording import label, msg
@@ -62,6 +63,7 @@ def hurt(
     final: bool = True,
     pierces: bool = False,
     means: str = "",
+    manner: Manner | None = None,
 ) -> None:
     """Take the armour off the TP, and the rest off the target's LeP."""
     worn = () if pierces else scene[target.id].sheet.worn_armour
@@ -73,14 +75,14 @@ def hurt(
     scene.reckon(label("damage"), terms, floor=0)
     points = after_armour(scene, target, kinds, total(terms))
     if points > 0:
-        harm(scene, sentence, attacker, target, LEP, points, kinds, means=means)
+        harm(scene, sentence, attacker, target, LEP, points, kinds, means=means, manner=manner)
         if target.conditions:
             tell_how_it_took(scene, target, points, total(_less_armour(tp, rs, past_armour)))
     else:
         stopped = why_unharmed(target, kinds)
         scene.absorbed(target, stopped or msg("dsa.soaks", rs=rs))
         key = "log.no_effect" if stopped and total(terms) > 0 else "dsa.absorbed"
-        scene.tell(key, attacker, target, tone="glance", means=means, public=True)
+        scene.tell(key, attacker, target, tone="glance", means=means, manner=manner, public=True)
 
     # Waffenqualität: armour may wear after its wearer has taken damage.
     if points > 0 or scene.rules.quality.armour_wears == "every_hit":

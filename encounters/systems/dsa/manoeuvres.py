@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from encounters.core.actions import Action
+from encounters.core.actions import Action, is_granted
 from encounters.core.dice import parse_pool
 from encounters.core.effects import afflict_and_tell, read_effect, try_to_afflict
 from encounters.core.ground import push
@@ -124,7 +124,7 @@ def perform(
             return
     scene.hit(other)
     # A granted one has the name of a trait, which is not for players.
-    key = "dsa.lands" if manoeuvre.granted and follows_hit else f"dsa.succeeds{against}"
+    key = "dsa.lands" if follows_hit and is_granted(actor, name) else f"dsa.succeeds{against}"
     report(key, actor, aimed_at, tone="hit")
     if manoeuvre.harm:
         # The blow that it follows has had the zone's damage.

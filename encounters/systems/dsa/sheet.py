@@ -73,6 +73,8 @@ class Weapon(Crafted, frozen=True, kw_only=True, dict=True):
     area: Area | None = None
     every: Count = 0
     per_turn: Count = 0
+    # What the story says that a hero does with it, such as "hacks at".
+    verb: Word = ""
 
     @cached_property
     def ranged(self) -> bool:

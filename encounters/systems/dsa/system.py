@@ -33,6 +33,7 @@ from encounters.systems.dsa import (
     values,
 )
 from encounters.systems.dsa.attack import ATTACK, PASSING, kept_actions
+from encounters.systems.dsa.deeds import DEEDS
 from encounters.systems.dsa.defence import TANK_MODE
 from encounters.systems.dsa.magic import casting_action
 from encounters.systems.dsa.movement import MOVE, SPRINT
@@ -78,6 +79,7 @@ class Dsa(System[Fighter, Rules]):
     fighter = Fighter
     rules_record = Rules
     presentation = DsaPresentation()
+    deeds = DEEDS
 
     def list_actions(self) -> Iterator[Action]:
         yield from (ATTACK, casting_action(self.rules), TANK_MODE, shooting.LOAD, SPRINT, PASSING)

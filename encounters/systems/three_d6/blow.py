@@ -6,6 +6,7 @@ The numbers in the comments are the sections of the rule text.
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ from encounters.core.mechanics.resistances import (
     tell_how_it_took,
     why_unharmed,
 )
-from encounters.core.model.events import Term
+from encounters.core.model.events import Manner, Term
 from encounters.core.model.vocabulary import Kinds
 from encounters.core.questions import Judge, Roll, total
 from encounters.core.spells import mend
@@ -60,6 +61,7 @@ class Blow(Struct, frozen=True):
     push: int = 0
     # The weapon, for the headline. A spell has a headline of its own.
     means: str = ""
+    manner: Manner | None = None
     # Further penalties if the target turns out to be sprinting.
     at_runner: tuple[Term, ...] = ()
     ignores_defence: bool = False
@@ -191,7 +193,16 @@ def _land(
         target = use_up(scene, target, "any_attack", blow.reach)
     if outcome is Outcome.MISS:
         key = "3w6.fizzles" if helps else "3w6.miss"
-        scene.tell(key, attacker, target, tone="miss", means=blow.means, public=True, helps=kind)
+        scene.tell(
+            key,
+            attacker,
+            target,
+            tone="miss",
+            means=blow.means,
+            manner=blow.manner,
+            public=True,
+            helps=kind,
+        )
         return
     scene.hit(target)
     if blow.harms:
@@ -214,7 +225,16 @@ def _land(
         tied = kept_by(attacker, blow.kept, effect) if blow.spell else effect.held_by(attacker)
         now = afflict(scene, target, tied)
         key = "3w6.spell_effect" if blow.spell else "3w6.effect"
-        scene.tell(key, attacker, target, tone="hit", public=is_open, helps=kind, effect=now)
+        scene.tell(
+            key,
+            attacker,
+            target,
+            tone="hit",
+            manner=blow.manner,
+            public=is_open,
+            helps=kind,
+            effect=now,
+        )
     if blow.push:
         if not (blow.harms or is_open):
             scene.tell("3w6.drives_back", attacker, target, tone="hit", public=True)
@@ -228,7 +248,8 @@ def _wound(
     scene: Scene, attacker: Fighter, target: Fighter, blow: Blow, thrown: Thrown, *, critical: bool
 ) -> None:
     """In the order of 8.4.2, for weapons and spells alike."""
-    rules, means = scene.rules, blow.means
+    rules = scene.rules
+    how: dict[str, Any] = {"means": blow.means, "manner": blow.manner}
 
     # 8.3.2: RD against RS decides whether there is any damage.
     rd, rs = max(rules.rd_least, total(blow.rd)), armour_rs(target)
@@ -237,7 +258,7 @@ def _wound(
     compared = msg("3w6.rd_rs", rd=rd, sign="<" if rd < rs else ">" if rd > rs else "=", rs=rs)
     if rd < rs:
         scene.absorbed(target, compared)
-        scene.tell("3w6.bounces", attacker, target, tone="glance", means=means, public=True)
+        scene.tell("3w6.bounces", attacker, target, tone="glance", **how, public=True)
         return
     scene.reckon(compared)
 
@@ -259,7 +280,7 @@ def _wound(
         stopped = why_unharmed(target, blow.kinds)
         scene.absorbed(target, stopped or msg("3w6.soaks", reduction=-total(less)))
         key = "log.no_effect" if stopped and total(damage) > 0 else "3w6.absorbed"
-        scene.tell(key, attacker, target, tone="glance", means=means, public=True)
+        scene.tell(key, attacker, target, tone="glance", **how, public=True)
         return
 
     # 8.3.2: what only just gets through costs ZÄH, and so does what is not lethal.
@@ -269,7 +290,7 @@ def _wound(
         track, key = LP, "3w6.critical" if critical else "3w6.hit"
     else:
         track, key = ZAEH, "3w6.critical" if critical else "3w6.stuns"
-    harm(scene, key, attacker, target, track, points, blow.kinds, means=means)
+    harm(scene, key, attacker, target, track, points, blow.kinds, **how)
     if target.conditions:
         tell_how_it_took(scene, target, points, total(raw) + total(less))
 

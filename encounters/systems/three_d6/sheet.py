@@ -44,6 +44,8 @@ class Weapon(Gear, frozen=True, kw_only=True):
     area: Area | None = None
     every: Count = 0
     per_turn: Count = 0
+    # What the story says that a hero does with it, such as "hacks at".
+    verb: Word = ""
 
 
 class Spell(Magic, frozen=True, kw_only=True):

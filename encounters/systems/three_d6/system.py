@@ -17,6 +17,7 @@ from encounters.core.spelling import find, spellings
 from encounters.core.system import Result, System
 from encounters.core.wording import Msg, Refusal, Text, label, msg, title
 from encounters.systems.three_d6 import blow, checks, manoeuvres
+from encounters.systems.three_d6.deeds import DEEDS
 from encounters.systems.three_d6.defence import (
     condition_named,
     defence,
@@ -59,6 +60,7 @@ class ThreeD6(System[Fighter, Rules]):
     fighter = Fighter
     rules_record = Rules
     presentation = ThreeD6Presentation()
+    deeds = DEEDS
 
     def list_actions(self) -> Iterator[Action]:
         attack, multiattack, *others = manoeuvres.actions(self.rules)

@@ -2,9 +2,11 @@
 
 from msgspec.structs import replace
 
+from encounters.core.actions import is_granted
 from encounters.core.dice import round_half_up
 from encounters.core.mechanics.conditions import modifiers
 from encounters.core.mechanics.hands import DISARMED, UNARMED, is_bare
+from encounters.core.model.events import Manner
 from encounters.core.model.vocabulary import AREA, MELEE, MISSILE
 from encounters.core.wording import label, msg, title
 from encounters.systems.three_d6.blow import Blow
@@ -92,4 +94,5 @@ def weapon_blow(
         effect=manoeuvre.on_target,
         ammo=weapon.ammo,
         means=weapon.name,
+        manner=None if key == "attack" or is_granted(attacker, key) else Manner((name,)),
     )

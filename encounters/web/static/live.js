@@ -15,26 +15,28 @@ query.set("lang", root.lang);
 root.style.setProperty("--size", root.dataset.size / 100);
 
 let source, timer;
-// The log's lines as they were sent. On the page, some have been opened since.
-let lines = log ? [...log.children].map((line) => line.outerHTML) : [];
+// Each line of the log as it was sent. On the page, some have been opened since.
+const sent = new WeakMap([...(log?.children ?? [])].map((line) => [line, line.outerHTML]));
 
-// New lines go on top and the others stay, so that arithmetic which is being read stays open.
+// Lines that are still the same stay, so that arithmetic which is being read stays open.
 function updateLog(html) {
   const list = document.createElement("ol");
   list.innerHTML = html;
+  const old = [...log.children];
   const items = [...list.children];
-  const before = lines;
-  lines = items.map((line) => line.outerHTML);
-  const count = lines.findIndex((_, n) => lines.slice(n).every((line, i) => line === before[i]));
-  if (before.length && (count < 0 || lines.length < before.length)) {
-    log.replaceChildren(...items);
-    return null;
-  }
-  const fresh = count < 0 ? items : items.slice(0, count);
+  items.forEach((line) => sent.set(line, line.outerHTML));
+  const lines = items.reverse().map((line) => {
+    const place = old.findLastIndex((each) => sent.get(each) === sent.get(line));
+    return place < 0 ? line : old.splice(place, 1)[0];
+  }).reverse();
+  const fresh = lines.filter((line) => line.parentNode === list);
+  // The newest line grows while its turn goes on.
+  const wasOpen = old.some((line) => line.querySelector("[open]"));
+  if (wasOpen && fresh.length) fresh.at(-1).querySelector("details")?.setAttribute("open", "");
+  old.forEach((line) => line.remove());
+  lines.forEach((line, n) => log.children[n] === line || log.insertBefore(line, log.children[n] ?? null));
   fresh.forEach((line) => line.classList.add("fresh"));
-  log.prepend(...fresh);
-  while (log.children.length > items.length) log.lastElementChild.remove();
-  return fresh;
+  return fresh.length || !old.length ? fresh : null;
 }
 
 function show(part, html) {

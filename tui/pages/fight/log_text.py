@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from encounters.core.play.history import Step
-from encounters.log.entries import LogEntry, gm_entries
+from encounters.log.entries import LogEntry, gm_entries, marked_once
 from tui.kit.text import Line
 from tui.views.log import LogView, entry_lines, turns_joined
 
@@ -25,7 +25,7 @@ class LogText:
             if len(self._worded) > _KEPT:
                 self._worded.clear()
             # The step is held too, so that its id is not given to another.
-            self._worded[id(step)] = step, list(turns_joined(gm_entries(step)))
+            self._worded[id(step)] = step, list(turns_joined(marked_once(gm_entries(step))))
         return self._worded[id(step)][1]
 
     def lines(self, step: Step) -> list[Line]:

@@ -7,9 +7,9 @@ from pathlib import Path
 from encounters.core import limits
 from encounters.core.spelling import clean
 from encounters.core.wording import Refusal, tr
-from encounters.log.chronicle import Chronicle
 from encounters.log.formats import FORMATS, Format, PlainText
 from encounters.log.players import heading
+from encounters.log.transcript import log_document
 from encounters.storage.exports import check_destination, write_export
 from encounters.storage.files import unwritable
 from encounters.table.encounter import Encounter
@@ -18,7 +18,7 @@ from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import PANEL_HEIGHT, Frame, patch
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
-from tui.kit.text import Line, plain, rule, shown
+from tui.kit.text import Line, plain, rule, shown, size, wrap
 
 _KINDS = ("html", "markdown", "text", "jsonl")
 
@@ -50,7 +50,7 @@ class ExportPage(Page):
         self._brief = not self._brief
 
     def _told(self, writer: Format) -> str:
-        encounter, chronicle = self._encounter, Chronicle(writer, gm=self._gm, brief=self._brief)
+        encounter, chronicle = self._encounter, log_document(writer, gm=self._gm, brief=self._brief)
         return chronicle.so_far(
             encounter.name, encounter.system, encounter.history, encounter.header.ended
         )
@@ -95,7 +95,7 @@ class ExportPage(Page):
         key, room = (self._gm, self._brief, width), height - PANEL_HEIGHT
         if key not in self._previews:
             lines = self._told(PlainText(width - 2)).splitlines()[:200]
-            self._previews[key] = [plain(f" {shown(line)}") for line in lines]
+            self._previews[key] = [each for line in lines for each in _previewed(line, width)]
         main = [rule(tr("share.preview"), width), *self._previews[key]]
         choices = (
             (f" {tr(f'share.as_{self._kind}')}", "strong"),
@@ -106,3 +106,7 @@ class ExportPage(Page):
         )
         frame = {"main": patch(0, 0, width, room, main)}
         return self.with_panel(frame, width, height, tr("share.export"), [choices])
+
+
+def _previewed(line: str, width: int) -> list[Line]:
+    return wrap(line, width) if size(line) >= width else [plain(f" {shown(line)}")]

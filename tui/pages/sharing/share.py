@@ -10,8 +10,9 @@ from encounters.web.registry import Serving
 from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import Frame, patch
-from tui.kit.text import Line, beside, flow, length, plain, rule, wrap
+from tui.kit.text import Line, beside, flow, length, paragraph, plain, rule, wrap
 from tui.pages.sharing.code import code_lines
+from tui.pages.sharing.discord import DiscordPage, discord_state
 from tui.pages.sharing.process import ServerProcess
 
 # What the words beside the code need at least.
@@ -21,7 +22,8 @@ _TEXT_WIDTH = 36
 class SharePage(Page):
     def __init__(self, host: Host, home: Home, name: str) -> None:
         super().__init__(host)
-        self._server = ServerProcess(home, name)
+        self._home, self._server = home, ServerProcess(home, name)
+        self._discord = discord_state(home)
         self._asking = self._on_light = False
         if not self._server.serving:
             self._server.start(public=False)
@@ -44,8 +46,14 @@ class SharePage(Page):
             keys += [bind("x", tr("share.stop"), server.stop)]
         elif not server.starting:
             keys.append(bind("s", tr("share.start"), partial(server.start, public=False)))
+        keys.append(
+            bind("d", "Discord", lambda: self.host.open(DiscordPage(self.host, self._home)))
+        )
         back = Binding(dict.fromkeys(("escape", "q"), self.host.close), tr("key.back"), "Esc")
         return [*keys, back]
+
+    def _open_discord(self) -> None:
+        self.host.open(DiscordPage(self.host, self._home))
 
     def _ask(self, asking: bool) -> None:
         self._asking = asking
@@ -58,9 +66,10 @@ class SharePage(Page):
         self._on_light = not self._on_light
 
     def poll(self) -> bool:
-        before = self._server.serving, self._server.starting
+        before = self._server.serving, self._server.starting, self._discord
         self._server.poll()
-        return before != (self._server.serving, self._server.starting)
+        self._discord = discord_state(self._home)
+        return before != (self._server.serving, self._server.starting, self._discord)
 
     def leave(self) -> None:
         self._server.let_go()
@@ -68,11 +77,13 @@ class SharePage(Page):
     def frame(self, width: int, height: int) -> Frame:
         serving, notice = self._server.serving, self.host.notice
         foot = wrap(notice.text, width, notice.look)[:3] if notice.text else []
+        if self._discord[0]:
+            foot += wrap(f"Discord: {self._discord[0]}", width, self._discord[1])
         foot += flow((key.line for key in self.active_bindings()), width)
         lines = [rule(tr("share.title"), width)]
         if self._asking:
-            lines += [(), *_paragraph(tr("share.question"), width, "strong")]
-            lines += _paragraph(tr("share.warning"), width)
+            lines += [(), *paragraph(tr("share.question"), width, "strong")]
+            lines += paragraph(tr("share.warning"), width)
         elif serving:
             # On lines of their own, so that they can be copied whole.
             lines += wrap(serving.address, width, "strong", hanging="")
@@ -99,14 +110,10 @@ class SharePage(Page):
             reach = ["share.local", "share.local_ssh" if _on_ssh() else "share.for_phones"]
         words: list[Line] = [()]
         for n, key in enumerate([*reach, "share.overlay", "share.lasts"]):
-            words += _paragraph(tr(key), width - taken, "" if n else "warn")
+            words += paragraph(tr(key), width - taken, "" if n else "warn")
         if not code:
-            return [*words, *_paragraph(tr("share.no_code"), width, "faint")]
+            return [*words, *paragraph(tr("share.no_code"), width, "faint")]
         return beside([((" ", ""), *line) for line in code], taken, words)
-
-
-def _paragraph(text: str, width: int, look: str = "") -> list[Line]:
-    return [*wrap(text, min(width, 78), look, hanging=" "), ()]
 
 
 def _on_ssh() -> bool:

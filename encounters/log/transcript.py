@@ -1,6 +1,5 @@
 """A fight's log as a document: title, date and cast, what happened, and the outcome."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -21,15 +20,18 @@ from encounters.log.players import (
     player_numbers,
     told_round,
 )
+from encounters.log.story.document import Story, day_of
 
 
-class Chronicle:
+class Transcript:
     def __init__(self, writer: Format, *, gm: bool = False, brief: bool = False) -> None:
         self._writer, self._gm, self._brief = writer, gm, brief
         self._read = gm_entries if gm else player_entries
         # To a program, a turn is no heading but news, with an actor of its own.
         self._every_turn = isinstance(writer, JsonLines)
         self._held: list[HistoryChange] = []
+        # Whether the last heading was the one for deeds from hiding.
+        self._in_hiding = False
 
     def so_far(
         self,
@@ -50,7 +52,7 @@ class Chronicle:
             entries = list(feed.so_far(history, self._read))
         else:
             entries = list(feed.backwards(history, self._read, live=live))[::-1]
-        text = self.opening(name, history, ended)
+        text = self._opening(name, history, ended)
         if live or self._every_turn:
             return text + self._written(entries)
         outcome = self._writer.closing(self._outcome(system, history.fight, entries))
@@ -59,12 +61,11 @@ class Chronicle:
             entries.pop()
         return text + self._written(entries) + outcome
 
-    def opening(self, name: str, history: History, ended: float | None) -> str:
+    def _opening(self, name: str, history: History, ended: float | None) -> str:
         # The day it ended, or today. The file's own date would move with a secret step.
-        year, month, day = time.strftime("%Y %m %d", time.localtime(ended)).split()
         cast = self._cast(history.fight)
         facts = [
-            tr("log.date", year=year, month=month, day=day),
+            day_of(ended),
             *(self._fact(label(side), [c for c in cast if c.side == side]) for side in SIDES),
             "" if self._brief else tr("log.legend"),
         ]
@@ -72,7 +73,7 @@ class Chronicle:
             name if self._gm else heading(history.fight), list(filter(None, facts))
         )
 
-    def news(self, changes: Iterable[HistoryChange]) -> str:
+    def news(self, system: System, history: History, changes: Iterable[HistoryChange]) -> str:
         read = self._read if self._every_turn else feed.by_turns(self._read)
         due = changes if self._gm else self._released(changes)
         return self._written(entry for each in due for entry in feed.news(each, read))
@@ -91,7 +92,21 @@ class Chronicle:
     def _written(self, entries: Iterable[LogEntry]) -> str:
         if self._brief:
             entries = (entry._replace(workings=()) for entry in entries)
+        entries = entries if self._every_turn else self._headed(entries)
         return "".join(map(self._writer.entry, entries))
+
+    def _headed(self, entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
+        """A deed from hiding stands under nobody's name."""
+        for entry in entries:
+            if entry.unseen and not self._in_hiding:
+                yield LogEntry("turn", tr("story.from_hiding"))
+            elif self._in_hiding and entry.actor and entry.target:
+                yield LogEntry("turn", entry.actor)
+            is_aftermath = entry.kind not in ("turn", "round") and not (
+                entry.actor and entry.target
+            )
+            self._in_hiding = entry.unseen or (self._in_hiding and is_aftermath)
+            yield entry
 
     def _cast(self, fight: Fight) -> list[Combatant]:
         if self._gm:
@@ -118,3 +133,10 @@ class Chronicle:
     def _fact(self, what: Text, company: Sequence[Combatant]) -> str:
         names = tuple(who.name if self._gm else who.alias or who.name for who in company)
         return tr("log.fact", what=title(what), names=names) if names else ""
+
+
+def log_document(writer: Format, *, gm: bool, brief: bool) -> Transcript | Story:
+    """For a program, a brief log keeps an entry for each deed."""
+    if brief and not isinstance(writer, JsonLines):
+        return Story(writer, gm=gm)
+    return Transcript(writer, gm=gm, brief=brief)

@@ -15,10 +15,10 @@ from tests.terminal.terminal import PROGRAM, ROOT
 
 def test_an_export_opens_with_the_cast_and_closes_with_the_outcome(fight, cli):
     fight.run("add Wolf hidden ini=1\nnext\ndamage Grak 12\nend")
-    title, date, rest = cli("log", "--brief").out.split("\n", 2)
+    title, date, rest = cli("log").out.split("\n", 2)
     assert (title, bool(re.fullmatch(r"\d{4}-\d\d-\d\d", date))) == ("Fight", True)
     assert rest == (
-        "Heroes: Anna, Bodo\nFoes: Grak\n\n"
+        "Heroes: Anna, Bodo\nFoes: Grak\n* marks dice rolled at the table.\n\n"
         "The fight begins.\nIn it: Anna, Bodo and Grak.\n\n"
         "== Round 1 ==\n-- Bodo\nGrak takes damage.\nGrak goes down.\n\n"
         "== Outcome ==\nThe heroes win in round 1.\nStill standing: Anna, Bodo\nDown: Grak\n"
