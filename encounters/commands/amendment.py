@@ -21,7 +21,7 @@ from encounters.core.system import System
 from encounters.core.wording import Refusal, label
 
 # How far back words without a step's number look for one that they fit.
-_LOOK_BACK = 200
+LOOK_BACK = 200
 
 
 def resolved(language: Language, history: History, command: Command) -> Command:
@@ -68,7 +68,7 @@ def check_own(step: Step) -> None:
 
 def _latest_fitting(language: Language, history: History, words: Sequence[str]) -> Command:
     objections: list[tuple[bool, Refusal]] = []
-    for number in range(history.length, max(0, history.length - _LOOK_BACK), -1):
+    for number in range(history.length, max(0, history.length - LOOK_BACK), -1):
         try:
             command = _amended(language, history, number, words)
             if not (takes_prose(language.actions[command.verb]) and any("=" in w for w in words)):
@@ -187,7 +187,7 @@ def _rerolled(language: Language, history: History, words: Sequence[str]) -> Com
     who = find_combatant(fight, by) if by else None
     if who:
         counter_named(system.layout, who, system.luck)
-    tries = (each for each in second_tries(system, history, _LOOK_BACK) if each.answer.kind == kind)
+    tries = (each for each in second_tries(system, history, LOOK_BACK) if each.answer.kind == kind)
     roll = next((each for each in tries if who in (None, each.who)), None)
     if roll is None:
         raise Refusal("error.nothing_to_reroll", kind=label(kind), counter=system.luck)

@@ -50,6 +50,8 @@ class Action:
     # Whether it is a manoeuvre of the house rules, and if so, one that only a trait grants.
     is_data: bool = False
     granted: bool = False
+    # Whether it spends the luck of whoever is `who`, so that a player may declare it.
+    spends_luck: bool = False
 
     @property
     def title(self) -> Text:

@@ -124,6 +124,8 @@ class Option(Struct, frozen=True):
     group: str = ""
     # What choosing it gives up.
     cost: Msg | None = None
+    # What a player is offered instead of `name`, if that tells of a foe's values.
+    open_name: Text = ""
 
 
 class Choice(Struct, frozen=True):

@@ -17,6 +17,7 @@ from encounters.core.effects import read_effect
 from encounters.core.ground import expose
 from encounters.core.health import upkeep
 from encounters.core.map.terrain import FIXED_SIGNS
+from encounters.core.mechanics.counters import find_counter
 from encounters.core.model.presentation import Presentation
 from encounters.core.model.sheets import Gear, Reserve, Shelf, Trait
 from encounters.core.model.state import Combatant, F, Fight
@@ -151,6 +152,10 @@ class System(Ruleset[F, R]):
     @abstractmethod
     def checkable(self, fighter: F) -> Sequence[str]:
         """The words worth offering for a check."""
+
+    def has_luck(self, fighter: F) -> bool:
+        stock = self.luck and find_counter(self.layout, fighter, self.luck)
+        return bool(stock and stock.value)
 
     def night_dice(self) -> str:
         """What a night gives back of life and of each counter that rests, if the rules say."""

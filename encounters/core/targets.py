@@ -57,6 +57,17 @@ MOD = Number("mod", least=-99, most=99, nudge="+-")
 EXTRA = Number("extra", least=-99, most=99, key="x", dice=True)
 
 
+def candidates(context: Context, param: Someone) -> list[int]:
+    """Whom it makes sense to name."""
+    fight = context.fight
+    if not param.enemy:
+        return list(fight.order)
+    if param.friend and param.friend(context):
+        friends = (who for who in fight.lineup if not who.opposes(context.actor))
+        return [who.id for who in friends if who.status not in ("dead", "fled")]
+    return [who.id for who in fight.enemies(context.actor)]
+
+
 def check_target(scene: Scene[F], attacker: F, target: F) -> None:
     if scene[attacker.id].engaged != target.id:
         scene.change(attacker, engaged=target.id)

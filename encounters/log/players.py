@@ -16,7 +16,7 @@ from encounters.core.model.sides import Side
 from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.play.history import History, Step
 from encounters.core.system import System
-from encounters.core.wording import Msg, label, say, title, tr
+from encounters.core.wording import Msg, Text, label, msg, say, title, tr
 from encounters.log.entries import LogEntry, entry_of, marks
 from encounters.log.glossary import translated
 from encounters.log.marks import token_marks
@@ -161,34 +161,57 @@ def overview(system: System, history: History) -> Overview:
             for h, who in fight.combatants.items()
         }
         acting, following = following, _following(replace(fight, combatants=begun))
-    last_seen = _before_untold_round(history).combatants
-
-    def figure(who: Combatant) -> Figure:
-        standing = who.status == "active"
-        stocks = tuple(stock[:3] for stock in counters(system.layout, who)) if who.known else ()
-        badges = system.badges(last_seen.get(who.id, who)) if who.known else ()
-        health, conditions = _health(system, who), (*map(say, badges), *_conditions(who, fight))
-        left = (f"{name} {value}" for name, value, _ in stocks if standing)
-        return Figure(
-            numbers[who.id],
-            tokens[who.id],
-            who.alias or who.name,
-            who.side,
-            who.known,
-            standing,
-            who.id in acting,
-            who.id in following,
-            tuple((say(label(t.key)), *t.of(who)) for t in system.tracks if who.known),
-            stocks,
-            health,
-            conditions,
-            tuple(filter(None, (health, *conditions, *left))),
-            who.position,
-            who.facing,
+    last_seen = before_untold_round(history).combatants
+    figures = tuple(
+        _figure(
+            system,
+            fight,
+            who,
+            system.badges(last_seen.get(who.id, who)) if who.known else [],
+            (numbers[who.id], tokens[who.id]),
+            (who.id in acting, who.id in following),
         )
-
-    figures = tuple(map(figure, in_sight(fight)))
+        for who in in_sight(fight)
+    )
     return Overview(told_round(fight), fight.phase == "ended", figures, fight.board)
+
+
+def own_figure(system: System, fight: Fight, hero: Combatant) -> Figure:
+    """A hero for their own player, who sees them even in hiding."""
+    hero = replace(hero, hidden=False)
+    fight = replace(fight, combatants=fight.combatants | {hero.id: hero})
+    cue = hero.id in fight.turn, fight.phase == "running" and hero.id in _following(fight)
+    token = player_numbers(fight)[hero.id], token_marks(fight)[hero.id]
+    return _figure(system, fight, hero, system.badges(without_secrets(hero)), token, cue)
+
+
+def _figure(
+    system: System,
+    fight: Fight,
+    who: Combatant,
+    badges: list[Text],
+    token: tuple[int, str],
+    cue: tuple[bool, bool],
+) -> Figure:
+    standing = who.status == "active"
+    stocks = tuple(stock[:3] for stock in counters(system.layout, who)) if who.known else ()
+    health, conditions = _health(system, who), _conditions(system, fight, who, badges)
+    left = (f"{name} {value}" for name, value, _ in stocks if standing)
+    return Figure(
+        *token,
+        who.alias or who.name,
+        who.side,
+        who.known,
+        standing,
+        *cue,
+        tuple((say(label(t.key)), *t.of(who)) for t in system.tracks if who.known),
+        stocks,
+        health,
+        conditions,
+        tuple(filter(None, (health, *conditions, *left))),
+        who.position,
+        who.facing,
+    )
 
 
 def player_numbers(fight: Fight) -> dict[int, int]:
@@ -212,7 +235,7 @@ def _acting(history: History) -> set[int]:
     return set()
 
 
-def _before_untold_round(history: History) -> Fight:
+def before_untold_round(history: History) -> Fight:
     """A new round renews what heroes have used up, which must not show while nothing else does."""
     if history.fight.told_round:
         for back, step in enumerate(history.backwards()):
@@ -225,7 +248,7 @@ def _before_untold_round(history: History) -> Fight:
 
 def _following(fight: Fight) -> set[int]:
     """Whose turn would come next if nobody were hidden."""
-    able = [who for who in in_sight(fight) if who.status == "active"]
+    able = [who for who in in_sight(fight) if who.status == "active" and not who.shows(SURPRISED)]
     first = upcoming(replace(fight, order=tuple(who.id for who in able)))
     if first is None:
         return set()
@@ -244,21 +267,32 @@ def health_of(system: System, who: Combatant) -> str:
     return next((word for above, word in _HEALTH if share > above), _HEALTH[-1][1])
 
 
-def _conditions(who: Combatant, fight: Fight) -> tuple[str, ...]:
-    shown = []
-    who = replace(who, conditions=tuple(held for held in who.acquired if not held.secret))
-    for name in dict.fromkeys(held.name for held in who.conditions if who.status == "active"):
+def without_secrets(who: Combatant) -> Combatant:
+    return replace(who, conditions=tuple(held for held in who.conditions if not held.secret))
+
+
+def _conditions(
+    system: System, fight: Fight, who: Combatant, badges: list[Text]
+) -> tuple[str, ...]:
+    """Each once. A hero's level is the whole, with what injury or armour adds to it."""
+    who = replace(who, conditions=tuple(without_secrets(who).acquired))
+    matters = who.status == "active" or (who.known and who.status not in ("dead", "fled"))
+    levels, shown = system.levels(who) if who.known else {}, []
+    for name in dict.fromkeys(held.name for held in who.conditions if matters):
         if name == SURPRISED and fight.phase == "preparing":
             continue
+        level = levels.get(name, who.level(name))
+        parts = [with_level(name, part) for part in range(1, level + 1)]
+        badges = [badge for badge in badges if badge not in parts]
         rounds = [_rounds_left(held, fight) for held in who.conditions if held.name == name]
-        text = with_level(name, who.level(name))
-        shown.append(tr("badge.rounds", name=text, left=max(rounds)) if all(rounds) else say(text))
-    return tuple(shown)
+        text, runs_out = with_level(name, level), all(rounds) and level <= who.level(name)
+        shown.append(msg("badge.rounds", name=text, left=max(rounds)) if runs_out else text)
+    return tuple(map(say, (*badges, *shown)))
 
 
 def _rounds_left(held: Condition, fight: Fight) -> int:
-    """0 if it counts no rounds. The count moves only with turns that players see."""
-    if held.clock != "rounds":
+    """0 if it has no duration. The count moves only with turns that players see."""
+    if held.clock is None:
         return 0
     if held.anchor is None:
         return held.left + (fight.round - fight.told_round if fight.told_round else 0)

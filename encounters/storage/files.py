@@ -88,9 +88,17 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def write_atomically(
-    path: Path, data: bytes | bytearray, *, backup: bool = False, private: bool = True
+    path: Path,
+    data: bytes | bytearray,
+    *,
+    backup: bool = False,
+    private: bool = True,
+    durable: bool = True,
 ) -> None:
-    """A link stays a link, and a file keeps its mode. `private` is for one that is new."""
+    """A link stays a link, and a file keeps its mode. `private` is for one that is new.
+
+    What is not `durable` outlasts the program, and does not wait for the disk.
+    """
     target = behind(path)
     draft = target.with_name(f".{target.name}.tmp")
     try:
@@ -102,8 +110,9 @@ def write_atomically(
         opener = partial(os.open, mode=OWN_FILE if private or mode else _ANY_FILE)
         with open(draft, "wb", opener=opener) as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         if mode:
             # Not every file system has modes.
             with suppress(OSError):
@@ -120,7 +129,8 @@ def write_atomically(
         with suppress(OSError):
             draft.unlink()
         raise unwritable(path, error) from None
-    sync_folder(target.parent)
+    if durable:
+        sync_folder(target.parent)
 
 
 def _hold_open(path: Path) -> None:

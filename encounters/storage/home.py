@@ -69,6 +69,18 @@ class Home:
         return self.root / "web"
 
     @property
+    def seats(self) -> Path:
+        return self.web / "seats.json"
+
+    @property
+    def open(self) -> Path:
+        """For actions that are half entered, with a folder for each fight."""
+        return self.root / "open"
+
+    def open_in(self, header: FightHeader) -> Path:
+        return self.open / f"_{re.sub(r'[^0-9A-Za-z]', '', header.id)[:80]}"
+
+    @property
     def chat(self) -> Path:
         return self.root / "chat"
 
@@ -89,6 +101,7 @@ class Home:
             self._trash,
             self.root / "rules",
             self.web,
+            self.open,
             self.chat,
             self.parties,
         )

@@ -45,6 +45,9 @@ class Composition(Struct, frozen=True):
     confirmed: bool = False
     # Whether the turn is passed on afterwards, if nobody has anything left to do in it.
     passes_turn: bool = False
+    # Whether a player has declared it, and the lines that they declared to follow it.
+    declared: bool = False
+    then: tuple[str, ...] = ()
 
     def giving(self, param: Param, *words: str) -> Composition:
         """With a parameter answered or, with no words, passed over."""
@@ -72,7 +75,7 @@ class Composition(Struct, frozen=True):
 
     def asks(self, question: Question) -> bool:
         """Whether a question goes to the GM, and not to the program's dice."""
-        if isinstance(question, Choice) and self.command.verb == AUTO:
+        if isinstance(question, Choice) and (self.command.verb == AUTO or self.declared):
             return question.who.side == "heroes" or question.who.roller == "table"
         if not isinstance(question, Roll):
             return True

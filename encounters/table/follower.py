@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from encounters.core.play.history import History, HistoryChange
@@ -65,6 +66,9 @@ class Shown(NamedTuple):
     history: History
     ended: float | None
     id: str
+    # When players last saw something happen in it, and the folder of its half-entered action.
+    shown: float
+    open: Path
 
     def overview(self) -> Overview:
         return overview(self.system, self.history)
@@ -105,8 +109,11 @@ class Spectator:
         name, file = self._follower.name, self._follower.file
         if name and file and file.header.rules:
             system = self._rules.system(file.header.rules)
-            self.shown = Shown(name, system, file.history, file.header.ended, file.header.id)
-            self._seen.add(file.header.id)
+            header, folder = file.header, self._home.open_in(file.header)
+            self.shown = Shown(
+                name, system, file.history, header.ended, header.id, header.shown, folder
+            )
+            self._seen.add(header.id)
         return self.shown != before
 
     def evening(self) -> list[Episode]:

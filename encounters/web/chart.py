@@ -1,6 +1,7 @@
 """Where the map's fields, terrain and tokens lie in a drawing."""
 
 from collections.abc import Iterable
+from math import dist
 from typing import NamedTuple
 
 from encounters.core.map.board import Cell
@@ -26,6 +27,8 @@ MOTIFS = {
 }
 # How many fields around those who stand are in view at first, and how many are drawn at all.
 _MARGIN, _DRAWN = 2, 12
+# Of more, the heroes and those nearest to the actor are drawn.
+_MOST_TOKENS = 200
 
 
 class Marker(NamedTuple):
@@ -57,19 +60,27 @@ class Chart(NamedTuple):
     markers: list[Marker]
 
 
+def middle(shape: str, cell: Cell) -> tuple[int, int]:
+    shift = _ACROSS // 2 if shape == "hex" and not cell[1] % 2 else 0
+    return cell[0] * _ACROSS + shift, cell[1] * _DOWN[shape]
+
+
 def chart(board: MapData, terrains: list[TerrainData], figures: list[FigureData]) -> Chart:
     placed = [(figure, figure.position) for figure in figures if figure.position]
+    if placed[_MOST_TOKENS:]:
+        focus = max(placed, key=lambda each: (each[0].acting, each[0].hero))[1]
+        placed.sort(key=lambda each: (not each[0].hero, dist(focus, each[1])))
+        del placed[_MOST_TOKENS:]
     everyone = [cell for _, cell in placed]
     standing = [cell for figure, cell in placed if figure.standing] or everyone
     columns, rows = _around(board, everyone, _DRAWN)
     outline, down = _OUTLINES[board.shape], _DOWN[board.shape]
     shift = _ACROSS // 2 if board.shape == "hex" else 0
 
-    def middle(cell: Cell) -> tuple[int, int]:
-        return cell[0] * _ACROSS + (0 if cell[1] % 2 else shift), cell[1] * down
-
     def path(cells: Iterable[Cell], shape: str) -> str:
-        drawn = (middle(cell) for cell in cells if cell[0] in columns and cell[1] in rows)
+        drawn = (
+            middle(board.shape, cell) for cell in cells if cell[0] in columns and cell[1] in rows
+        )
         return "".join(f"M{x} {y}{shape}" for x, y in drawn if shape)
 
     def box(across: range, along: range) -> str:
@@ -86,11 +97,13 @@ def chart(board: MapData, terrains: list[TerrainData], figures: list[FigureData]
         "".join(f"M{n * _ACROSS} 0{outline}" for n in range(len(columns))),
         path(board.walls, outline),
         list(map(layer, terrains)),
-        [middle((columns[0], row)) for row in rows],
+        [middle(board.shape, (columns[0], row)) for row in rows],
         [(column, column * _ACROSS) for column in columns],
         [(row, row * down) for row in rows],
         [
-            Marker(figure, *middle(cell), _DEGREES[board.shape].get(figure.facing or ""))
+            Marker(
+                figure, *middle(board.shape, cell), _DEGREES[board.shape].get(figure.facing or "")
+            )
             for figure, cell in sorted(placed, key=lambda each: each[0].standing)
         ],
     )

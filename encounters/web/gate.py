@@ -1,9 +1,11 @@
-"""Who gets in: the right Host header, and the token as the first part of the path."""
+"""Who gets in: the right Host and Origin, and a token as the first part of the path."""
 
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from hashlib import sha256
 from secrets import compare_digest
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, RedirectResponse
@@ -14,10 +16,12 @@ from encounters.log.formats import Html
 
 # The whole log is the exported page, which carries its style within.
 _LOG_STYLE = b64encode(sha256(Html.style().encode()).digest()).decode()
+_POLICY = (
+    "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' {styles}; "
+    "img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; "
-    f"style-src 'self' 'sha256-{_LOG_STYLE}'; img-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": _POLICY.format(styles=f"'sha256-{_LOG_STYLE}'"),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
@@ -25,27 +29,53 @@ _HEADERS = {
 }
 
 
+# OBS adds its Custom CSS as an inline style.
+_OVERLAY = {"Content-Security-Policy": _POLICY.format(styles="'unsafe-inline'")}
+
+
 class Gate:
-    def __init__(self, app: ASGIApp, token: str, names: frozenset[str], prefix: str) -> None:
-        """`prefix` is the path of a proxy, which may or may not take it off."""
-        self._app, self._token, self._names, self._prefix = app, token, names, prefix
+    def __init__(
+        self,
+        app: ASGIApp,
+        token: str,
+        is_seat: Callable[[str], bool],
+        names: frozenset[str],
+        url: str,
+    ) -> None:
+        """`url` is that of a proxy, which may or may not take its path off."""
+        self._app, self._token, self._is_seat, self._names = app, token, is_seat, names
+        self._proxy = urlsplit(url)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(
+                    _HEADERS | (_OVERLAY if rest == "overlay" else {})
+                )
             await send(message)
 
-        inner = scope["path"].removeprefix(f"{self._prefix}/").removeprefix("/")
+        inner = scope["path"].removeprefix(f"{self._proxy.path}/").removeprefix("/")
         token, slash, rest = inner.partition("/")
+        is_table = compare_digest(token.encode(), self._token.encode())
         answer = self._app
         if not self._is_ours(scope):
             answer = PlainTextResponse(tr("web.foreign_host"), 400)
-        elif not compare_digest(token.encode(), self._token.encode()):
+        elif not (is_table or self._is_seat(token)):
             answer = PlainTextResponse(tr("web.no_token"), 404)
+        elif scope["method"] == "POST" and not self._is_own_page(Headers(scope=scope)):
+            answer = PlainTextResponse(tr("web.foreign_origin"), 403)
         elif not slash:
-            answer = RedirectResponse(f"{self._token}/")
-        await answer({**scope, "path": f"/{rest}"}, receive, guarded)
+            answer = RedirectResponse(f"{token}/")
+        await answer(
+            {**scope, "path": f"/{rest}", "seat": "" if is_table else token}, receive, guarded
+        )
+
+    def _is_own_page(self, headers: Headers) -> bool:
+        """A program that is no browser names no origin."""
+        hosts = headers.get("host"), re.sub(r":(80|443)$", "", self._proxy.netloc.lower()) or None
+        origin = headers.get("origin")
+        is_same = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+        return is_same and (origin is None or origin.partition("://")[2] in hosts)
 
     def _is_ours(self, scope: Scope) -> bool:
         """Any port will do, since a tunnel may use another."""

@@ -9,6 +9,8 @@ from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+import ifaddr
+
 from encounters.core.spelling import clean
 from encounters.core.wording import Refusal
 
@@ -17,6 +19,7 @@ LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 PATIENCE_SECONDS = 10
 # Left alone, the system would keep megabytes for each viewer who does not read.
 _SEND_BUFFER = 64 * 1024
+_OPEN_FILES = 10_000
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "bridge", "tun", "utun")
 
 
@@ -69,21 +72,20 @@ def own_names(host: str, url: str | None) -> frozenset[str]:
 
 def own_addresses() -> list[str]:
     """The likeliest for a home network first. The system is asked, and nothing is sent."""
-    found = [(name, address) for name, address in _interfaces() if not address.startswith("127.")]
-    found.sort(key=lambda each: (each[0].startswith(_VIRTUAL), not each[1].startswith("192.168.")))
-    return [address for _, address in found]
+    found = [
+        (adapter.name.startswith(_VIRTUAL), not each.ip.startswith("192.168."), each.ip)
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str) and not each.ip.startswith("127.")
+    ]
+    return [address for *_, address in sorted(found)]
 
 
-def _interfaces() -> list[tuple[str, str]]:
-    if sys.platform == "win32":
-        return [("", address) for address in socket.gethostbyname_ex(socket.gethostname())[2]]
-    from fcntl import ioctl
+def allow_open_files() -> None:
+    """macOS begins at 256, which the viewers alone would use up."""
+    if sys.platform != "win32":
+        import resource
 
-    # SIOCGIFADDR, which the BSDs and macOS number differently.
-    request, found = 0x8915 if sys.platform == "linux" else 0xC0206921, []
-    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as unconnected:
-        for _, name in socket.if_nameindex():
-            with suppress(OSError):
-                answer = ioctl(unconnected, request, name.encode().ljust(64, b"\0"))
-                found.append((name, socket.inet_ntoa(answer[20:24])))
-    return found
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(most, _OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))

@@ -22,13 +22,15 @@ class ViewOptions(NamedTuple):
     rows: int = 0
     size: int = 100
     align: str = "left"
+    # The token, if it is a seat's address.
+    seat: str = ""
 
 
-def read_options(view: str, query: Mapping[str, str]) -> ViewOptions:
+def read_options(view: str, query: Mapping[str, str], seat: str = "") -> ViewOptions:
     view = _one_of("view", view, ("state", "table", "overlay"))
     lang = _one_of("lang", query.get("lang", language()), LANGUAGES)
     if view != "overlay":
-        return ViewOptions(view, lang)
+        return ViewOptions(view, lang, seat=seat)
     parts = {_one_of("parts", p, _PARTS) for p in query.get("parts", "turn,order,log").split(",")}
     return ViewOptions(
         view,

@@ -1,12 +1,12 @@
 """What the data folder knows of servers: the lasting token and port, and who is serving now."""
 
-import secrets
 from contextlib import suppress
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
+from encounters.seats.register import Token, fresh_token
 from encounters.storage.files import write_atomically
 from encounters.storage.home import Home
 from encounters.storage.notices import Notices
@@ -14,14 +14,10 @@ from encounters.storage.notices import Notices
 _FIRST_PORT = 8636
 
 
-def fresh_token() -> str:
-    return secrets.token_urlsafe(16)
-
-
 class Access(Struct, frozen=True):
     """OBS and bookmarks keep an address for months, so it outlasts a restart."""
 
-    token: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{22,}\Z")]
+    token: Token
     port: Annotated[int, Meta(ge=1, le=65535)]
 
 
@@ -34,6 +30,9 @@ class Serving(Struct, frozen=True, kw_only=True):
     # Whether it listens beyond this computer, and whether `address` is a tunnel's or proxy's.
     public: bool
     relayed: bool
+
+    def address_of(self, token: str) -> str:
+        return f"{self.address.rsplit('/', 2)[0]}/{token}/"
 
 
 class ServerRegistry(Notices[Serving]):

@@ -4,16 +4,18 @@ import asyncio
 import os
 from collections.abc import Callable
 from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 import uvicorn
 
+from encounters.seats.register import fresh_token
+from encounters.seats.room import Room
 from encounters.storage.home import Home
 from encounters.table.follower import Spectator
 from encounters.web import network
 from encounters.web.broadcast import Broadcast
 from encounters.web.gate import Gate
-from encounters.web.registry import Access, ServerRegistry, Serving, fresh_token
+from encounters.web.registry import Access, ServerRegistry, Serving
+from encounters.web.seat_view import Describe
 from encounters.web.site import site
 
 
@@ -28,18 +30,21 @@ class TableServer:
         *,
         new_token: bool,
         report: Callable[[Exception], None],
+        describe: Describe,
     ) -> None:
         """Whatever can be refused is refused here, before the kept address changes."""
         url = None if url is None else network.checked_url(url)
-        self._broadcast = Broadcast(Spectator(home, name))
+        spectator = Spectator(home, name)
+        room = Room(home, spectator, name)
+        self._broadcast = Broadcast(spectator, room, describe)
         self._registry = ServerRegistry(home)
         kept = self._registry.access()
         self._listener = network.listen(host, kept.port if port is None else port)
         bound, taken = self._listener.getsockname()[:2]
         token = fresh_token() if new_token else kept.token
         self._registry.keep(Access(token, taken))
-        names, prefix = network.own_names(host, url), urlsplit(url or "").path
-        self._app = Gate(site(self._broadcast, report), token, names, prefix)
+        app = site(self._broadcast, room, report)
+        self._app = Gate(app, token, room.knows, network.own_names(host, url), url or "")
         self.serving = Serving(
             pid=os.getpid(),
             address=f"{url or network.origin(bound, taken)}/{token}/",
@@ -50,6 +55,7 @@ class TableServer:
         )
 
     def run(self, answering: Callable[[], None]) -> None:
+        network.allow_open_files()
         asyncio.run(self._run(answering))
 
     async def _run(self, answering: Callable[[], None]) -> None:

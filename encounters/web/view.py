@@ -81,7 +81,7 @@ def table_view(shown: Shown | None) -> TableView:
         phase=shown.history.fight.phase,
         round=seen.round,
         outcome=next(endings, None),
-        combatants=[_figure(figure) for figure in seen.figures],
+        combatants=[figure_data(figure) for figure in seen.figures],
         map=map_data(board),
         terrains=[_terrain(kind) for kind, _ in board.areas] if board else [],
         log=[LineData(e.kind, e.text, sums(e), e.marks) for e in reversed(recent)],
@@ -90,7 +90,7 @@ def table_view(shown: Shown | None) -> TableView:
     )
 
 
-def _figure(figure: Figure) -> FigureData:
+def figure_data(figure: Figure) -> FigureData:
     return FigureData(
         number=figure.number,
         mark=figure.mark,

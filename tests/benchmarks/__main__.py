@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-PARTS = ("screen", "history", "party", "follower", "web", "chat", "simulation", "bestiary")
+PARTS = ("screen", "history", "party", "follower", "web", "seats", "chat", "simulation", "bestiary")
 
 
 def main():

@@ -20,10 +20,10 @@ VIEWERS, STEPS = 200, 40
 FILES = ["parts.css", "table.css", "live.js", "table.js", "icon.svg"]
 
 
-def connect(server):
+def connect(server, view="table"):
     viewer = socket.create_connection(("127.0.0.1", server.port))
     viewer.sendall(
-        f"GET {server.path}events?view=table HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
+        f"GET {server.path}events?view={view} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
     )
     return viewer
 

@@ -74,3 +74,28 @@ def test_the_marker_waits_until_the_hidden_actor_appears(fight):
     assert acting() == ["Anna"]
     fight.run("reveal Wolf")
     assert acting() == ["Wolf"]
+
+
+def test_the_surprised_are_not_told_that_they_are_next(fight):
+    fight.run("condition Bodo surprised")
+    assert [name for name, each in figures(fight).items() if each.up_next] == ["Grak"]
+
+
+def test_a_duration_until_a_turn_has_its_count(fight):
+    fight.run("condition Anna dazzled until_end=Grak\ncondition Bodo blessed until_start=Grak")
+    assert [figures(fight)[name].conditions[-1] for name in ("Anna", "Bodo")] == [
+        "dazzled (1)",
+        "blessed (1)",
+    ]
+
+
+def test_a_heros_schmerz_is_one_level_and_the_dying_still_bleed(home):
+    # At 9 of 12 LeP a quarter is lost, which is Schmerz I.
+    fight = Fight(home, "dsa").run(
+        f"{TRIO}start\nset Anna painless=no\ndamage Anna 3\ncondition Anna pain rounds=2"
+    )
+    assert [text for text in figures(fight)["Anna"].conditions if "Schmerz" in text] == [
+        "Schmerz II"
+    ]
+    fight.run("condition Bodo bleeding rounds=3\ndamage Bodo 12")
+    assert "bleeding (3)" in figures(fight)["Bodo"].conditions

@@ -33,7 +33,7 @@ def duel(home):
 
 
 def test_a_turn_is_one_line_without_its_bookkeeping(fight):
-    fight.run("map square 9x9\nplace Anna 1,1 face=e\nplace Bodo 1,9\nplace Grak 3,1 face=e")
+    fight.run("map square 9x9\nplace Anna 1,1 face=e\nplace Bodo 1,9\nplace Grak 3,1 face=w")
     fight.run("next\nnext\nnext\nmove 2,1\nattack Grak {hit}\nface e\nnext")
     (line,) = lines(fight)
     assert line.startswith("Anna ") and "Grak" in line and line.endswith(": 3 " + line.split()[-1])

@@ -1,38 +1,13 @@
 """The pages in real Chromium."""
 
 import shlex
-import shutil
+from itertools import combinations
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-from tests.web.viewers import PATIENCE
-
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on the PATH")
-expect.set_options(timeout=1000 * PATIENCE)
+from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>{{7*7}}&amp;" + "W" * 18
 FITS = "document.documentElement.scrollWidth <= innerWidth"
-
-
-@pytest.fixture
-def browse():
-    """Playwright runs an event loop of its own, which must be gone before the next test."""
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
-
-        def open_page(address, width, height, **options):
-            page = browser.new_page(viewport={"width": width, "height": height}, **options)
-            page.asked, page.faults = [], []
-            page.on("request", lambda request: page.asked.append(request.url))
-            page.on("pageerror", lambda error: page.faults.append(error.message))
-            page.on("console", lambda m: "Policy" in m.text and page.faults.append(m.text))
-            page.goto(address)
-            return page
-
-        yield open_page
-        browser.close()
 
 
 def test_a_player_follows_on_a_phone_through_a_restart(ford, serve, browse):
@@ -60,6 +35,7 @@ def test_a_player_follows_on_a_phone_through_a_restart(ford, serve, browse):
 
     server.stop()
     expect(phone.get_by_role("alert")).to_contain_text("Connection lost")
+    expect(phone.locator("#call")).to_be_empty()
     ford.run("undo\nnarrate Meanwhile.")
     assert serve().address == server.address
     expect(phone.locator("#log li").first).to_have_text("Meanwhile.")
@@ -112,3 +88,47 @@ def test_a_large_map_follows_the_action_and_a_phone_can_zoom(ford, serve, browse
     phone.get_by_label("Zoom in").tap()
     assert acting.bounding_box()["width"] > 1.2 * width
     assert phone.faults == []
+
+
+@pytest.mark.parametrize("options", ["", "?size=150&lines=6&parts=turn,order,map,log"])
+def test_the_overlay_shows_whole_rows_and_counts_the_rest(ford, serve, browse, options):
+    ford.run("add Guard count=7 side=heroes ini=1 {sheet}\nadd Rat count=20 ini=0")
+    ford.run("map hex 9x9\ndeploy\n" + "next\n" * 8 + f"narrate {'Rain falls. ' * 9}\n" * 6)
+    stream = browse(f"{serve('--port', 0).address}overlay{options}", 800, 600)
+    rows = stream.locator("#order li:visible")
+    expect(stream.locator("#order .acting")).to_be_in_viewport(ratio=1)
+    expect(stream.locator(".more")).to_be_in_viewport(ratio=1)
+    expect(stream.locator(".more")).to_have_text(f"and {30 - rows.count()} more")
+    boxes = [
+        each.bounding_box() for each in stream.locator("#turn, #order, #map, #log li:visible").all()
+    ]
+    spans = [
+        [(box[at], box[at] + box[size]) for at, size in (("x", "width"), ("y", "height"))]
+        for box in boxes
+    ]
+    assert all(down[1] <= 600 for _, down in spans)
+    assert not any(
+        all(a[0] < b[1] and b[0] < a[1] for a, b in zip(*two, strict=True))
+        for two in combinations(spans, 2)
+    )
+    stream.add_style_tag(content="#turn { color: rgb(1, 2, 3) }")
+    expect(stream.locator("#turn")).to_have_css("color", "rgb(1, 2, 3)")
+
+
+def test_an_opened_line_stays_put_and_a_void_address_says_so(ford, serve, browse):
+    ford.run(f"set Anna name={'W' * 60}\nattack Grak {{hit}}\nnext\n" + "narrate Rain.\n" * 20)
+    server = serve("--port", 0)
+    phone = browse(server.address, 360, 740, has_touch=True)
+    phone.locator("#log summary").first.tap()
+    opened = phone.locator("#log [open]")
+    top = opened.bounding_box()["y"]
+    for script, latest in (("narrate Wind.\nnarrate Hail.", "Hail."), ("undo", "Wind.")):
+        ford.run(script)
+        expect(phone.locator("#log li").first).to_have_text(latest)
+        assert abs(opened.bounding_box()["y"] - top) < 2
+    ford.run("next\nnext")
+    expect(phone.locator("#turn .now")).to_contain_text("WWW")
+    assert phone.locator("#stage").bounding_box()["height"] < 120
+    server.stop()
+    serve("--new-token")
+    expect(phone.get_by_role("alert")).to_contain_text("no longer valid")

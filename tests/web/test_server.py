@@ -20,7 +20,13 @@ def test_only_the_secret_address_under_our_own_name_shows_anything(ford, serve):
         answer = server.get(path)
         assert answer.status == 200
         assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
-        assert "unsafe" not in answer.headers["Content-Security-Policy"]
+        # OBS's Custom CSS is the one thing that is let in, and only into the overlay.
+        loose = [
+            part
+            for part in answer.headers["Content-Security-Policy"].split("; ")
+            if "unsafe" in part
+        ]
+        assert loose == (["style-src 'self' 'unsafe-inline'"] if path == "overlay" else [])
         assert answer.headers["Referrer-Policy"] == "no-referrer"
         assert server.get(f"/{path}").status == 404
         assert server.get(f"{server.path[:-2]}/{path}").status == 404

@@ -5,12 +5,14 @@ import signal
 import socket
 import time
 
+import ifaddr
 import pytest
 import segno
 
 from encounters.core.wording import LANGUAGES, use_language
+from encounters.seats.register import SeatRegister, fresh_token
 from encounters.web import network
-from encounters.web.registry import Access, ServerRegistry, Serving, fresh_token
+from encounters.web.registry import Access, ServerRegistry, Serving
 from tests.ui.keyboard import laid_out
 from tests.web.viewers import PATIENCE
 from tui.kit.reading import ReadingPage
@@ -57,13 +59,13 @@ def registry(home, monkeypatch):
         os.kill(server.pid, signal.SIGKILL)
 
 
-def test_it_starts_finds_reopens_and_stops_the_server(home, registry):
-    shell = opened(SharePage, home, "ford")
+def test_it_starts_finds_reopens_and_stops_the_server(ford, registry):
+    shell = opened(SharePage, ford.encounter)
     waits_for(shell, "http://127.0.0.1:")
     (first,) = registry.running()
     shell.press("escape")
 
-    shell = opened(SharePage, home, "ford")
+    shell = opened(SharePage, ford.encounter)
     assert first.address in screen(shell)
     shell.press("n")
     assert "Open the view to the network?" in screen(shell)
@@ -80,27 +82,45 @@ def test_it_starts_finds_reopens_and_stops_the_server(home, registry):
         time.sleep(0.02)
 
 
-def test_it_says_why_the_server_did_not_start(home, registry):
+def test_it_says_why_the_server_did_not_start(ford, registry):
     with socket.create_server(("127.0.0.1", registry.access().port)):
-        waits_for(opened(SharePage, home, "ford"), "is in use")
+        waits_for(opened(SharePage, ford.encounter), "is in use")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("public", [False, True])
-def test_the_code_and_the_advice_fit_80x24_over_ssh(home, monkeypatch, language, public):
+def test_the_code_and_the_advice_fit_80x24_over_ssh(home, ford, monkeypatch, language, public):
     use_language(language)
     monkeypatch.setenv("SSH_CONNECTION", "192.0.2.9 50000 192.0.2.1 2222")
     address = f"http://192.168.178.123:54321/{'x' * 22}/"
     serving = Serving(pid=0, address=address, port=54321, fight=None, public=public, relayed=False)
     with ServerRegistry(home).announcing(serving):
-        shell = opened(SharePage, home, "ford")
-    drawn = [row[1:38] for row in rows(shell) if row.startswith((" █", " ▀"))]
-    dark = [[cell not in lit for cell in row] for row in drawn for lit in ("█▀", "█▄")]
+        shell = opened(SharePage, ford.encounter)
+    lines = (line for patch in shell.frame(80, 24).values() for line in laid_out(patch))
+    drawn = [text for line in lines for text, look in line if look == "printed"]
+    dark = [[cell in ink for cell in row] for row in drawn for ink in ("█▀", "█▄")]
     expected = segno.make_qr(address, error="L").matrix_iter(border=4)
     assert dark[:37] == [list(map(bool, row)) for row in expected]
     assert address in screen(shell)
     assert ("ssh -N -L 54321:127.0.0.1:54321 -p 2222 " in screen(shell)) != public
     assert {"en": "or with x.", "de": "oder mit x."}[language] in screen(shell)
+
+
+def test_each_hero_has_a_code_that_can_be_revoked(home, ford):
+    serving = Serving(
+        pid=0, address=f"http://a/{'x' * 22}/", port=1, fight=None, public=True, relayed=False
+    )
+    with ServerRegistry(home).announcing(serving):
+        shell = opened(SharePage, ford.encounter)
+    for key in ("p", "down", "t"):
+        shell.press(key)
+    before = SeatRegister(home).read()
+    assert before.trusted and "The seat of Bodo" in screen(shell)
+    assert f"http://a/{before.seats[1].token}/" in screen(shell) and "█" in screen(shell)
+    for key in "xy":
+        shell.press(key)
+    kept = [seat in before.seats for seat in SeatRegister(home).read().seats]
+    assert kept == [True, False]
 
 
 def test_a_home_networks_address_comes_before_a_containers(monkeypatch):
@@ -110,7 +130,8 @@ def test_a_home_networks_address_comes_before_a_containers(monkeypatch):
         ("a", "10.0.0.2"),
         ("b", "192.168.1.5"),
     ]
-    monkeypatch.setattr(network, "_interfaces", lambda: found)
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in found]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     assert network.origin("0.0.0.0", 80) == "http://192.168.1.5:80"
 
 

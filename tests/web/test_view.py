@@ -12,6 +12,7 @@ from encounters.log.formats import Html
 from encounters.log.story.document import Episode, chronicle
 from encounters.log.story.recap import recap
 from encounters.log.transcript import Transcript
+from encounters.seats.room import Room
 from encounters.table.follower import Shown, Spectator
 from encounters.web import pages, site
 from encounters.web.broadcast import Broadcast
@@ -19,10 +20,11 @@ from encounters.web.options import read_options
 from encounters.web.view import table_view
 from tests.contract.cast import TRIO, Fight
 from tests.properties.test_secrets import Twin, open_deed
+from tui.cli.seat_sheet import describe
 
 
 def shown(fight):
-    return Shown("ford", fight.encounter.system, fight.encounter.history, 0, "id")
+    return Shown("ford", fight.encounter.system, fight.encounter.history, 0, "id", 0, None)
 
 
 def view_of(fight):
@@ -97,9 +99,10 @@ def test_a_crowd_on_a_huge_map_still_fits_a_stream(ford):
 
 async def test_a_viewer_who_never_reads_is_dropped_and_holds_nobody_up(home, ford, monkeypatch):
     monkeypatch.setattr(site, "PATIENCE_SECONDS", 0.5)
-    broadcast = Broadcast(Spectator(home, "ford"))
-    streams, heard, never = site.EventStreams(broadcast), asyncio.Queue(), asyncio.Event()
-    scope = {"type": "http", "method": "GET", "query_string": b"", "headers": []}
+    room = Room(home, spectator := Spectator(home, "ford"), "ford")
+    broadcast = Broadcast(spectator, room, describe)
+    streams, heard, never = site.EventStreams(broadcast, room), asyncio.Queue(), asyncio.Event()
+    scope = {"type": "http", "method": "GET", "query_string": b"", "headers": [], "seat": ""}
 
     async def deaf(message):
         if message.get("body"):

@@ -1,10 +1,13 @@
 """What `serve` tells the GM. The address alone goes to standard output, for scripts."""
 
+import gc
+
 import click
 
 from encounters.core.wording import tr
 from encounters.storage.home import Home
 from encounters.web.server import TableServer
+from tui.cli.seat_sheet import describe
 from tui.kit.faults import report_fault
 from tui.kit.text import shown
 
@@ -20,7 +23,9 @@ def run_server(
             reported.add(type(error))
             click.echo(report_fault(error), err=True)
 
-    server = TableServer(home, name, host, port, url, new_token=new_token, report=report)
+    server = TableServer(
+        home, name, host, port, url, new_token=new_token, report=report, describe=describe
+    )
     serving = server.serving
     reach = (
         "web.relayed" if serving.relayed else "web.public" if serving.public else "web.local_only"
@@ -33,4 +38,7 @@ def run_server(
         click.echo(serving.address)
         click.echo(shown("\n".join([*notes, tr("web.stop")])), err=True)
 
+    # The start is over. Streams leave circles of garbage, which hold all that they sent.
+    gc.freeze()
+    gc.set_threshold(2000)
     server.run(answering)

@@ -34,6 +34,8 @@ PALETTE: dict[str, tuple[str | None, tuple[str, ...]]] = {
     "leafy": ("green", ("dim",)),
     "stony": ("yellow", ("dim",)),
     "chosen": (None, ("reverse",)),
+    # For a camera, whatever the terminal's own colours are.
+    "printed": ("color(16) on color(231)", ()),
 }
 
 _ASCII = str.maketrans(

@@ -57,7 +57,7 @@ def flowed(items: Sequence[Line], width: int, first: str = " ", hanging: str = "
     return flow(fitting, width, first=first, hanging=hanging)
 
 
-def _values(system: System, who: Combatant, slot: Slot, piece: Gear) -> dict[str, object]:
+def piece_values(system: System, who: Combatant, slot: Slot, piece: Gear) -> dict[str, object]:
     look = system.presentation
     values = stated(piece, system.gear_derived(who, piece), look.headline.get(slot.kind, ()))
     return {key: value for key, value in values.items() if key not in look.workings}
@@ -69,7 +69,7 @@ def weapon_table(
     weapons = slot.on(who.sheet)
     bare = who.has(DISARMED) or (who.wielded and is_bare(who.wielded))
     held = None if bare else slot.main(who.sheet, who.wielded)
-    rows = [_values(system, who, slot, weapon) for weapon in weapons]
+    rows = [piece_values(system, who, slot, weapon) for weapon in weapons]
     keys = [k for k in system.presentation.headline[slot.kind] if any(k in r for r in rows)]
     table = [
         [
@@ -108,7 +108,7 @@ def piece_lines(
     heading, pieces = plain(tr(f"block.{slot.kind}"), "key"), slot.on(who.sheet)
     lines = flow([heading], width)
     for piece in pieces:
-        values = _values(system, who, slot, piece)
+        values = piece_values(system, who, slot, piece)
         if piece is slot.main(who.sheet) and (key := slot.keys.get(slot.kind, "")) in values:
             values[key] = shifted(values[key], now.get(slot.kind))
         items = [plain(piece.name, "strong"), *details(system, values)]

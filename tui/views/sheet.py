@@ -24,21 +24,18 @@ from tui.views.gear import (
 from tui.views.traits import sentence, withstands
 
 
-def _attributes(keys: Sequence[str], values: Mapping[str, object], width: int) -> list[Line]:
+def _attributes(items: Sequence[Line], width: int) -> list[Line]:
     """In one row or, where that is too long, in two of the same length."""
-    items = [pair(key, values[key]) for key in keys]
     lines, half = flow(items, width), len(items) // 2
-    return lines if len(lines) == 1 else [*flow(items[:half], width), *flow(items[half:], width)]
+    return lines if len(lines) < 2 else [*flow(items[:half], width), *flow(items[half:], width)]
 
 
-def _own_values(
-    system: System, who: Combatant, derived: Mapping[str, object], width: int
-) -> list[Line]:
+def value_rows(system: System, who: Combatant, derived: Mapping[str, object]) -> list[list[Line]]:
+    """The attributes first. A row may be empty."""
     layout, look = system.layout, system.presentation
     own = {k: v for k, v in stated(who.sheet, {}).items() if k in layout.fields}
-    lines: list[Line] = []
-    if own.keys() & set(look.attributes):
-        lines += _attributes(look.attributes, stated(who.sheet, {}, look.attributes), width)
+    attributes = stated(who.sheet, {}, look.attributes)
+    shown = look.attributes if own.keys() & set(look.attributes) else ()
     values = stated(who.sheet, {}, look.essential)
     for key in (key for row in look.rows for key in row if key not in who.sheet.missing):
         now = derived.get(look.effective.get(key, ""))
@@ -50,9 +47,11 @@ def _own_values(
         if track.key not in who.sheet.missing:
             values[track.key] = most if left == most else f"{left}/{most}"
     placed = {*look.attributes, *layout.reserves, *(key for row in look.rows for key in row)}
-    for row in (*look.rows, [key for key in own if key not in placed]):
-        lines += flowed([pair(key, values[key]) for key in row if key in values], width)
-    return lines
+    rows = (*look.rows, [key for key in own if key not in placed])
+    return [
+        [pair(key, attributes[key]) for key in shown],
+        *([pair(key, values[key]) for key in row if key in values] for row in rows),
+    ]
 
 
 def _counters(system: System, who: Combatant, width: int) -> list[Line]:
@@ -70,7 +69,11 @@ def _counters(system: System, who: Combatant, width: int) -> list[Line]:
 def _fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
     derived = system.derived(who)
     now = {key: derived.get(other) for key, other in system.presentation.effective.items()}
-    lines = _own_values(system, who, derived, width)
+    attributes, *rows = value_rows(system, who, derived)
+    lines = [
+        *_attributes(attributes, width),
+        *(line for row in rows for line in flowed(row, width)),
+    ]
     slots = (slot for slot in system.layout.slots if slot.on(who.sheet) and slot is not COUNTERS)
     # Whatever the system's own order, spells and talents come after arms and armour.
     for slot in sorted(slots, key=lambda slot: slot.kind in ("spell", "talent")):

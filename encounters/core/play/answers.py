@@ -35,6 +35,10 @@ def typed_dice(kind: str, text: str) -> Answer:
 
 def objection(roll: Roll[V], answer: Answer) -> Refusal | None:
     """Why these dice cannot have fallen."""
+    return _impossible(roll, answer) or _more_than_one_die(roll, answer)
+
+
+def _impossible(roll: Roll[V], answer: Answer) -> Refusal | None:
     number, sides, _ = roll.dice
     dice, faces = str(roll.dice.bare), answer.faces
     typed = "/".join(map(str, faces))
@@ -101,7 +105,7 @@ class Answers:
 
     def roll(self, roll: Roll[V]) -> Answer:
         answer = self._take(roll)
-        if answer and (refusal := objection(roll, answer) or _more_than_one_die(roll, answer)):
+        if answer and (refusal := objection(roll, answer)):
             # Dice kept from an earlier try may belong to a roll that no longer happens.
             if answer.who is None:
                 raise refusal

@@ -149,13 +149,16 @@ def _shown(terms: tuple[Term, ...]) -> tuple[Term, ...]:
     return terms[:1] + tuple(term for term in terms[1:] if term[1])
 
 
+def players_see(roll: Roll[V]) -> Literal["all", "faces", "nothing"]:
+    if roll.secret or (roll.who and not roll.who.known):
+        return "nothing"
+    is_veiled = (roll.against and not roll.against.known) or any(
+        _gives_away(each, roll.terms) for each in (roll.who, roll.against)
+    )
+    return "faces" if is_veiled or roll.veiled else "all"
+
+
 def _rolled(roll: Roll[V], answer: Answer, verdict: V) -> Rolled:
-    players_see: Literal["all", "faces", "nothing"] = "nothing"
-    if not roll.secret and (roll.who is None or roll.who.known):
-        is_veiled = (roll.against and not roll.against.known) or any(
-            _gives_away(each, roll.terms) for each in (roll.who, roll.against)
-        )
-        players_see = "faces" if is_veiled or roll.veiled else "all"
     result = roll.judge.result(answer.faces) if answer.faces else None
     remark = label(answer.word) if answer.word else roll.judge.remark(verdict)
     if result is not None and roll.needed is not None:
@@ -172,5 +175,5 @@ def _rolled(roll: Roll[V], answer: Answer, verdict: V) -> Rolled:
         terms=() if roll.adds_up else _shown(roll.terms),
         verdict=remark,
         table=answer.table,
-        players_see=players_see,
+        players_see=players_see(roll),
     )

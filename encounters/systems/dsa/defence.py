@@ -146,7 +146,8 @@ def _way(
     terms = values.defence(rules, defender, way, situation, divisor)
     if (needed := total(terms)) <= 0:
         # Choosing it is the same as choosing no defence.
-        return Option(way, msg("dsa.nothing_left", way=label(way)), _KEYS[way], None, blocked)
+        name = msg("dsa.nothing_left", way=label(way))
+        return Option(way, name, _KEYS[way], None, blocked, open_name=label(way))
 
     # Tankmode: any parry has two dice.
     tanks = way != "dodge" and shield and defender.has(TANK)

@@ -85,4 +85,5 @@ SCHIP = Action(
     section="combatant",
     key="*",
     acts=False,
+    spends_luck=True,
 )

@@ -3,6 +3,7 @@
 const map = document.getElementById("map");
 const FIELD = 40;
 const STEP = 1.4;
+const SLIP = 8;
 
 // Pixels per unit, and the middle. Each is null for as long as the viewer leaves it to us.
 let zoom = null, middle = null;
@@ -52,6 +53,9 @@ function drag(event) {
   const last = pointers.get(event.pointerId);
   if (!last) return;
   const [before, at] = [spread(), [event.clientX, event.clientY]];
+  // A finger that taps also slips a little.
+  if (!before && !map.classList.contains("dragged") && Math.hypot(at[0] - last[0], at[1] - last[1]) < SLIP) return;
+  map.classList.add("dragged");
   pointers.set(event.pointerId, at);
   if (before) zoom = (now.zoom * spread()) / before;
   else if (Math.abs(at[0] - last[0]) > Math.abs(at[1] - last[1]) || map.classList.contains("held")) {
@@ -67,7 +71,10 @@ if (map) {
     else if (way) zoom = now.zoom * (way === "closer" ? STEP : 1 / STEP);
     fit();
   });
-  map.addEventListener("pointerdown", (event) => pointers.set(event.pointerId, [event.clientX, event.clientY]));
+  map.addEventListener("pointerdown", (event) => {
+    map.classList.remove("dragged");
+    pointers.set(event.pointerId, [event.clientX, event.clientY]);
+  });
   map.addEventListener("pointermove", drag);
   for (const end of ["pointerup", "pointercancel"]) addEventListener(end, (event) => pointers.delete(event.pointerId));
   document.addEventListener("shown", ({ detail }) => detail.part === "map" && fit());

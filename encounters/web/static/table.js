@@ -4,7 +4,7 @@ import "./live.js";
 
 const KEY = "kampfrunde.hero";
 const MOST_SPOKEN = 10;
-const [title, heroes, picker, call, spoken, order] = ["title", "heroes", "picker", "call", "spoken", "order"]
+const [title, heroes, picker, seat, call, spoken, order] = ["title", "heroes", "picker", "own", "call", "spoken", "order"]
   .map((id) => document.getElementById(id));
 
 // A browser may forbid storage. The choice then lasts as long as the page.
@@ -19,6 +19,8 @@ function stored(use) {
 let hero = stored((storage) => storage.getItem(KEY)) ?? "";
 
 function markHero() {
+  // A seat knows whose it is.
+  if (seat) hero = seat.textContent;
   let own;
   for (const row of order.querySelectorAll("[data-hero]")) {
     if (row.classList.toggle("own", row.dataset.hero === hero)) own = row;
@@ -26,9 +28,12 @@ function markHero() {
   for (const token of document.querySelectorAll("#map [data-hero]")) {
     token.classList.toggle("own", token.dataset.hero === hero);
   }
-  picker.hidden = heroes.options.length < 2;
-  heroes.value = own ? hero : "";
-  const cue = ["acting", "next"].find((state) => own?.classList.contains(state)) ?? "";
+  if (picker) {
+    picker.hidden = heroes.options.length < 2;
+    heroes.value = own ? hero : "";
+  }
+  const isLive = !document.documentElement.classList.contains("stale");
+  const cue = ["acting", "next"].find((state) => isLive && own?.classList.contains(state)) ?? "";
   if (cue !== call.className) {
     call.className = cue;
     call.textContent = cue && call.dataset[cue];
@@ -51,7 +56,8 @@ function announce(fresh) {
   while (spoken.children.length > MOST_SPOKEN) spoken.firstElementChild.remove();
 }
 
-heroes.addEventListener("change", () => {
+document.addEventListener("link", markHero);
+heroes?.addEventListener("change", () => {
   hero = heroes.value;
   stored((storage) => storage.setItem(KEY, hero));
   markHero();

@@ -34,6 +34,14 @@ class Proceed(Intent):
     composition: Composition
 
 
+class PlayDeclared(Intent):
+    """Begin what a player has declared."""
+
+
+class SendBack(Intent):
+    """Have that player choose again."""
+
+
 class Ask(Intent):
     prompt: Prompt
     selection: Selection | None = None

@@ -116,7 +116,7 @@ def summary(session: Session) -> Intent:
 def share(session: Session) -> Intent:
     from tui.pages.sharing.share import SharePage
 
-    return Open(lambda host: SharePage(host, session.workspace.home, session.encounter.name))
+    return Open(lambda host: SharePage(host, session.encounter))
 
 
 def export(session: Session) -> Intent:

@@ -28,8 +28,20 @@ from tui.kit.text import Line
 from tui.pages.fight.bindings import bindings
 from tui.pages.fight.drawing import Drawing, note_lines, notes_in_action, panel_title
 from tui.pages.fight.guidance import command_help, guidance, hint
-from tui.pages.fight.intents import Ask, Cancel, Leave, Open, Proceed, Run, Select, Start
+from tui.pages.fight.intents import (
+    Ask,
+    Cancel,
+    Leave,
+    Open,
+    PlayDeclared,
+    Proceed,
+    Run,
+    Select,
+    SendBack,
+    Start,
+)
 from tui.pages.fight.proposal import proposal_line
+from tui.pages.fight.seat_link import SeatLink
 from tui.pages.fight.session import Session
 from tui.pages.fight.view import view_of
 from tui.pages.workspace import Workspace
@@ -50,16 +62,28 @@ class FightPage(Page):
         # With what they were made for. Most keys change none of that.
         self._keys: tuple[object, list[Binding]] | None = None
         self._afterwards: Handler | None = None
+        self._seats = SeatLink(host, self.session, self.apply)
         self._follow_fight()
+        self._seats.resume()
 
     def bindings(self) -> list[Binding]:
         session = self.session
         basis = session.encounter.history, session.fight, session.system, session.selection.stand_in
         if self._keys is None or self._keys[0] != (basis, session.whole_map):
             self._keys = (basis, session.whole_map), bindings(session)
+        if session.declared:
+            from tui.pages.fight.declared import declared_keys
+
+            return [*declared_keys(session, session.declared), *self._keys[1]]
         return list(self._keys[1])
 
     def press(self, key: str) -> bool:
+        try:
+            return self._seats.swallows(key) or self._press(key)
+        finally:
+            self._seats.keep(after_key=True)
+
+    def _press(self, key: str) -> bool:
         session = self.session
         if self.prompt and self._has_gone_stale():
             # The key was meant for what stood there before.
@@ -80,7 +104,7 @@ class FightPage(Page):
     def _has_gone_stale(self) -> bool:
         prompt = self.prompt
         with suppress(Refusal):
-            self.poll()
+            self._follow_file()
         return self.prompt is not prompt
 
     def paste(self, text: str) -> None:
@@ -100,6 +124,10 @@ class FightPage(Page):
                     self.apply(following)
             case Proceed(composition):
                 self._proceed(composition)
+            case PlayDeclared():
+                self._seats.play()
+            case SendBack():
+                self._seats.send_back()
             case Ask(prompt, selection, warning):
                 self.prompt, session.selection = prompt, selection or session.selection
                 if warning:
@@ -156,6 +184,9 @@ class FightPage(Page):
         fight = session.fight
         if composition.command.verb == UNDO and self._leaves_half_a_proposal(outcome):
             self._proceed(composition)
+            return
+        if composition.then and outcome.applied:
+            self._seats.play_on(composition.then, outcome.applied.actor)
             return
         spent = not (fight.active and fight.active.actions_left and fight.active.status == "active")
         if composition.passes_turn and spent and fight.turn and session.system.undecided(fight):
@@ -214,6 +245,11 @@ class FightPage(Page):
         self.session.selection = selection.within(fight)
 
     def poll(self) -> bool:
+        changed, prompt = self._follow_file(), self.prompt
+        is_typing = isinstance(prompt, TextPrompt) and bool(prompt.editor.text)
+        return self._seats.poll(is_asking=prompt is not None, is_typing=is_typing) or changed
+
+    def _follow_file(self) -> bool:
         session, before = self.session, self.session.fight
         history = session.encounter.history
         try:
@@ -268,6 +304,7 @@ class FightPage(Page):
 
     def leave(self) -> None:
         self.session.forecast.interrupt()
+        self._seats.leave()
 
     def frame(self, width: int, height: int) -> Frame:
         session, view = self.session, view_of(self.session, self.prompt)
@@ -278,6 +315,10 @@ class FightPage(Page):
             return self.with_panel(frame, width, height, hint=advice, notes=notes)
         advice = "" if self.host.notice.text else guidance(session) or hint(session, None)
         proposal = session.selected is session.actor and proposal_line(session, width)
+        if session.declared:
+            from tui.pages.fight.declared import declared_line
+
+            proposal = declared_line(session, session.declared, width)
         if session.fight.active:
             session.look_ahead()
         selected = [proposal] if proposal else self._drawing.selected_lines(view, width)

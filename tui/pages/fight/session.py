@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from encounters.commands.language import Command, Language
 from encounters.core.actions import Action, is_granted
@@ -18,6 +19,9 @@ from tui.pages.fight.selection import Selection
 from tui.pages.fight.target import first_choice
 from tui.pages.workspace import Workspace
 
+if TYPE_CHECKING:
+    from encounters.seats.screen import DeclaredTurn
+
 
 class Session:
     def __init__(
@@ -31,6 +35,8 @@ class Session:
         self.log = LogText()
         self.whole_map = False
         self.typed_lines: list[str] = []
+        # What a player has declared, while it waits for the GM.
+        self.declared: DeclaredTurn | None = None
 
     @property
     def fight(self) -> Fight:

@@ -7,7 +7,7 @@ from encounters.commands.language import Command
 from encounters.core.model.state import Combatant
 from encounters.core.params import Context, Someone
 from encounters.core.play.history import History
-from encounters.core.targets import WEAPON
+from encounters.core.targets import WEAPON, candidates
 from encounters.core.wording import Refusal
 from encounters.table.encounter import Encounter
 
@@ -79,17 +79,6 @@ def likely_target(encounter: Encounter, actor: Combatant, among: list[int]) -> i
         return distance, not (again and again[1].id == handle)
 
     return min(among, key=rank, default=None)
-
-
-def candidates(context: Context, param: Someone) -> list[int]:
-    """Whom the arrows go round."""
-    fight = context.fight
-    if not param.enemy:
-        return list(fight.order)
-    if param.friend and param.friend(context):
-        friends = (who for who in fight.lineup if not who.opposes(context.actor))
-        return [who.id for who in friends if who.status not in ("dead", "fled")]
-    return [who.id for who in fight.enemies(context.actor)]
 
 
 def first_choice(

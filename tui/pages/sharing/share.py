@@ -5,26 +5,25 @@ import os
 from functools import partial
 
 from encounters.core.wording import tr
-from encounters.storage.home import Home
+from encounters.table.encounter import Encounter
 from encounters.web.registry import Serving
 from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import Frame, patch
 from tui.kit.text import Line, beside, flow, length, paragraph, plain, rule, wrap
-from tui.pages.sharing.code import code_lines
+from tui.pages.sharing.code import TEXT_WIDTH, code_lines
 from tui.pages.sharing.discord import DiscordPage, discord_state
 from tui.pages.sharing.process import ServerProcess
-
-# What the words beside the code need at least.
-_TEXT_WIDTH = 36
+from tui.pages.sharing.seats import SeatsPage
 
 
 class SharePage(Page):
-    def __init__(self, host: Host, home: Home, name: str) -> None:
+    def __init__(self, host: Host, encounter: Encounter) -> None:
         super().__init__(host)
-        self._home, self._server = home, ServerProcess(home, name)
-        self._discord = discord_state(home)
-        self._asking = self._on_light = False
+        self._encounter, self._home = encounter, encounter.home
+        self._server = ServerProcess(self._home, encounter.name)
+        self._discord = discord_state(self._home)
+        self._asking = False
         if not self._server.serving:
             self._server.start(public=False)
 
@@ -36,13 +35,12 @@ class SharePage(Page):
                 Binding(dict.fromkeys("yj", self._open), tr("share.yes"), tr("share.yes_key")),
                 Binding(no, tr("share.no"), "Esc"),
             ]
-        keys = []
+        keys = [bind("p", tr("share.seats"), self._open_seats)] if serving else []
         if serving and not serving.relayed:
             close = bind("l", tr("share.close"), partial(server.start, public=False))
             ask = bind("n", tr("share.open"), partial(self._ask, True))
             keys.append(close if serving.public else ask)
         if serving:
-            keys += [bind("i", tr("share.invert"), self._invert)]
             keys += [bind("x", tr("share.stop"), server.stop)]
         elif not server.starting:
             keys.append(bind("s", tr("share.start"), partial(server.start, public=False)))
@@ -52,8 +50,8 @@ class SharePage(Page):
         back = Binding(dict.fromkeys(("escape", "q"), self.host.close), tr("key.back"), "Esc")
         return [*keys, back]
 
-    def _open_discord(self) -> None:
-        self.host.open(DiscordPage(self.host, self._home))
+    def _open_seats(self) -> None:
+        self.host.open(SeatsPage(self.host, self._encounter, self._server))
 
     def _ask(self, asking: bool) -> None:
         self._asking = asking
@@ -61,9 +59,6 @@ class SharePage(Page):
     def _open(self) -> None:
         self._asking = False
         self._server.start(public=True)
-
-    def _invert(self) -> None:
-        self._on_light = not self._on_light
 
     def poll(self) -> bool:
         before = self._server.serving, self._server.starting, self._discord
@@ -100,7 +95,7 @@ class SharePage(Page):
         return {"main": patch(0, 0, width, height, [*body, *foot])}
 
     def _beside_code(self, serving: Serving, width: int, height: int) -> list[Line]:
-        code = code_lines(serving.address, width - _TEXT_WIDTH, height, on_light=self._on_light)
+        code = code_lines(serving.address, width - TEXT_WIDTH, height)
         taken = length(code[0]) + 2 if code else 0
         if serving.relayed:
             reach = ["share.relayed"]

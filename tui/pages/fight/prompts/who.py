@@ -6,6 +6,7 @@ from functools import partial
 from encounters.core.model.state import Fight
 from encounters.core.params import Several, Someone
 from encounters.core.questions import Answer, Choice, Roll
+from encounters.core.targets import candidates
 from encounters.core.wording import Refusal, known, tr
 from encounters.table.composition import Composition, Request
 from encounters.table.rehearsal import Pending
@@ -18,7 +19,7 @@ from tui.pages.fight.prompts.outlook import needed, preview, whole
 from tui.pages.fight.prompts.parameter import question
 from tui.pages.fight.prompts.stage import Give, back_key, heading, replaying
 from tui.pages.fight.session import Session
-from tui.pages.fight.target import candidates, first_choice
+from tui.pages.fight.target import first_choice
 from tui.views.grid import brief
 
 
