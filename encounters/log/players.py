@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from encounters.core.map.board import Board, Cell
-from encounters.core.mechanics.conditions import with_level
+from encounters.core.mechanics.conditions import badges_of, with_level
 from encounters.core.mechanics.counters import counters
 from encounters.core.mechanics.turns import SURPRISED, upcoming
 from encounters.core.model.events import Role, Told
@@ -282,8 +282,7 @@ def _conditions(
         if name == SURPRISED and fight.phase == "preparing":
             continue
         level = levels.get(name, who.level(name))
-        parts = [with_level(name, part) for part in range(1, level + 1)]
-        badges = [badge for badge in badges if badge not in parts]
+        badges = [badge for badge in badges if badge not in badges_of(name, badges)]
         rounds = [_rounds_left(held, fight) for held in who.conditions if held.name == name]
         text, runs_out = with_level(name, level), all(rounds) and level <= who.level(name)
         shown.append(msg("badge.rounds", name=text, left=max(rounds)) if runs_out else text)

@@ -89,7 +89,7 @@ async def test_each_attack_of_three_gets_its_target_when_its_time_comes(home):
         await gm.type("mm2⏎")
         # One attack needs 12 and hits 74% of the time.
         assert await gm.sees("(74%")
-        await gm.type("35⏎5⏎3⏎5⏎1⏎⏎18⏎")
+        await gm.type("35⏎5⏎↓⏎5⏎1⏎⏎18⏎")
         assert (gm["Grak"].lp, gm["Zug"].lp) == (17, 7)
 
 

@@ -47,7 +47,7 @@ async def test_it_counts_who_does_not_fit_and_keeps_the_rounds_beside_a_map(home
     fight = table("3w6", f"{DUEL['3w6']}\nadd Rat count=20 ini=1\nmap hex 12x8\nplace 1 1,1\nstart")
     fight.run("condition Alrik bewildered rounds=3\ncondition Alrik entangled rounds=2")
     async with watching(home, "fight") as players:
-        assert "↓ 13 more" in players.screen
+        assert "and 13 more" in players.screen
         assert "bewildered (3)" in players.screen and "entangled (2)" in players.screen
 
 
@@ -57,3 +57,10 @@ async def test_a_wide_map_keeps_its_archers_in_view(home, table):
     async with watching(home, "fight") as players:
         assert await players.sees("Al→")
         assert "Gr←" in players.screen
+
+
+async def test_heroes_keep_their_rows_and_both_tracks_before_fallen_foes(home, table):
+    rats = "add Rat count=14 ini=12\nset Alrik ini=1\nmap hex 12x8\ndeploy\nstart"
+    table("3w6", f"{DUEL['3w6']}\n{rats}\n" + "".join(f"damage {n} 99\n" for n in range(4, 16)))
+    async with watching(home, "fight") as players:
+        assert "12/12 LP 10/10 ZÄH" in players.screen and "Grak" in players.screen

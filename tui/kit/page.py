@@ -107,4 +107,5 @@ class Page:
             line for text in notice.text.splitlines() for line in wrap(text, width, notice.look)
         ]
         body = [*lines, *said[: height // 3], *(wrap(hint, width, "warn") if hint else ())]
-        return footed(frame, panel(title, body, self.active_bindings(), width), width, height)
+        foot = panel(title, body, self.active_bindings(), width, asks=self.prompt is not None)
+        return footed(frame, foot, width, height)

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 
 from tui.kit.keys import Binding
-from tui.kit.text import Line, flow, rule, section
+from tui.kit.text import Line, flow, lit_rule, rule, section
 
 # The panel keeps this height whatever it asks, so a question never moves the rest of the screen.
 PANEL_HEIGHT = 5
@@ -46,10 +46,17 @@ def patch(x: int, y: int, width: int, height: int, lines: Sequence[Line]) -> Pat
     return Patch(x, y, width, height, tuple(lines))
 
 
-def panel(title: str, body: Sequence[Line], bindings: Iterable[Binding], width: int) -> list[Line]:
+def panel(
+    title: str, body: Sequence[Line], bindings: Iterable[Binding], width: int, *, asks: bool = False
+) -> list[Line]:
     keys = flow((key.line for key in bindings if not key.quiet), width)
     gap: list[Line] = [()] * (PANEL_HEIGHT - 1 - len(body) - len(keys))
-    return [rule(title, width), *body, *gap, *keys]
+    return [
+        lit_rule(title, width) if asks else rule(title, width),
+        *body,
+        *gap,
+        *keys,
+    ]
 
 
 def footed(frame: Frame, lines: Sequence[Line], width: int, height: int) -> Frame:

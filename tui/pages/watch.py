@@ -1,6 +1,5 @@
 """The players' screen. It reads through the players' filter, and no key here changes anything."""
 
-from itertools import chain
 from typing import NamedTuple
 
 from encounters.core.map.board import Board, Cell
@@ -83,7 +82,7 @@ class WatchPage(Page):
         contents = {
             "banner": [spread(name, plain(f"{stage} "), width)],
             "side": _order(seen, _blocks(seen, order.width), order.height),
-            "main": [rule(tr("watch.log"), log_area.width, keys), *story],
+            "main": [rule(tr("watch.log"), log_area.width, keys, look=""), *story],
         }
         if field:
             contents["map"] = self._map(shown, seen, field, tokens, places["map"])
@@ -138,38 +137,48 @@ def _places(
 
 
 def _blocks(seen: Overview, width: int) -> list[list[Line]]:
-    room = min(max((len(figure.told_name) for figure in seen.figures), default=0), width // 3)
+    room = min(
+        max((len(figure.told_name) for figure in seen.figures), default=0), max(8, width - 28), 24
+    )
     return [_block(figure, room, width) for figure in seen.figures]
 
 
 def _order(seen: Overview, blocks: list[list[Line]], height: int) -> list[Line]:
-    """As many as fit around whoever acts, under a line that counts the rest."""
-    acting = next((n for n, figure in enumerate(seen.figures) if figure.acting), 0)
+    """The actor and the heroes stay, then those whose turns come next. The rest are counted."""
+    figures, count = seen.figures, len(seen.figures)
+    acting = next((n for n, figure in enumerate(figures) if figure.acting), 0)
 
-    def fit_in(first: int, end: int) -> bool:
-        return sum(map(len, blocks[first:end])) < height
+    def rank(n: int) -> tuple[bool, bool, bool, int]:
+        return n != acting, not figures[n].hero, not figures[n].standing, (n - acting) % count
 
-    first = next((n for n in range(acting) if fit_in(n, acting + 3)), acting)
-    end = next((n for n in range(first + 1, len(blocks)) if not fit_in(first, n + 1)), len(blocks))
-    outside = {"above": first, "below": len(blocks) - end}
-    more = " · ".join(tr(f"watch.{where}", count=n) for where, n in outside.items() if n)
-    return [plain(f"    {more}", "faint"), *chain.from_iterable(blocks[first:end])]
+    kept, room = list[int](), height - 1
+    for n in sorted(range(count), key=rank):
+        if (room := room - len(blocks[n])) >= 0:
+            kept.append(n)
+    more = tr("watch.more", count=count - len(kept)) if len(kept) < count else ""
+    return [plain(f"      {more}", "faint"), *(line for n in sorted(kept) for line in blocks[n])]
 
 
 def _block(figure: Figure, room: int, width: int) -> list[Line]:
-    look = "strong" if figure.acting else "" if figure.standing else "faint"
+    look = "" if figure.standing else "faint"
     spans = [
-        (f"{'▶' if figure.acting else ' '}", "title" if figure.acting else ""),
+        ("▶" if figure.acting else " ", ""),
         (f"{SIGNS[figure.side]}{figure.mark:<3} ", figure.side),
         (f"{left(short_name(figure.told_name, room), room)} ", look),
     ]
     for n, (track, now, most) in enumerate(figure.tracks):
-        if n == 0 and width >= 60:
+        if n == 0 and width >= 70:
             spans.append((f"{bar(now / most, 10)} ", harm_look(now, most)))
-        spans.append((f"{now:>2}/{most:<2} {track} " if width >= 60 or n == 0 else "", look))
+        spans.append(
+            (f"{now:>2}/{most:<2} {track} ", look or ("" if width >= 70 else harm_look(now, most)))
+        )
     row = (*spans, (", ".join(figure.state), look))
-    # A row may be cut short, but not by the rounds that a condition has left.
-    if length(row) < width or not any(part.endswith(")") for part in figure.conditions):
-        return [fit(row, width - 1)]
-    parts = (plain(part, look) for part in figure.state)
-    return [fit(tuple(spans), width - 1), *flow(parts, width - 1, ", ", _INDENT, _INDENT)]
+    # A row may lose its counters, but no condition.
+    if length(row) < width or not figure.conditions:
+        lines = [fit(row, width - 1)]
+    else:
+        parts = (plain(part, look) for part in figure.state)
+        lines = [fit(tuple(spans), width - 1), *flow(parts, width - 1, ", ", _INDENT, _INDENT)]
+    if figure.acting:
+        lines[0] = plain("".join(text for text, _ in lines[0]), "lit")
+    return lines

@@ -28,6 +28,8 @@ from tui.views.rows import Band, arranged
 SIGNS = {"heroes": "●", "allies": "○", "foes": "◆", "others": "▲"}
 # Below this width, as beside a map, only the name, the points and the state are left.
 ROOMY = 66
+# What the state keeps there, at the cost of the gauges, the maxima and long names.
+_LEAST_STATE = 12
 
 
 class Marks(NamedTuple):
@@ -88,11 +90,19 @@ class Grid:
             max(2, len(str(max((row.points[n][1] for row in rows), default=0))))
             for n in range(tracks)
         ]
+        self._maxima = True
         # The state matters most, so the other columns give way to it, from the right.
         self._ini, self._columns = self._roomy, lineup.columns if self._roomy else ()
         needed = max((size(", ".join(self._state(row))) for row in rows), default=0)
         while self._ini and size(self._titles()) + needed > width:
             self._ini, self._columns = bool(self._columns), self._columns[:-1]
+        self._bar = 0 if self._lacking > 0 else self._bar
+        self._maxima = self._lacking <= 0
+        self._name = max(8, self._name - max(0, self._lacking))
+
+    @property
+    def _lacking(self) -> int:
+        return size(self._titles()) + _LEAST_STATE - self.width if not self._roomy else 0
 
     @property
     def is_whole(self) -> bool:
@@ -123,7 +133,8 @@ class Grid:
     def _titles(self) -> str:
         text = self._name_title() + (" INI" if self._ini else "")
         for track, digits in zip(self.lineup.tracks, self._digits, strict=True):
-            text += " " + left(track, 2 * digits + 1 + (self._bar + 1 if self._bar else 0))
+            room = 2 * digits + 1 + (self._bar + 1 if self._bar else 0)
+            text += " " + (left(track, room) if self._maxima else right(track, max(3, digits)))
         text += "".join(f"  {left(name, room)}" for name, room in self._columns)
         return f"{text} {self._gap}"
 
@@ -155,25 +166,31 @@ class Grid:
         if key not in self._lines:
             start = *self._lead(row, chosen, ticked), *self._values(row)
             state = leading(self._state(row), self.width - length(start))
-            self._lines[key] = fit((*start, (state, start[-1][1])), self.width)
+            look = "warn" if row.suffers and row.standing else start[-1][1]
+            line = fit((*start, (state, look)), self.width)
+            self._lines[key] = (
+                plain("".join(text for text, _ in line), "lit") if row.acting else line
+            )
         return self._lines[key]
 
     def _lead(self, row: Row, chosen: bool, ticked: bool) -> list[Span]:
         """Whose turn it is, the handle, the side and the name."""
         turn = "▶" if row.acting else "·" if row.in_turn else " "
         mark = "+" if ticked else "»" if chosen else " "
-        look = "chosen" if chosen else "strong" if row.acting else "" if row.standing else "faint"
-        return [
-            (f"{turn}{mark}{right(str(row.id), self._handle)} ", "title" if row.acting else ""),
+        spans = [
+            (f"{turn}{mark}{right(str(row.id), self._handle)} ", "title" if ticked else ""),
             (f"{SIGNS[row.side]}{row.mark:<{self._mark}} ", row.side),
-            (left(short_name(row.name, self._name), self._name), look),
+            (left(short_name(row.name, self._name), self._name), "" if row.standing else "faint"),
         ]
+        return [("".join(text for text, _ in spans), "chosen")] if chosen else spans
 
     def _values(self, row: Row) -> list[Span]:
         spans, quiet = [], "" if row.standing else "faint"
         text = f" {'–' if row.initiative is None else row.initiative:>3}" if self._ini else ""
         for (now, most), digits in zip(row.points, self._digits, strict=True):
-            points = f"{now:>{digits}}/{most:<{digits}}"
+            points = (
+                f"{now:>{digits}}/{most:<{digits}}" if self._maxima else f"{now:>{max(3, digits)}}"
+            )
             gauge = bar(now / most, self._bar) if self._bar else points
             spans += [(text + " ", quiet), (gauge, quiet or harm_look(now, most))]
             text = f" {points}" if self._bar else ""

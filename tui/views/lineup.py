@@ -1,23 +1,27 @@
 """What the grid shows of a fight, in words and numbers and for no particular size."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
 from msgspec import Struct
 
+from encounters.core.effects import worth
 from encounters.core.mechanics import conditions, initiative
 from encounters.core.mechanics.cooldowns import ready_in
 from encounters.core.mechanics.counters import counters
 from encounters.core.model.sides import Side
-from encounters.core.model.state import Combatant, Fight
+from encounters.core.model.state import Combatant, Condition, Fight
 from encounters.core.play.history import History
 from encounters.core.system import System
-from encounters.core.wording import Msg, label, msg, say, title, tr
+from encounters.core.wording import Msg, Text, label, msg, say, title, tr
 from encounters.log import summary
 from encounters.log.marks import token_marks
 from tui.views.traits import reminders
 
 NOTED = "¶"
+# The place of a system's own badges among the conditions.
+_HARMLESS = 2
 
 
 class Row(Struct, frozen=True):
@@ -32,6 +36,8 @@ class Row(Struct, frozen=True):
     standing: bool
     arrives: bool
     afflicted: bool
+    # Whether one of its conditions does it harm or holds it back.
+    suffers: bool
     group: str
     # What the members of a group are called together.
     kind: str
@@ -90,6 +96,7 @@ def _lineup(
             standing=who.status == "active",
             arrives=bool(who.arrives),
             afflicted=bool(who.acquired),
+            suffers=any(_urgency(system, who, held) < _HARMLESS for held in who.acquired),
             group=who.group,
             kind=who.entry or who.group,
             initiative=initiative.current(system, who),
@@ -107,12 +114,18 @@ def state(system: System, fight: Fight, who: Combatant, *, terse: bool = False) 
     words = [label(who.status)] if who.status != "active" else []
     if who.hidden:
         words.append(msg("grid.arrives", round=who.arrives) if who.arrives else label("hidden"))
-    held = [conditions.describe(each, who, fight) for each in conditions.listed(who)]
     if who.status == "active" and not system.can_act(who):
-        # What keeps someone from acting must not be what a narrow column cuts off.
-        words += [Msg("grid.unable"), *system.badges(who), *held]
-    else:
-        words += [*held, *system.badges(who)]
+        words.append(Msg("grid.unable"))
+    badges, ranked = system.badges(who), list[tuple[int, Text]]()
+    for held in conditions.listed(who):
+        text = conditions.describe(held, who, fight)
+        if rest := conditions.badges_of(held.name, badges):
+            # Injury adds to a level that was given by hand.
+            text = conditions.with_level(held.name, system.levels(who)[held.name])
+            badges = [badge for badge in badges if badge not in rest]
+        ranked.append((_urgency(system, who, held), text))
+    ranked += [(_HARMLESS if who.status == "active" else -1, badge) for badge in badges]
+    words += [text for _, text in sorted(ranked, key=itemgetter(0))]
     if who.status == "active":
         words += [f"{stock.name} {stock.value}" for stock in counters(system.layout, who)]
         words += _waiting(system, fight, who) if who.uses else ()
@@ -121,6 +134,15 @@ def state(system: System, fight: Fight, who: Combatant, *, terse: bool = False) 
     if who.alias and who.alias != who.name:
         words.append(msg("grid.alias_short" if terse else "grid.alias", name=who.alias))
     return [*map(say, words), *([NOTED] if reminders(who) else [])]
+
+
+def _urgency(system: System, who: Combatant, held: Condition) -> int:
+    """What harms comes first, then what hinders, and last what one has chosen for this turn."""
+    if system.harm_of(who, held):
+        return 0
+    if held.clock == "start" and held.anchor == who.id:
+        return _HARMLESS + 2
+    return 1 if held.level or worth(held) < 0 else _HARMLESS + 1
 
 
 def _waiting(system: System, fight: Fight, who: Combatant) -> list[Msg]:

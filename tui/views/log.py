@@ -10,6 +10,8 @@ from encounters.log.workings import fill, remarks, sums
 from tui.kit.text import Line, plain, rule, shown, wrap
 
 _LOOKS = {"fall": "alarm", "heal": "good", "note": "key", "correction": "warn", "hit": "strong"}
+# In the margin, so that they stand out without colour too.
+_SIGNS = {"hit": ("■", "bad"), "fall": ("✗", "alarm"), "heal": ("+", "good")}
 _INDENT = " " * 5
 
 
@@ -22,7 +24,7 @@ class LogView(NamedTuple):
 
 def latest_lines(log: LogView, width: int) -> list[Line]:
     blocks = (entry_lines(entry, width, full=log.full) for entry in log.entries)
-    return [rule(tr("fight.log"), width), *tail(blocks, log.room - 1)]
+    return [rule(tr("fight.log"), width, look=""), *tail(blocks, log.room - 1)]
 
 
 def entry_lines(entry: LogEntry, width: int, *, full: bool = True) -> list[Line]:
@@ -31,16 +33,23 @@ def entry_lines(entry: LogEntry, width: int, *, full: bool = True) -> list[Line]
     elif entry.kind == "turn":
         lines = wrap(f"▶ {entry.text}", width, "key") if full else []
     else:
-        lines = wrap(entry.text + remarks(entry), width, _LOOKS.get(entry.kind, ""), "   ", _INDENT)
+        lines = _signed(entry, width)
     worked = fill(map(shown, sums(entry)), width - len(_INDENT)) if full else []
     return [*lines, *(plain(_INDENT + text, "faint") for text in worked)]
 
 
+def _signed(entry: LogEntry, width: int) -> list[Line]:
+    lines = wrap(entry.text + remarks(entry), width, _LOOKS.get(entry.kind, ""), "   ", _INDENT)
+    if lines and entry.kind in _SIGNS:
+        (sign, colour), ((text, look),) = _SIGNS[entry.kind], lines[0]
+        lines[0] = (f" {sign} ", colour), (text[3:], look)
+    return lines
+
+
 def story_lines(entry: LogEntry, width: int, *, full: bool = False) -> list[Line]:
     """With `full`, the log that it sums up stands under it."""
-    look = "title" if entry.kind == "round" else _LOOKS.get(entry.kind, "")
     worked = fill(map(shown, entry.workings), width - len(_INDENT)) if full else []
-    lines = wrap(entry.text + remarks(entry), width, look, " ", "   ")
+    lines = wrap(entry.text, width, "title") if entry.kind == "round" else _signed(entry, width)
     return [*lines, *(plain(_INDENT + text, "faint") for text in worked)]
 
 

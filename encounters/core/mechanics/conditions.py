@@ -1,6 +1,6 @@
 """Conditions: what they add to values, and how they run out."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from itertools import filterfalse
 
 from msgspec.structs import replace
@@ -92,6 +92,11 @@ def with_level(name: str, level: int) -> Text:
     if not level:
         return label(name)
     return msg("log.named", name=label(name), value=_ROMAN.get(level, str(level)))
+
+
+def badges_of(name: str, badges: Iterable[Text]) -> list[Text]:
+    """Those that state a level of that condition."""
+    return [badge for badge in badges if any(badge == with_level(name, n) for n in _ROMAN)]
 
 
 def tell_eased(scene: Scene[F], before: F, name: str) -> None:

@@ -67,6 +67,10 @@ def _at_hand(session: Session) -> Iterator[str]:
         ):
             can = not action.obstacle(system, fight, actor) if actor else action.able(system, fight)
             yield from [action.verb] if can else []
+        elif (
+            actor and action.blocked and not (action.cost or action.obstacle(system, fight, actor))
+        ):
+            yield action.verb
     if fight.board and fight.phase == "preparing":
         yield "terrain"
     if fight.board and fight.phase != "ended" and (fight.board.areas or session.whole_map):

@@ -4,6 +4,7 @@ from itertools import chain
 
 from encounters.core.map.board import Board, cell_name
 from encounters.core.mechanics import turns
+from encounters.core.model.events import Joined
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
@@ -164,15 +165,29 @@ def _summary(view: FightView, width: int, most: int) -> list[Line]:
         view.prompt and view.prompt.wants_room
     ):
         return []
-    lines = [rule(tr("party.heading"), width), *party_lines(view.system, view.fight, width)]
+    lines = [
+        rule(tr("party.heading"), width, look=""),
+        *party_lines(view.system, view.fight, width),
+    ]
     if len(lines) > most:
         return [*lines[: most - 1], plain(f" {tr('party.more')}", "key")]
     return lines if lines[1:] else []
 
 
+def _due_reminders(view: FightView, who: Combatant) -> list[str]:
+    """The notes that a hero came with are their background, which the details have."""
+    texts = reminders(who)
+    if who.side != "heroes" or not who.note:
+        return texts
+    events = (event for step in view.history.steps() for event in step.events)
+    joined = (e.combatant for e in events if isinstance(e, Joined) and e.combatant.id == who.id)
+    background = next(joined, who).note.splitlines()
+    return [text for text in texts if text not in background]
+
+
 def note_lines(view: FightView, width: int) -> list[Line]:
     who = view.selection.on(view.fight)
-    note = " · ".join(reminders(who)) if who else ""
+    note = " · ".join(_due_reminders(view, who)) if who and view.fight.phase != "ended" else ""
     return abridged(f"{NOTED} {note}", width, "key") if note else []
 
 
@@ -181,7 +196,11 @@ def notes_in_action(view: FightView, width: int) -> list[Line]:
     actor = view.actor.id if view.actor and view.actor.side != "heroes" else None
     handles = dict.fromkeys((actor, view.targets[0] if view.targets else view.selection.handle))
     there = filter(None, (view.fight.combatants.get(handle or 0) for handle in handles))
-    notes = (f"{brief(who)}: {' · '.join(texts)}" for who in there if (texts := reminders(who)))
+    notes = (
+        f"{brief(who)}: {' · '.join(texts)}"
+        for who in there
+        if (texts := _due_reminders(view, who))
+    )
     return [line for note in notes for line in abridged(f"{NOTED} {note}", width, "key")[:1]]
 
 
@@ -192,7 +211,7 @@ def _details(view: FightView, width: int, height: int) -> list[Line]:
     who = view.selection.on(view.fight)
     lines = detail_lines(view.system, view.fight, who, width - 1) if who else []
     edged = ((("│", "faint"), *line) for line in [*lines, *[()] * height])
-    return [rule(who.name if who else "", width), *edged]
+    return [rule(who.name if who else "", width, look=""), *edged]
 
 
 def panel_title(view: FightView) -> str:

@@ -42,12 +42,21 @@ class Forecast:
         self._stale.set()
         self._stale, self._started = Event(), set()
 
-    def of(self, command: Command, *, later: bool = False) -> list[Odds] | None:
-        """With `later`, it is only made ready, however little it takes."""
+    def of(
+        self, command: Command, *, later: bool = False, after: Command | None = None
+    ) -> list[Odds] | None:
+        """With `later`, it is only made ready, however little it takes.
+
+        `after` is a command without dice that is taken to have been played first.
+        """
 
         def work(stale: Event) -> list[Odds]:
             encounter = self._encounter
             fight = encounter.stage(command)
+            if after:
+                fight = rehearse(
+                    encounter.language, fight, after, lambda _: (), lambda _: True
+                ).fight
             plan = encounter.language.plan(command, fight)
             given = [answer for answer in command.answers if not answer.reopened]
             return odds_for_each(
@@ -56,7 +65,7 @@ class Forecast:
 
         self._renew()
         return self._ask(
-            self._odds, repr(command), work, (command.verb, *command.args), later=later
+            self._odds, repr((command, after)), work, (command.verb, *command.args), later=later
         )
 
     def proposal(self, who: Combatant) -> Proposal | None:

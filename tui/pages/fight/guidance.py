@@ -5,7 +5,7 @@ from itertools import chain, repeat
 from encounters.commands.language import Command, Language, usage
 from encounters.core.model.state import Combatant
 from encounters.core.spelling import as_word
-from encounters.core.wording import Refusal, title, tr
+from encounters.core.wording import Refusal, say, title, tr
 from tui.kit.prompts import Prompt
 from tui.kit.text import Line, left, plain, wrap
 from tui.pages.fight.session import Session
@@ -29,6 +29,15 @@ def guidance(session: Session) -> str:
         c.name for c in fight.lineup if fight.board and c.status == "active" and not c.position
     ]
     return tr("fight.unplaced", count=len(unplaced)) if unplaced else ""
+
+
+def idle_turn(session: Session) -> str:
+    """Why the turn goes by, if nobody in it can so much as move while others fight on."""
+    fight, system = session.fight, session.system
+    reasons = [system.hindrance(fight.combatants[handle], moving=True) for handle in fight.turn]
+    if not (reasons and all(reasons) and system.undecided(fight)):
+        return ""
+    return " ".join(f"{say(reason)}." for reason in reasons if reason)
 
 
 def hint(session: Session, prompt: Prompt | None) -> str:

@@ -32,6 +32,8 @@ class Proceed(Intent):
     """Go on with the action that is being put together."""
 
     composition: Composition
+    # The beginning of the answer to its next question.
+    typed: str = ""
 
 
 class PlayDeclared(Intent):

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from encounters.commands.language import REDO, UNDO
+from encounters.commands.language import REDO, UNDO, Command
 from encounters.core.actions import Action
 from encounters.core.model.state import Roller
 from encounters.core.params import Param
@@ -27,7 +27,7 @@ from tui.kit.prompts import Prompt, TextPrompt
 from tui.kit.text import Line
 from tui.pages.fight.bindings import bindings
 from tui.pages.fight.drawing import Drawing, note_lines, notes_in_action, panel_title
-from tui.pages.fight.guidance import command_help, guidance, hint
+from tui.pages.fight.guidance import command_help, guidance, hint, idle_turn
 from tui.pages.fight.intents import (
     Ask,
     Cancel,
@@ -122,8 +122,10 @@ class FightPage(Page):
                 self._proceed(Composition(session.encounter.resolve(command)))
                 if then and not self.prompt and (following := then()):
                     self.apply(following)
-            case Proceed(composition):
+            case Proceed(composition, typed):
                 self._proceed(composition)
+                if typed and self.prompt:
+                    self.prompt.paste(typed)
             case PlayDeclared():
                 self._seats.play()
             case SendBack():
@@ -184,6 +186,14 @@ class FightPage(Page):
         fight = session.fight
         if composition.command.verb == UNDO and self._leaves_half_a_proposal(outcome):
             self._proceed(composition)
+            return
+        if (
+            composition.command.verb == "next"
+            and not composition.command.step
+            and (idle := idle_turn(session))
+        ):
+            self._proceed(Composition(Command("next")))
+            self.host.say(f"{idle} {self.host.notice.text}".strip(), "warn")
             return
         if composition.then and outcome.applied:
             self._seats.play_on(composition.then, outcome.applied.actor)

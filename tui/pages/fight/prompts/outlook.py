@@ -1,5 +1,7 @@
 """What a question says of the roll ahead: the number needed, and the odds."""
 
+from collections.abc import Sequence
+
 from encounters.commands.language import Command
 from encounters.core.play.scene import Forbidden
 from encounters.core.questions import Roll, V
@@ -7,8 +9,9 @@ from encounters.core.wording import Refusal, say, title, tr
 from encounters.log.entries import arithmetic
 from tui.kit.text import Line, abridged, flow, length, plain, size, wrap
 from tui.pages.fight.session import Session
+from tui.pages.fight.target import likely_target
 from tui.views.grid import brief
-from tui.views.results import in_brief, odds_summary, remarks_on
+from tui.views.results import in_brief, odds_summary, percent, remarks_on
 
 # The lines that traits may take up in a question.
 _REMARKS = 2
@@ -65,6 +68,27 @@ def with_odds(session: Session, command: Command | None, line: Line, width: int)
 def brief_odds(session: Session, command: Command) -> str:
     odds = session.forecast.of(command)
     return in_brief(odds[0]) if odds else ""
+
+
+def share_odds(session: Session, shares: Sequence[Command], chosen: Command) -> str:
+    """For one way to split a pool: the chances to hit the likeliest foe, and to be hit by them."""
+    fight, actor = session.fight, session.actor
+    enemies = [who.id for who in fight.enemies(actor) if not who.hidden] if actor else []
+    if not (actor and (foe := likely_target(session.encounter, actor, enemies))):
+        return ""
+    figures = []
+    for sign, by, at in (("→", actor.id, foe), ("←", foe, actor.id)):
+        for verb in ("attack", "cast"):
+            blow = Command(verb, {"target": (f"#{at}",)}, by=f"#{by}")
+            found = [
+                session.forecast.of(blow, after=each) for each in (shares[0], shares[-1], chosen)
+            ]
+            chances = [odds[0].hit for odds in found if odds]
+            # A pool for spells does nothing for a sword.
+            if chances[2:] and chances[0] != chances[1]:
+                figures.append(f"{sign}{percent(chances[2])}")
+                break
+    return f"({' '.join(figures)})" if figures else ""
 
 
 def preview(session: Session, command: Command, width: int) -> list[Line]:

@@ -14,7 +14,7 @@ from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent, bind
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
 from tui.kit.text import Line, plain
-from tui.pages.fight.prompts.outlook import brief_odds
+from tui.pages.fight.prompts.outlook import brief_odds, share_odds
 from tui.pages.fight.prompts.stage import Give, back_key, heading
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import first_choice
@@ -81,6 +81,7 @@ class PickPrompt(ListPrompt):
             items = self._options(request, param, give)
         super().__init__(name if param.required else f"{name}: {question(request, param)}", items)
         self._again = param.key
+        self._is_share = isinstance(param, Pick) and param.numeric and not request.action.strikes
         if isinstance(param, Pick):
             values = [option.value for option in param.options(request.context)]
             if param.key:
@@ -97,11 +98,10 @@ class PickPrompt(ListPrompt):
     def _options(self, request: Request, param: Pick, give: Give) -> list[Item]:
         def odds(value: str) -> str:
             command = request.composition.command.having(param.name, value)
-            return (
-                brief_odds(self._session, self._aimed(request, command))
-                if request.action.strikes
-                else ""
-            )
+            if request.action.strikes:
+                return brief_odds(self._session, self._aimed(request, command))
+            shares = [command.having(param.name, option.value) for option in options]
+            return share_odds(self._session, shares, command) if param.numeric else ""
 
         options = param.options(request.context)
         if not options:
@@ -122,6 +122,10 @@ class PickPrompt(ListPrompt):
         context = session.language.context(command, request.context.fight)
         handle = first_choice(session.encounter, context, target, session.selection.handle)
         return command.having(target.name, f"#{handle}")
+
+    def info(self, width: int) -> list[Line]:
+        has_odds = self._is_share and self._session.fight.phase == "running"
+        return [plain(f" {tr('fight.share_legend')}", "faint")] if has_odds else []
 
     def takes(self, key: str) -> bool:
         return (key != self._again or bool(self.typed)) and super().takes(key)

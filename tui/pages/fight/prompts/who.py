@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from string import digits
 
 from encounters.core.model.state import Fight
 from encounters.core.params import Several, Someone
@@ -39,15 +40,17 @@ class WhoPrompt(Prompt):
         outlook: Callable[[list[int], int], list[Line]],
         most: int = 1,
         nobody: str = "",
+        digit: Callable[[str], Intent] | None = None,
     ) -> None:
         """`outlook` says what would follow from choosing those handles, in lines of a width.
 
         `nobody` is what choosing none of them means, if that is allowed.
+        Between two rolls, `digit` takes a digit as the next die, and not as someone's number.
         """
         super().__init__(title)
         self._session, self._question, self._fight, self._among = session, question, fight, among
         self._done, self._keys, self._outlook = done, keys, outlook
-        self._most, self._nobody = most, nobody
+        self._most, self._nobody, self._digit = most, nobody, digit
         self._earlier = [h for h in session.selection.ticked if h in among and most > 1][:most]
 
     @property
@@ -61,6 +64,13 @@ class WhoPrompt(Prompt):
 
     def bindings(self) -> list[Binding]:
         keys = selection_keys(self._session, self._fight, self._among)
+        if self._digit:
+            keys = [key for key in keys if "1" not in key.keys]
+            keys.append(
+                Binding(
+                    {n: partial(self._digit, n) for n in digits}, tr("fight.roll_at_once"), "0–9"
+                )
+            )
         keys.append(bind("enter", tr("key.confirm"), self._confirm, quiet=True))
         if self._most > 1:
             keys.append(bind(" ", tr("key.another"), self._another))
@@ -84,7 +94,7 @@ class WhoPrompt(Prompt):
 
     def answer_lines(self, width: int) -> list[Line]:
         names = ", ".join(f"{h} {self._fight.combatants[h].name}" for h in self._handles)
-        how = f"  ↑↓ 1–9 {tr('key.choose')} · Enter {tr('key.confirm')}"
+        how = f"  ↑↓{'' if self._digit else ' 1–9'} {tr('key.choose')} · Enter {tr('key.confirm')}"
         return [
             (
                 (f" {self._question}: ", ""),
@@ -172,7 +182,13 @@ def ask_next_target(session: Session, request: Request, pending: Pending, choice
         ahead = is_open and session.encounter.preview(aimed_at(handles[0]).command)
         return whole(needed(ahead), width) if isinstance(ahead, Roll) else []
 
+    def dice_for_marked(digit: str) -> Intent:
+        if (handle := session.selection.handle) not in among:
+            raise Refusal("fight.pick_enemy")
+        return Proceed(aimed_at(handle), digit)
+
     among = [int(option.value) for option in choice.options]
+    types_dice = (request.composition.dice or choice.who.roller) == "table"
     prompt = WhoPrompt(
         session,
         replaying(pending) + (brief(choice.who) if pending.later else heading(request)),
@@ -182,6 +198,7 @@ def ask_next_target(session: Session, request: Request, pending: Pending, choice
         done,
         keys=lambda: [back_key(session)],
         outlook=outlook,
+        digit=dice_for_marked if types_dice else None,
     )
     return Ask(prompt, session.selection.at(among[0]))
 
