@@ -25,6 +25,11 @@ from encounters.systems import SYSTEMS
 FORMAT = FileFormat[dict[str, Any]]()
 
 _HEAD = ("rules", "kind", "name", "tags", "notes")
+# Files that people try in good faith, and the keys that give each away.
+_OTHERS = {
+    "importing.vtt_map": ({"resolution", "line_of_sight"}, {"resolution", "image"}),
+    "importing.foundry": ({"type", "system"}, {"type", "data", "items"}, {"walls", "grid"}),
+}
 
 
 def to_toml(reference: Reference, entries: Iterable[Entry]) -> str:
@@ -93,10 +98,9 @@ def parse_toml(text: str) -> dict[str, Any]:
 def read(reference: Reference, document: Any, rules: str | None) -> Iterator[Finding]:
     """A document holds `entries`, or is a list of them, or is one."""
     top = {"entries": document} if isinstance(document, list) else dict(document)
+    _refuse_others(top)
     version = FORMAT.stated(top.pop("format", None))
     top = FORMAT.upgraded(top, version)
-    if "combatants" in top or "header" in top:
-        raise Refusal("importing.a_save")
     tables = top.get("entries", [top] if any(find(key, ["name"]) for key in top) else None)
     if not isinstance(tables, list):
         raise Refusal("importing.unknown_kind")
@@ -113,6 +117,20 @@ def read(reference: Reference, document: Any, rules: str | None) -> Iterator[Fin
             yield Found(read_entry(reference, table, rules, shelves), place)
         except Refusal as refusal:
             yield Skipped(place, refusal.reason)
+
+
+def _refuse_others(top: Mapping[str, Any]) -> None:
+    """Before the version is looked at, since other programs' files have a `format` too."""
+    listed = top.get("entries")
+    first = listed[0] if isinstance(listed, list) and listed else top
+    for why, signs in _OTHERS.items():
+        if isinstance(first, Mapping) and any(first.keys() >= keys for keys in signs):
+            raise Refusal(why)
+    if "combatants" in top or "header" in top:
+        raise Refusal("importing.a_save")
+    version = str(top.get("format", 1))
+    if not version.isdigit() and "entries" not in top and "rules" not in top:
+        raise Refusal("importing.unknown_kind")
 
 
 def read_entry(

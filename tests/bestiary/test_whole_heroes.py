@@ -42,8 +42,8 @@ def test_optolith_brings_magic(ylvi):
         spells={"SPELL_5": 7},
         liturgies={"LITURGY_2": 4},
     )
-    # 20 + IN 13 + 3 + 2 - 1, and with no known tradition 20 + MU 14 + 1 - 1.
-    assert (sheet.asp, sheet.kap) == (37, 34)
+    # 20 + IN 13 + 3 + 2 - 1, and with no known tradition the points are not guessed.
+    assert (sheet.asp, sheet.kap, sheet.missing) == (37, None, ("kap",))
     assert [(s.name, s.fw, s.pays, s.missing) for s in sheet.spells] == [
         ("SPELL_5", 7, "AsP", ("attributes", "cost")),
         ("LITURGY_2", 4, "KaP", ("attributes", "cost")),

@@ -90,9 +90,10 @@ class Held:
         return self.base(name) + terms.number(self._values[name].get("mod"))
 
     def extra(self, name: str) -> int:
-        """What race, training and bought points add to a formula, less the points lost."""
+        """What race, training, bought points and quests add to a formula, less the points lost."""
         found = self._values.get(name)
-        return sum(terms.number(value_of(found, key=key)) for key in ("value", "mod"))
+        parts = ("value", "mod", "grossemeditation", "karmalqueste")
+        return sum(terms.number(value_of(found, key=key)) for key in parts)
 
     def learning(self) -> Learning:
         combat = {*TECHNIQUES, *terms.RANGED, *self._combat, "Raufen", "Ringen"}

@@ -8,11 +8,13 @@ from msgspec.structs import replace
 
 from bestiary.formats import dsa, training
 from bestiary.formats.helden import terms
+from encounters.core.dice import parse_dice
 from encounters.core.wording import Msg, msg
 from encounters.systems.dsa.rules import Rules
 from encounters.systems.dsa.sheet import Sheet, Spell
 
 _LITURGY, _LITURGICAL = "Liturgie: ", "Liturgiekenntnis"
+_BLADE_DANCER, _DANCES_UP_TO_BE = "Klingentänzer", 2
 _LANGUAGE = re.compile("Sprachen kennen|Lesen/Schreiben")
 
 
@@ -57,6 +59,8 @@ class Learning(NamedTuple):
             manoeuvres=tuple(dict.fromkeys(filter(None, words.values()))),
             **dict.fromkeys(filter(None, advantages.values()), True),
         )
+        if _BLADE_DANCER in self.abilities and sheet.be <= _DANCES_UP_TO_BE:
+            sheet = replace(sheet, ini=str(parse_dice(sheet.ini or "0")._replace(number=2)))
         remarks.append(msg("assumed.schips", count=dsa.SCHIPS))
         rest = {
             "Vor- und Nachteile": [name for name, key in advantages.items() if not key],

@@ -1,6 +1,6 @@
 """Heroes from Optolith (DSA 5). It stores nothing derived, so that is worked out here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import msgspec
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from bestiary.formats.optolith.hero import Hero
 from bestiary.formats.reference import Reference
 from encounters.core.dice import round_half_up
 from encounters.core.spelling import clean
-from encounters.core.wording import Msg, Refusal, msg
+from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import original
 from encounters.systems.dsa.rules import Rules, Species
 from encounters.systems.dsa.sheet import ATTRIBUTES, Sheet
@@ -21,26 +21,34 @@ from encounters.systems.dsa.sheet import ATTRIBUTES, Sheet
 _SPECIES: dict[str, Species] = {"R_1": "human", "R_2": "elf", "R_3": "half_elf", "R_4": "dwarf"}
 _LOWEST_ATTRIBUTE, _BASE_ENERGY, _ONE_LEGGED = 8, 20, 3
 
-# For each value, what raises it by its tier (1) and what lowers it (-1).
+# For each value, what shifts it, and by how much for each tier.
 _SHIFTS = {
     "lep": {"ADV_25": 1, "DISADV_28": -1},
     "gs": {"ADV_9": 1, "ADV_92": 1, "DISADV_4": -1},
     "ini": {"SA_51": 1},
-    "asp": {"ADV_23": 1, "DISADV_26": -1},
-    "kap": {"ADV_24": 1, "DISADV_27": -1},
+    "asp": {"ADV_23": 1, "DISADV_26": -1, "SA_772": 6},
+    "kap": {"ADV_24": 1, "DISADV_27": -1, "SA_563": 6},
     "schips": {"ADV_14": 1, "DISADV_31": -1},
     "sk": {"ADV_26": 1, "DISADV_29": -1},
     "zk": {"ADV_27": 1, "DISADV_30": -1},
     "rs": {"ADV_100": 1},
 }
 _TOUGH, _SPELLCASTER, _BLESSED = "ADV_49", "ADV_50", "ADV_12"
-# Each tradition's lead attribute.
-_MAGICAL = {"SA_70": "kl", "SA_346": "kl", "SA_345": "in", "SA_255": "ch"}
-_KARMAL = {"SA_86": "kl", "SA_684": "kl", "SA_685": "in", "SA_686": "in"}
-_KARMAL |= {"SA_682": "mu", "SA_683": "mu"}
+# For each lead attribute, the numbers of the traditions that have it.
+_MAGICAL = {"kl": (70, 346), "in": (345, 726), "ch": (255, 676), "": (679,)}
+_KARMAL = {
+    "kl": (86, 684, 688, 1049),
+    "in": (685, 686, 691, 694),
+    "ch": (687, 690, 692, 695),
+    "mu": (682, 683, 689, 693, 696),
+}
+_TRADITIONS = {
+    key: {f"SA_{number}": lead for lead, numbers in leads.items() for number in numbers}
+    for key, leads in (("asp", _MAGICAL), ("kap", _KARMAL))
+}
 _MANOEUVRES = {"SA_48": "feint", "SA_66": "lunge", "SA_67": "mighty"}
 _UNDERSTOOD = {_TOUGH, _SPELLCASTER, _BLESSED, gear.INURED, gear.MAIMED}.union(
-    _MAGICAL, _KARMAL, _MANOEUVRES, *_SHIFTS.values()
+    _MANOEUVRES, *_TRADITIONS.values(), *_SHIFTS.values()
 )
 _TALENTS = {
     "TAL_4": "Körperbeherrschung",
@@ -112,31 +120,23 @@ def _trained(rules: Rules, hero: Hero, sheet: Sheet) -> Sheet:
 
 
 def _gifted(hero: Hero, sheet: Sheet, remarks: list[Msg]) -> Sheet:
-    def energy(
-        counter: str, traditions: Mapping[str, str], gifted: object, extra: int
-    ) -> int | None:
-        leads = [key for tradition, key in traditions.items() if hero.level(tradition)]
-        if not (leads or gifted):
-            return None
-        if not leads:
-            remarks.append(msg("assumed.tradition", counter=counter))
-        lead = max(map(sheet.attribute, leads or ("mu", "kl", "in", "ch")))
-        return max(0, _BASE_ENERGY + lead + extra + _shift(hero, counter.lower()))
-
     attr, known = hero.attr, {"AsP": hero.spells, "KaP": hero.liturgies}
     spells = [training.spell(key, fw, pays) for pays in known for key, fw in known[pays].items()]
     if spells:
         remarks.append(Msg("assumed.by_id"))
-    caster, blessed = (
-        hero.spells or hero.level(_SPELLCASTER),
-        hero.liturgies or hero.level(_BLESSED),
+    energies = (
+        ("asp", hero.spells or hero.level(_SPELLCASTER), attr.ae - attr.lost_ae.gone),
+        ("kap", hero.liturgies or hero.level(_BLESSED), attr.kp - attr.lost_kp.gone),
     )
-    return replace(
-        sheet,
-        asp=energy("AsP", _MAGICAL, caster, attr.ae - attr.lost_ae.gone),
-        kap=energy("KaP", _KARMAL, blessed, attr.kp - attr.lost_kp.gone),
-        spells=tuple(spells),
-    )
+    for key, gifted, bought in energies:
+        if leads := [lead for name, lead in _TRADITIONS[key].items() if hero.level(name)]:
+            lead = max(sheet.attribute(each) if each else 0 for each in leads)
+            points = _BASE_ENERGY + lead + bought + _shift(hero, key)
+            sheet = replace(sheet, **{key: max(0, points)})
+        elif gifted:
+            remarks.append(msg("assumed.tradition", counter=label(key)))
+            sheet = replace(sheet, missing=(*sheet.missing, key))
+    return replace(sheet, spells=tuple(spells))
 
 
 def _left_out(hero: Hero) -> Iterator[Msg]:
@@ -146,7 +146,7 @@ def _left_out(hero: Hero) -> Iterator[Msg]:
         yield msg("assumed.other_traits", count=count)
     if count := len(hero.cantrips) + len(hero.blessings):
         yield msg("assumed.cantrips", count=count)
-    if any(item.gr not in gear.GROUPS for item in hero.belongings.items.values()):
+    if any(item.gr not in gear.GROUPS and not item.imp for item in hero.belongings.items.values()):
         yield Msg("assumed.other_items")
     if hero.pets:
         yield Msg("assumed.no_pets")

@@ -29,19 +29,22 @@ _TWO_HANDED = ("CT_1", "CT_2", "CT_13", "CT_15", "CT_16", "CT_18", "CT_21")
 INURED, MAIMED = "SA_41", "DISADV_51"
 _ONE_EYED, _ONE_EYED_FK = 2, -4
 _BODY_PARTS = 14
+# The BE of zone armour, by its RS.
+_ZONE_BE = (0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 7, 8)
 
 
 def armed(rules: Rules, hero: Hero, sheet: Sheet, remarks: list[Msg]) -> Sheet:
-    arms = [item for item in hero.items(_MELEE, _RANGED) if item.combat_technique != _SHIELDS]
+    owned = [*hero.items(_MELEE, _RANGED), *_improvised(hero)]
+    arms = [item for item in owned if item.combat_technique != _SHIELDS]
     weapons = [(_weapon(rules, hero, sheet, item), item) for item in arms]
-    weapons.sort(key=lambda pair: -(pair[0].at or pair[0].fk or 0))
+    weapons.sort(key=lambda pair: (bool(pair[1].imp), -(pair[0].at or pair[0].fk or 0)))
     if all(weapon.ranged for weapon, _ in weapons):
         fists = Belonging(dsa.UNARMED, _MELEE, combat_technique=_BRAWLING, damage_dice_number=1)
         weapons.append((replace(_weapon(rules, hero, sheet, fists), qs=None), fists))
     main, item = weapons[0]
     if len(weapons) > 1:
         remarks.append(msg("assumed.in_hand", name=main.name))
-    boards = [each for each in hero.items(_MELEE) if each.combat_technique == _SHIELDS]
+    boards = [each for each in owned if each.combat_technique == _SHIELDS]
     shields = [_shield(rules, hero, sheet, each) for each in boards]
     shields.sort(key=lambda shield: -shield.bonus)
     if shields and (item.is_two_handed_weapon or item.combat_technique in _TWO_HANDED):
@@ -54,11 +57,19 @@ def armed(rules: Rules, hero: Hero, sheet: Sheet, remarks: list[Msg]) -> Sheet:
     return training.with_ammunition(sheet, stock)
 
 
+def _improvised(hero: Hero) -> list[Belonging]:
+    """Each as a member of the group of weapons that it also serves in."""
+    items = hero.belongings.items.values()
+    return [
+        replace(it, gr=it.imp) for it in items if it.imp in (_MELEE, _RANGED) and it.imp != it.gr
+    ]
+
+
 def _weapon(rules: Rules, hero: Hero, sheet: Sheet, item: Belonging) -> Weapon:
     technique, strength = item.combat_technique, 0
     weapon = Weapon(name=dsa.named(item.name), ktw=hero.ct.get(technique, _UNTRAINED))
     if item.gr == _RANGED:
-        kind: WeaponType = "thrown" if technique in _THROWN else "shot"
+        kind: WeaponType = "thrown" if technique in _THROWN or item.imp == _RANGED else "shot"
         ranges = tuple(filter(None, item.range or ()))
         fk = original.fk(rules, sheet, weapon) + _ONE_EYED_FK * hero.has(MAIMED, _ONE_EYED)
         missile = hero.item(item.ammunition)
@@ -149,7 +160,9 @@ def _as_one(hero: Hero, zones: ZoneArmour) -> Belonging:
             return None
         return float(sum(value * share for value, share in values) / _BODY_PARTS)
 
-    rs, be = (None if value is None else math.ceil(value) for value in (mean("pro"), mean("enc")))
+    protection = mean("pro")
+    rs = None if protection is None else max(0, math.ceil(protection))
+    be = None if rs is None else _ZONE_BE[min(rs, len(_ZONE_BE) - 1)]
     return Belonging(zones.name or dsa.ARMOUR, _ARMOUR, pro=rs, enc=be, weight=mean("weight"))
 
 

@@ -12,6 +12,8 @@ class Threshold(Struct):
 class Belonging(Struct, rename="camel"):
     name: str = "?"
     gr: int = 0
+    # The group of weapons that it serves in as an improvised one.
+    imp: int | None = None
     template: str | None = None
     amount: int | None = None
     ammunition: str | None = None

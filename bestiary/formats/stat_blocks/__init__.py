@@ -14,7 +14,7 @@ from bestiary.entry import CREATURE
 from bestiary.formats import dsa
 from bestiary.formats.findings import Finding, Found, Skipped
 from bestiary.formats.reference import Reference
-from bestiary.formats.stat_blocks import blocks, conversion, labels, markup
+from bestiary.formats.stat_blocks import blocks, conversion, labels, sections
 from bestiary.formats.stat_blocks.labels import ATTACK_KEYS, Value
 from bestiary.formats.stat_blocks.nature import Nature
 from bestiary.formats.stat_blocks.paragraphs import Paragraphs
@@ -55,11 +55,8 @@ class Printed:
 def read(reference: Reference, text: str, *, convert: bool) -> Iterator[Finding]:
     if text.count("\n") > limits.ROWS:
         raise Refusal("importing.too_long", most=limits.ROWS)
-    values, after = labels.scan(markup.as_printed(text))
-    if len(values) < 2:
-        raise Refusal("importing.unknown_kind")
     rules = dsa.book_rules(reference, "5")
-    for number, block in enumerate(blocks.split(values, after), 1):
+    for number, block in enumerate(sections.split(text), 1):
         yield from _creatures(rules, _sort(block), number, convert=convert)
 
 

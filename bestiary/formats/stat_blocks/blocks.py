@@ -16,6 +16,7 @@ _OPENING = re.compile(
 )
 _CAPTION = re.compile(
     r"((Kampf|Spiel|Grund)?werte|Eigenschaften|Attribute|Waffen|Angriffe|(Nah|Fern)?kampf|Seite \d+"
+    r"|Beschreibung|Wirkung|Aussehen|Verhalten|Kampfverhalten|Taktik|Hintergrund|Description"
     r"|Stats|Attributes|Weapons|Attacks|Combat|Page \d+):?",
     re.I,
 )

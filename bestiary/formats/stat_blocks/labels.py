@@ -93,6 +93,13 @@ _WORN = re.compile(
     r"(?: ?[,;/]? ?(?:BE|ENC):? ?(?P<be>\d{1,2}))?(?:\)(?=[,;.]|$)|$)",
     re.M,
 )
+# "Werte der Vogelscheuche:" names the creature, and "Werte:" nothing. Neither is a weapon.
+_VALUES_OF = re.compile(
+    r"^(?:(?:Kampf|Spiel)werte|Werte|Stats|Statistics)"
+    r"(?: (?:de[rs]|eine[rs]|vo[nm]|für|of|for)(?: (?:de[nmr]|die|das|eine?[nmr]?|the|an?))?"
+    r" ([^\W\d][^:\n]{0,59})(?::|$)|:(?= ?[A-Z]{2})) ?",
+    re.M,
+)
 # What is left over and yet looks like an attack or a value.
 _FIGURE = re.compile(
     rf"\b(?:{_ANY_LABEL})\b:? ?[-+(]?\d|\b(?:AT|PA|FK|TP|INI|RS|AW|VW|GS|DP)\b|\b\d*[WwDd]\d+\b"
@@ -124,6 +131,11 @@ def looks_like_a_value(line: str) -> bool:
     return bool(_FIGURE.search(line)) and not line.startswith(("Schmerz", "Pain", "Seite "))
 
 
+def has_values(pasted: str) -> bool:
+    text = _tidy(pasted)
+    return any(not _is_prose(text, run) for run in _runs(text))
+
+
 def scan(pasted: str) -> tuple[list[Value], str]:
     """The values in order, and the text after the last."""
     text, values, end = _tidy(pasted), [], 0
@@ -145,6 +157,7 @@ def _tidy(pasted: str) -> str:
     text = plain_minus(text).replace("\u2010", "-")
     text = "\n".join(clean(line).lstrip("#>•· ") for line in text.splitlines())
     text = re.sub(r"\xad\n?|(?<=[a-zäöüß])-\n(?!und |oder )(?=[a-zäöüß])", "", text)
+    text = _VALUES_OF.sub(lambda found: f"\n{found[1]}\n" if found[1] else "", text)
     return _WORN.sub(_as_rs_and_be, text)
 
 

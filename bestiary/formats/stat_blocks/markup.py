@@ -18,15 +18,19 @@ _INLINE = (
     ("::", ":"),
 )
 _BULLET = re.compile(r"[ \t]*[-*+] +(?=[^\W\d])")
+# The first column of a table whose rows are forms of one creature.
+_RANK = re.compile(
+    r"Rang|Stufe|Grad|Größe|Variante|Alter|Erfahrung|Form|Rank|Level|Size|Variant|Age", re.I
+)
 
 
-def as_printed(pasted: str) -> str:
+def as_printed(pasted: str, heading: str = "") -> str:
     for pattern, replacement in _INLINE:
         pasted = re.sub(pattern, replacement, pasted)
-    return "\n".join(_lines(pasted.splitlines()))
+    return "\n".join(_lines(pasted.splitlines(), heading))
 
 
-def _lines(lines: Sequence[str]) -> Iterator[str]:
+def _lines(lines: Sequence[str], heading: str) -> Iterator[str]:
     header: list[str] = []
     for number, line in enumerate(lines):
         if _RULE.fullmatch(line) or re.fullmatch(r"=+|\*\*\*", line):
@@ -36,7 +40,7 @@ def _lines(lines: Sequence[str]) -> Iterator[str]:
         tabular = "|" in line or "\t" in line.strip()
         following = lines[number + 1] if number + 1 < len(lines) else ""
         if header and (tabular or len(cells) == len(header)) and _is_row(header, cells):
-            yield _row(header, cells)
+            yield _row(header, cells, heading)
         elif _is_header(cells, following, tabular=tabular):
             header = cells
         elif "|" in following and _RULE.fullmatch(following) and not re.search(r"\d", line):
@@ -71,7 +75,7 @@ def _is_row(header: Sequence[str], cells: Sequence[str]) -> bool:
     return figures and len(cells) <= len(header) and not any(map(key_of_label, cells[1:]))
 
 
-def _row(header: Sequence[str], cells: Sequence[str]) -> str:
+def _row(header: Sequence[str], cells: Sequence[str], title: str) -> str:
     pairs = [(heading, cell) for heading, cell in zip(header, cells, strict=False) if cell]
     name = pairs.pop(0)[1] if not key_of_label(pairs[0][0]) else ""
     values = " ".join(f"{heading} {cell}" for heading, cell in pairs if key_of_label(heading))
@@ -79,6 +83,8 @@ def _row(header: Sequence[str], cells: Sequence[str]) -> str:
         f"\n{name} {heading}: {cell}" for heading, cell in pairs if not key_of_label(heading)
     )
     keys = set(filter(None, map(key_of_label, header)))
+    if "lep" in keys and name and title and _RANK.fullmatch(header[0]):
+        name = f"{title} ({name})"
     if "lep" in keys or not name:
         return f"\n{name}\n{values}{rest}" if name else values + rest
     return f"{name}: {values}{rest}" if keys & {*ATTACK_KEYS} else f"{values} ({name}){rest}"

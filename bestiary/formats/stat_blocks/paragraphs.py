@@ -33,11 +33,23 @@ _PARAGRAPH = re.compile(
     r"|^(?!Heilkunde)[A-ZÄÖÜ][^:\n,]{1,40}:| (?!Heilkunde)[A-ZÄÖÜ][\w/]{2,40}:(?! ?\d))",
     re.M | re.S,
 )
+# Most blocks list their talents by group, each of which is read as a paragraph of talents.
+_GROUP = re.compile(
+    r"(?<![\w/])(?<!Heilkunde )(?:Körper(?:lich)?|Gesellschaft(?:s|lich)?|Natur|Wissens?|Handwerks?"
+    r"|Physical|Social|Nature|Knowledge|Craft)(?:e? ?[Tt]alente| [Ss]kills)?(?: ?:|$)"
+    r"(?=\s*(?:-|keine\b|none\b|[^\W\d][^\d:.,;]{1,80}?:?[\s(]+-?\d))",
+    re.M,
+)
+_TALENTS = re.compile(rf"\b\w{{0,14}}(?i:{_HEADINGS['talents']})\b")
 _GRADED = re.compile(
     r"(?P<name>[^\W\d][^\d()]*?):? ?(?P<early>\([^()]*[^\d()][^()]*\))? ?"
     r"\(?(?P<points>-?\d{1,2}(?: ?/ ?-?\d{1,2})*)\)?(?: ?(?P<late>\([^()]*\)))?"
 )
 _LEVELLED = re.compile(r"(.+?)(?: ((?:I{1,3}|[123])(?: ?[-+/] ?(?:I{1,3}|[123]))*))?(?: ?\(.*\))?")
+
+
+def is_heading(line: str) -> bool:
+    return bool(re.fullmatch(rf"{_PLAIN}|Sonderregeln?|Special Rules?|Ausrüstung|Equipment", line))
 
 
 @dataclass
@@ -52,6 +64,8 @@ class Paragraphs:
 
     def read(self, text: str) -> str:
         """Returns what is left for the notes."""
+        if talents := _TALENTS.search(text):
+            text = text[: talents.start()] + _GROUP.sub("\nTalente:", text[talents.start() :])
         rest = _PARAGRAPH.sub(self._paragraph, text)
         self.sheet = replace(self.sheet, talents=training.in_order(self.sheet.talents))
         return rest

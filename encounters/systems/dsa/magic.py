@@ -13,7 +13,7 @@ from encounters.core.health import amount
 from encounters.core.map.board import Cell
 from encounters.core.mechanics.cooldowns import check_ready
 from encounters.core.mechanics.counters import purse, shortfall
-from encounters.core.mechanics.missing_numbers import complete_gear
+from encounters.core.mechanics.missing_numbers import complete_gear, complete_sheet
 from encounters.core.mechanics.sight import out_of_sight
 from encounters.core.model.state import Condition
 from encounters.core.params import Several
@@ -103,6 +103,7 @@ def _begin(
     if caster.casting:
         break_off(scene, caster)
     spell = complete_gear(scene, caster, "spell", spell, "attributes", "cost")
+    caster = complete_sheet(scene, caster, spell.pays.lower())
     counter = purse(LAYOUT, caster, spell.pays)
     if spell.cost and (reason := shortfall(LAYOUT, scene[caster.id], counter, spell.price)):
         scene.forbid(reason)
