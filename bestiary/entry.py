@@ -63,6 +63,30 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return system.enlist(creature.sheet, id=0, name=creature.name, side=creature.side)
 
 
+class Stored(Entry, frozen=True, kw_only=True):
+    """An entry of the GM's own, as the file has it."""
+
+    # It stands for a starter entry that the GM deleted.
+    deleted: bool = False
+    # For an edit of a starter entry: the language that its gear was named in at the time.
+    language: str = ""
+    # The names that it had before, by which heroes and fights may still know it.
+    formerly: tuple[str, ...] = ()
+    # It has the name of a starter entry in the other language, and is no edit of that one.
+    apart: bool = False
+    # What its hero file or stat block said last. Whatever differs from that is the GM's work.
+    source: Entry | None = None
+
+
+def as_stored(entry: Entry) -> Stored:
+    return Stored(**msgspec.structs.asdict(entry))
+
+
+def bare(entry: Entry) -> Entry:
+    """Without what only the file needs."""
+    return Entry(**{key: getattr(entry, key) for key in Entry.__struct_fields__})
+
+
 def _typed(system: System, record: type[Record], values: dict[str, Any]) -> Record:
     try:
         typed = msgspec.convert(values, record)

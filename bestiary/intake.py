@@ -1,26 +1,27 @@
-"""The one way into the bestiary for files and pastes: read, compare, report. Nothing is written."""
+"""The one way into the bestiary for files and pastes: read, compare, report, save."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Literal, NamedTuple
+from functools import cache, partial
+from typing import NamedTuple
 
 from bestiary import formats
-from bestiary.entry import BEINGS, Entry, Key
+from bestiary.comparison import Arrival, Comparison
+from bestiary.entry import Entry, Key
 from bestiary.formats.findings import Finding, Found, Skipped
-from bestiary.library import Bestiary
-from bestiary.supplies import Precedents, has_gaps
+from bestiary.library import Bestiary, Changes
 from encounters.core.spelling import clean
 from encounters.core.wording import Msg, Refusal, Text, label, msg, say, tr
-from encounters.systems import SYSTEMS
 
 PASTE = "-"
 
 
-class Arrival(NamedTuple):
-    found: Found
-    standing: Literal["new", "changed", "unchanged"]
+class Receipt(NamedTuple):
+    saved: list[Entry]
+    undo: Changes
+    # Those that were not saved, because another program came in between.
+    overtaken: tuple[str, ...]
 
 
 @dataclass
@@ -39,13 +40,31 @@ class Intake:
 
     @property
     def conflicts(self) -> int:
-        """How many would replace an entry that differs from them."""
+        """How many would change an entry that is there."""
         return sum(arrival.standing == "changed" for arrival in self.arrivals)
 
-    def entries(self, replace: bool) -> list[Entry]:
-        """What to give to `Bestiary.save`."""
+    def _due(self, replace: bool) -> list[Arrival]:
         wanted = ("new", "changed") if replace else ("new",)
-        return [found.entry for found, standing in self.arrivals if standing in wanted]
+        return [arrival for arrival in self.arrivals if arrival.standing in wanted]
+
+    def entries(self, replace: bool) -> list[Entry]:
+        return [arrival.found.entry for arrival in self._due(replace)]
+
+    def save(self, bestiary: Bestiary, replace: bool) -> Receipt:
+        """Only over what the report was made from."""
+        due, saved, overtaken = self._due(replace), list[Entry](), list[str]()
+
+        def changes() -> Changes:
+            listed = cache(bestiary.entries)
+            for (entry, *_), _, old in due:
+                if listed(entry.rules).get(entry.key) == old:
+                    saved.append(entry)
+                else:
+                    overtaken.append(entry.name)
+            return bestiary.changes(saved)
+
+        undo = bestiary.revise(changes) if due else {}
+        return Receipt(saved, undo, tuple(overtaken))
 
     def report(self, replace: bool) -> list[str]:
         lines, tally = [], Counter[str]()
@@ -81,14 +100,13 @@ def read_sources(
 ) -> Intake:
     """`rules` is for sources that do not say. One unreadable source refuses them all."""
     reading, seen = Intake(), set[Key]()
-    precedents = cache(lambda key: Precedents(bestiary.system(key), bestiary.own(key)))
+    comparison = cache(partial(Comparison, bestiary, seen))
     for source, data in sources:
         name = tr("importing.paste") if source == PASTE else clean(source)
         form, findings = formats.read(bestiary, name, data, rules, convert=convert)
         _require_entries(name, findings)
         items = [
-            _weigh(bestiary, _completed(it, precedents), seen) if isinstance(it, Found) else it
-            for it in findings
+            comparison(it.entry.rules).weigh(it) if isinstance(it, Found) else it for it in findings
         ]
         if convert and form != formats.PRINTED:
             items.append(Msg("importing.not_converted"))
@@ -104,45 +122,3 @@ def _require_entries(name: str, findings: Sequence[Finding]) -> None:
         reasons = (finding.reason for finding in findings if isinstance(finding, Skipped))
         why: Text = next(reasons, Msg("importing.no_entries"))
         raise Refusal("importing.nothing", path=name, why=why)
-
-
-def _completed(found: Found, precedents: Callable[[str], Precedents]) -> Found:
-    """With the numbers that the bestiary has for its gaps, and a word on those that remain."""
-    if not has_gaps(found.entry):
-        return found
-    entry, names = precedents(found.entry.rules).complete(found.entry)
-    taken = [msg("assumed.taken_over", names=tuple(names))] if names else []
-    return Found(entry, found.place, (*found.remarks, *taken, *_gaps(entry)))
-
-
-def _gaps(entry: Entry) -> Iterator[Msg]:
-    owners: dict[tuple[str, ...], list[str]] = {}
-    if keys := entry.values.get("missing"):
-        owners[tuple(keys)] = [entry.name]
-    for slot in SYSTEMS[entry.rules].layout.slots:
-        lacking = [piece for piece in entry.values.get(slot.attribute, ()) if "missing" in piece]
-        if lacking and slot.kind == "talent":
-            yield msg("assumed.no_check", names=tuple(piece["name"] for piece in lacking))
-            continue
-        for piece in lacking:
-            owners.setdefault(tuple(piece["missing"]), []).append(piece["name"])
-    for keys, names in owners.items():
-        yield msg("assumed.missing", name="; ".join(names), keys=tuple(map(label, keys)))
-
-
-def _weigh(bestiary: Bestiary, found: Found, seen: set[Key]) -> Arrival | Skipped:
-    entry = found.entry
-    if entry.key in seen:
-        return Skipped(found.place, msg("importing.twice", name=entry.name))
-    seen.add(entry.key)
-    system = bestiary.system(entry.rules)
-    if entry.kind in BEINGS and (doubts := system.doubts(entry.record(system))):
-        found = found._replace(remarks=(*found.remarks, *doubts))
-    old = bestiary.find(entry.rules, entry.kind, entry.name)
-    if old is None:
-        return Arrival(found, "new")
-    if fault := old.fault(system):
-        return Arrival(found._replace(remarks=(*found.remarks, fault)), "changed")
-    # Records are compared, since stored values may spell out what is only a default.
-    before, after = ((e.kind, e.name, e.tags, e.notes, e.record(system)) for e in (old, entry))
-    return Arrival(found, "unchanged" if before == after else "changed")

@@ -1,22 +1,23 @@
 """The bestiary: the GM's entries in a TinyDB file, laid over the starter content."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, key_of
+from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, Stored, as_stored, key_of
+from bestiary.gaps import Gap, Need, needs
 from bestiary.merge import Merge
 from bestiary.starter import map_names, reworded, shipped_map, starter, starter_keys
-from bestiary.supplies import is_shared, supplied
+from bestiary.supplies import answered, supplied
 from encounters.commands.sources import Creature
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.play.scene import OutsideWrite
 from encounters.core.spelling import clean, find, fold
 from encounters.core.system import System
-from encounters.core.wording import Msg, Refusal, language, msg
+from encounters.core.wording import LANGUAGES, Msg, Refusal, language, msg
 from encounters.storage.database import Database, Document, Tables
 from encounters.storage.files import locked
 from encounters.storage.home import Home
@@ -29,16 +30,7 @@ from encounters.table.encounter import rules_file
 FORMAT = FileFormat[Tables](lambda tables: tables, lambda tables: tables)
 
 # What is to be stored under each key. A write returns those that undo it.
-Changes = Mapping[Key, "Stored | None"]
-
-
-class Stored(Entry, frozen=True, kw_only=True):
-    # It stands for a starter entry that the GM deleted.
-    deleted: bool = False
-    # For an edit of a starter entry: the language that its gear was named in at the time.
-    language: str = ""
-    # The names that it had before, by which heroes and fights may still know it.
-    formerly: tuple[str, ...] = ()
+Changes = Mapping[Key, Stored | None]
 
 
 class Bestiary:
@@ -63,6 +55,15 @@ class Bestiary:
         entries, aliases = self._view(rules)
         key = key_of(rules, kind, name)
         return entries.get(key) or entries.get(aliases.get(key, key))
+
+    def translated(self, rules: str, kind: str, name: str) -> Entry | None:
+        """The untouched starter entry that has this name in the other language, in that one."""
+        key = key_of(rules, kind, name)
+        found = self.find(rules, kind, name) if key in starter_keys(rules) else None
+        if found is None or isinstance(found, Stored):
+            return None
+        others = (e for code in LANGUAGES if code != language() for e, _ in starter(rules, code))
+        return next((entry for entry in others if entry.key == key), None)
 
     def strays(self) -> list[Msg]:
         """What the file holds that is no entry of any system. It stays there as it is."""
@@ -95,17 +96,27 @@ class Bestiary:
         changes: dict[Key, Stored | None] = {}
         entries, remove = list(entries), list(remove)
         for entry in remove:
-            shipped = entry.key in starter_keys(entry.rules)
+            shipped = entry.key in starter_keys(entry.rules) and not self._is_apart(entry.key)
             gone = Stored(rules=entry.rules, kind=entry.kind, name=entry.name, deleted=True)
             changes[entry.key] = gone if shipped else None
         renames = len(entries) == len(remove) == 1
         return changes | {e.key: self._stored(e, remove[0] if renames else e) for e in entries}
 
+    def _is_apart(self, key: Key) -> bool:
+        return key in self._own and self._own[key][1].apart
+
     def _stored(self, entry: Entry, old: Entry) -> Stored:
-        code = language() if entry.key in starter_keys(entry.rules) else ""
-        names = (*(self._own[old.key][1].formerly if old.key in self._own else ()), old.name)
-        formerly = tuple(name for name in dict.fromkeys(names) if fold(name) != fold(entry.name))
-        return replace(Stored(**msgspec.structs.asdict(entry)), language=code, formerly=formerly)
+        new, (held,) = as_stored(entry), self.as_written([old.key]).values()
+        is_starters = entry.key in starter_keys(entry.rules)
+        apart = is_starters and (held.apart if held and old.key == entry.key else new.apart)
+        names = (*(held.formerly if held else ()), old.name)
+        return replace(
+            new,
+            language=language() if is_starters and not apart else "",
+            formerly=tuple(name for name in dict.fromkeys(names) if fold(name) != fold(new.name)),
+            apart=apart,
+            source=new.source or (held.source if held else None),
+        )
 
     def save(self, entries: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> Changes:
         return self.revise(partial(self.changes, entries, remove))
@@ -133,17 +144,26 @@ class Bestiary:
     def supply(
         self, system: System, entry_name: str, kind: str, gear: str, key: str, value: str
     ) -> None:
-        """Fill in a number wherever it is still missing. `kind` and `gear` may be empty."""
+        """Fill in a number for all who share it and lack it. `kind` and `gear` may be empty."""
 
         def changed() -> Changes:
             own = self.find(system.key, CREATURE, entry_name)
             everyone = self.entries(system.key).values()
-            lacking = everyone if is_shared(kind, gear) else [own] if own else []
-            return self.changes(supplied(system, lacking, kind, gear, key, value))
+            return self.changes(supplied(system, everyone, own, Gap(kind, gear, key), value))
 
         # Once without the lock, so that having nothing to do needs no writable folder.
         if changed():
             self.revise(changed)
+
+    def needs(self, rules: str) -> list[Need]:
+        return needs(self.system(rules), self.own(rules).values())
+
+    def answer(self, rules: str, answers: Sequence[tuple[Need, str]]) -> Changes:
+        """Fill in the book's numbers for every hero who lacks them."""
+        system = self.system(rules)
+        return self.revise(
+            lambda: self.changes(answered(system, self.own(rules).values(), answers))
+        )
 
     def _write(self, changes: Changes) -> Changes:
         old = {key: self._own[key] for key in changes if key in self._own}
@@ -190,7 +210,8 @@ class Bestiary:
             aliases: dict[Key, Key] = {}
             for entry, names in starter(rules, language()):
                 keys = [key_of(rules, entry.kind, name) for name in names]
-                edited = next((key for key in (entry.key, *keys) if key in own), None)
+                edits = (entry.key, *(key for key in keys if not self._is_apart(key)))
+                edited = next((key for key in edits if key in own), None)
                 aliases |= dict.fromkeys(keys, edited or entry.key)
                 entries |= {} if edited else {entry.key: entry}
             entries |= {

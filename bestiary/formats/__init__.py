@@ -33,7 +33,8 @@ def read(
     text = None if data.startswith(_ZIP) else re.sub(r"\r\n?", "\n", decode(data, name))
     try:
         if text is None:
-            form, findings = "spreadsheet", spreadsheet.read(reference, xlsx.sheets(data), rules)
+            sheets, hidden = xlsx.sheets(data)
+            form, findings = "spreadsheet", spreadsheet.read(reference, sheets, rules, hidden)
         else:
             form, findings = _read_text(reference, text, rules, convert=convert)
         return Msg(f"source.{form}"), list(findings)

@@ -3,25 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
-from bestiary.entry import Entry, missing_keys
-from bestiary.formats import lists
+from bestiary.entry import Entry
+from bestiary.formats.header import MOST_ROWS, PREAMBLE, Row, as_header
+from bestiary.formats.keys import MOST_COLUMNS
 from bestiary.formats.reference import Reference
-from bestiary.formats.spreadsheet import MOST_ROWS, PREAMBLE, Row, as_header
+from bestiary.formats.rows import cell_text, row_of
 from encounters.core import limits
-from encounters.core.model.fields import written
-from encounters.core.model.sheets import Shelf
 from encounters.core.wording import Refusal, language
 
 _DELIMITERS = ";,\t|"
 _HEAD_LETTERS = 50_000
 # What a spreadsheet would take for a formula. An apostrophe in front keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@]")
-# An empty cell leaves the gear list's number alone, so "none" needs a sign of its own.
-_NONE = "–"
 
 
 def delimiter_of(text: str) -> str | None:
@@ -68,13 +65,15 @@ def to_csv(reference: Reference, entries: Sequence[Entry]) -> str:
     """Creatures and heroes with their main gear, as Excel expects it in the GM's language."""
     delimiter, point = (";", ",") if language() == "de" else (",", ".")
     shelves = {key: reference.shelf(reference.system(key)) for key in {e.rules for e in entries}}
-    rows = (_row(reference, entry, shelves) for entry in entries)
+    rows = (row_of(reference.system(e.rules), e, shelves[e.rules]) for e in entries)
     table = [{key: _cell(value, point) for key, value in row.items()} for row in rows]
     keys = (key for entry in entries for key in reference.system(entry.rules).layout.keys)
     filled = dict.fromkeys(key for row in table for key, cell in row.items() if cell)
     dotted = (key for key in filled if "." in key)
     order = dict.fromkeys(["name", "rules", "kind", "tags", *keys, *dotted, "missing", "notes"])
     columns = [key for key in order if key in filled]
+    if len(columns) > MOST_COLUMNS:
+        raise Refusal("importing.too_many_columns", most=MOST_COLUMNS)
     out = io.StringIO()
     writer = csv.DictWriter(out, columns, delimiter=delimiter, extrasaction="ignore")
     writer.writeheader()
@@ -82,21 +81,6 @@ def to_csv(reference: Reference, entries: Sequence[Entry]) -> str:
     return out.getvalue()
 
 
-def _row(reference: Reference, entry: Entry, shelves: Mapping[str, Shelf]) -> dict[str, object]:
-    system = reference.system(entry.rules)
-    layout, sheet = system.layout, entry.record(system)
-    values, missing = layout.flatten(sheet), missing_keys(system, sheet)
-    for slot in layout.slots:
-        if slot.main(sheet):
-            values |= {key: _NONE for key in slot.keys if values[key] in (None, ())}
-    values |= lists.as_cells(system, sheet, shelves[entry.rules])
-    head = {key: getattr(entry, key) for key in ("name", "rules", "kind", "tags", "notes")}
-    return head | values | dict.fromkeys(missing, _NONE) | {"missing": missing}
-
-
 def _cell(value: object, point: str) -> str:
-    if isinstance(value, int | float):
-        return written(value).replace(".", point)
-    # With slashes between them, Excel would make a date of three ranges.
-    text = ", ".join(map(written, value)) if isinstance(value, tuple | list) else written(value)
-    return f"'{text}" if _FORMULA.match(text) else text
+    text = cell_text(value, point)
+    return f"'{text}" if _FORMULA.match(text) and not isinstance(value, int | float) else text

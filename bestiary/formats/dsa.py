@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -11,13 +11,14 @@ from bestiary.entry import Entry, plain
 from bestiary.formats.findings import Found, Skipped
 from bestiary.formats.reference import Reference
 from encounters.core import limits
-from encounters.core.dice import Dice
+from encounters.core.dice import Dice, parse_pool
 from encounters.core.model import fields
-from encounters.core.model.sheets import Gear
+from encounters.core.model.sheets import Filled, Gear, edit
 from encounters.core.spelling import clean
 from encounters.core.wording import Msg, Refusal, Text, label, msg
+from encounters.systems.dsa.checks import attributes_of
 from encounters.systems.dsa.rules import Rules, WeaponType
-from encounters.systems.dsa.sheet import LAYOUT, Armour, Sheet, Shield, Weapon
+from encounters.systems.dsa.sheet import LAYOUT, Armour, Sheet, Shield, Spell, Talent, Weapon
 
 _SHOWN = ("lep", "ini", "aw", "vw", "gs", "asp", "kap", "schips", "sk", "zk", "mr")
 
@@ -62,6 +63,13 @@ def with_damage(weapon: Weapon, dice: Dice, strength: int = 0) -> Weapon:
     return replace(weapon, tp=str(dice._replace(bonus=dice.bonus - qs + strength)), qs=qs)
 
 
+def with_pool(weapon: Weapon) -> Weapon:
+    """The same for the damage that it states, which may have dice of several kinds."""
+    *others, last = parse_pool(weapon.tp)
+    weapon = with_damage(weapon, last)
+    return replace(weapon, tp="+".join([*map(str, others), weapon.tp]))
+
+
 def with_rs(armour: Armour, rs: int) -> Armour:
     return replace(armour, rs=rs - rs // 2, qs=rs // 2)
 
@@ -70,6 +78,26 @@ def with_parry(shield: Shield, parry: int, bonus: int) -> Shield:
     """`parry` is the book's total, with the shield's bonus in it."""
     qs = max(0, bonus) // 2
     return replace(shield, pa=parry - qs, qs=qs)
+
+
+def from_the_book(record: Filled, key: str, typed: str) -> Filled:
+    """With a total that the GM has looked up, split as an import would have split it."""
+    entered: Any = edit(record, key, typed)
+    if isinstance(entered, Weapon) and key == "tp" and entered.qs == 0:
+        entered = with_pool(entered)
+    elif isinstance(entered, Armour) and key == "rs" and entered.qs == 0:
+        entered = with_rs(entered, entered.rs)
+    elif isinstance(entered, Spell | Talent) and key == "attributes":
+        attributes_of(entered.attributes)
+    return cast("Filled", entered)
+
+
+def in_all(piece: Gear, key: str) -> str:
+    """The total that a book would print, for a value of which a part is the QS."""
+    if isinstance(piece, Weapon) and key == "tp":
+        *others, last = parse_pool(piece.tp)
+        return "+".join(map(str, (*others, last._replace(bonus=last.bonus + (piece.qs or 0)))))
+    return str(piece.rs + (piece.qs or 0)) if isinstance(piece, Armour) and key == "rs" else ""
 
 
 def finish(
@@ -84,7 +112,7 @@ def finish(
         entry = replace(fields.build(Entry, head), values=plain(sheet))
     except Refusal as refusal:
         return Skipped(name or "?", refusal.reason)
-    return Found(entry, name, (*_summary(sheet), *dict.fromkeys(remarks)))
+    return Found(entry, name, (*_summary(sheet), *dict.fromkeys(remarks)), merges=True)
 
 
 def _distinct(pieces: Sequence[G]) -> tuple[G, ...]:

@@ -12,6 +12,8 @@ class Found(NamedTuple):
     place: Text
     # What was read, and what had to be assumed.
     remarks: tuple[Msg, ...] = ()
+    # Whether the source is another program's, and so knows nothing of what the GM has added.
+    merges: bool = False
 
 
 class Skipped(NamedTuple):

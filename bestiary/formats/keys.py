@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from encounters.core import limits
 from encounters.core.model.sheets import Layout, own_fields
-from encounters.core.spelling import find
-from encounters.core.wording import Refusal
+from encounters.core.spelling import as_word, fold, spellings
+from encounters.core.wording import Msg, Refusal
 from encounters.systems import SYSTEMS
+
+MOST_COLUMNS = 5_000
 
 # A creature can fight without these, and people's own tables have such headings over free text.
 _SHARED_EXTRAS = {"ammo", "counter", "flees_at", "surrenders", "tactic", "ward"}
@@ -21,32 +23,62 @@ _EXTRAS = {
 }
 
 
-def spelt(heading: str, keys: Collection[str]) -> str | None:
+@cache
+def _index(keys: tuple[str, ...]) -> dict[str, str]:
+    """What `find` would make of each spelling, as a table may have thousands of headings."""
+    synonyms = {fold(form): key for key in reversed(keys) for form in spellings(key)}
+    return synonyms | {fold(key): key for key in reversed(keys)}
+
+
+def spelt(heading: str, keys: tuple[str, ...]) -> str | None:
     """The key behind `zaeh`, `ZÄH:` or `Zähigkeit (ZÄH)`."""
     parts = (heading, *re.split(r"[()\[\]]", heading[: limits.NAME]))
     words = filter(None, (part.strip(" :*") for part in parts))
-    return next(filter(None, (find(word, keys) for word in words)), None)
+    return next(filter(None, (_index(keys).get(fold(word)) for word in words)), None)
 
 
-@lru_cache(maxsize=1024)
+class Headings:
+    """The short keys that headings stand for in one system."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._plurals = {slot.attribute: slot.name_key or slot.kind for slot in layout.slots}
+        self._keys = (*layout.keys, *self._plurals)
+        self._spell = _index(tuple(f"spell.{k}" for k in own_fields(layout.slot("spell").record)))
+        self._inner = _index(tuple(k for slot in layout.slots for k in own_fields(slot.record)))
+        self._kinds = _index(tuple(slot.kind for slot in layout.slots))
+
+    def key(self, heading: str) -> str | None:
+        key = spelt(heading, self._keys)
+        return self._plurals.get(key, key) if key else self._dotted(heading)
+
+    def _dotted(self, heading: str) -> str | None:
+        """`spell.cost` or `spell_cost` is the first spell's, and `Glut.cost` that of Glut."""
+        if key := self._spell.get(fold(heading)):
+            return key
+        owner, _, inner = heading.rpartition(".")
+        key = self._inner.get(fold(inner)) if owner and inner[:1].isalnum() else None
+        return f"{self._kinds.get(fold(owner), owner)}.{key}" if key else None
+
+
+@cache
+def _headings(rules: str) -> Headings:
+    return Headings(SYSTEMS[rules].layout)
+
+
+@lru_cache(maxsize=4 * MOST_COLUMNS)
 def system_key(rules: str, heading: str) -> str | None:
-    """The short key that a heading stands for in one system."""
-    layout = SYSTEMS[rules].layout
-    plurals = {slot.attribute: slot.name_key or slot.kind for slot in layout.slots}
-    key = spelt(heading, [*layout.keys, *plurals])
-    return plurals.get(key, key) if key else _dotted(layout, heading)
+    return _headings(rules).key(heading)
 
 
-def _dotted(layout: Layout, heading: str) -> str | None:
-    """`spell.cost` or `spell_cost` is the first spell's, and `Glut.cost` that of the one named."""
-    spell = [f"spell.{key}" for key in own_fields(layout.slot("spell").record)]
-    if key := find(heading, spell):
-        return key
-    parts = re.fullmatch(r"(.+)\.(\w[^.]*)", heading)
-    key = parts and find(parts[2], {k for slot in layout.slots for k in own_fields(slot.record)})
-    if not (parts and key):
-        return None
-    return f"{find(parts[1], [slot.kind for slot in layout.slots]) or parts[1]}.{key}"
+def in_own_words(why: Msg) -> Msg:
+    """A refusal about a key, with that key as it is typed in the user's language."""
+    args = dict(why.args)
+    if isinstance(path := args.get("key"), str):
+        owner, dot, key = path.rpartition(".")
+        args["key"] = f"{as_word(owner)}{dot}{as_word(key)}"
+    if isinstance(keys := args.get("keys"), tuple):
+        args["keys"] = tuple(as_word(str(key)) for key in keys)
+    return Msg(why.key, tuple(args.items()))
 
 
 def is_extra(rules: str, key: str) -> bool:

@@ -35,14 +35,15 @@ def spelt_out(system: System, cells: Mapping[str, str]) -> dict[str, str]:
     return values
 
 
-def with_gaps(sheet: S, values: Mapping[str, str], shelf: Shelf) -> S:
+def with_gaps(before: S, sheet: S, values: Mapping[str, str], shelf: Shelf) -> S:
     """A DSA spell or talent that is only named has no check, and must not seem to have one."""
     if not isinstance(sheet, dsa.Sheet):
         return sheet
     given = {fold(key) for key, value in values.items() if not is_blank(value)}
 
     def lacking(kind: str, number: int, name: str, *keys: str) -> tuple[str, ...]:
-        if dsa.LAYOUT.slot(kind).listed(name, shelf):
+        slot = dsa.LAYOUT.slot(kind)
+        if slot.listed(name, shelf) or any(piece.name == name for piece in slot.on(before)):
             return ()
         owners = (name,) if number else (name, kind)
         return tuple(k for k in keys if given.isdisjoint(fold(f"{o}.{k}") for o in owners))

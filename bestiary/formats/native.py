@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, CREATURE, Entry, kinds, plain, record_type
 from bestiary.formats.findings import Finding, Found, Skipped
-from bestiary.formats.keys import likeliest_rules
+from bestiary.formats.keys import in_own_words, likeliest_rules
 from bestiary.formats.reference import Reference
 from encounters.commands.variants import changes_of
 from encounters.core import limits
@@ -24,7 +24,7 @@ from encounters.systems import SYSTEMS
 
 FORMAT = FileFormat[dict[str, Any]]()
 
-_HEAD = ("rules", "kind", "name", "tags", "notes")
+HEAD = ("rules", "kind", "name", "tags", "notes")
 # Files that people try in good faith, and the keys that give each away.
 _OTHERS = {
     "importing.vtt_map": ({"resolution", "line_of_sight"}, {"resolution", "image"}),
@@ -59,7 +59,7 @@ def to_json(reference: Reference, entries: Iterable[Entry]) -> str:
 
 
 def _head(entry: Entry) -> dict[str, object]:
-    return {key: getattr(entry, key) for key in _HEAD if getattr(entry, key)}
+    return {key: getattr(entry, key) for key in HEAD if getattr(entry, key)}
 
 
 def _without_nulls(table: Mapping[str, object]) -> dict[str, object]:
@@ -116,7 +116,7 @@ def read(reference: Reference, document: Any, rules: str | None) -> Iterator[Fin
         try:
             yield Found(read_entry(reference, table, rules, shelves), place)
         except Refusal as refusal:
-            yield Skipped(place, refusal.reason)
+            yield Skipped(place, in_own_words(refusal.reason))
 
 
 def _refuse_others(top: Mapping[str, Any]) -> None:
@@ -138,8 +138,8 @@ def read_entry(
 ) -> Entry:
     if not isinstance(table, Mapping):
         raise Refusal("importing.no_table")
-    values = {find(key, _HEAD) or key: value for key, value in table.items()}
-    head = {key: values.pop(key) for key in _HEAD if key in values}
+    values = {find(key, HEAD) or key: value for key, value in table.items()}
+    head = {key: values.pop(key) for key in HEAD if key in values}
     stated = head.get("rules") or rules or likeliest_rules(values)
     system = reference.system(pick(str(stated), SYSTEMS, "rules"))
     kind = pick(str(head.get("kind") or CREATURE), kinds(system), "kind")

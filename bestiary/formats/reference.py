@@ -1,7 +1,9 @@
-"""What a reader or writer may look up. None of them can reach the GM's entries."""
+"""What a reader or writer may look up. None of them can change the GM's entries."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
+from bestiary.entry import Entry, Key
 from encounters.core.model.sheets import Shelf
 from encounters.core.system import System
 
@@ -10,3 +12,5 @@ class Reference(Protocol):
     def system(self, rules: str) -> System: ...
     def shelf(self, system: System) -> Shelf: ...
     def is_shipped(self, rules: str, kind: str, name: str) -> bool: ...
+    def entries(self, rules: str) -> Mapping[Key, Entry]: ...
+    def translated(self, rules: str, kind: str, name: str) -> Entry | None: ...

@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 
-from bestiary.formats.spreadsheet import MOST_ROWS, Row
+from bestiary.formats.header import MOST_ROWS, UNCOMPUTED, Row
 from encounters.core import limits
 from encounters.core.model.fields import written
 from encounters.core.wording import Refusal
@@ -15,21 +15,29 @@ _CELLS = 100 * limits.ROWS
 _ROW_END = re.compile(rb"</(?:\w{1,9}:)?row>")
 # The address of a cell that has content. One that is only formatted closes at once.
 _FILLED = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,20})["'][^<>/]*>""")
+# A formula with no result beside it. One whose result is an empty text has the type `str`.
+_UNCOMPUTED = re.compile(
+    rb"""<((?:\w{1,9}:)?)c( r=["']\w{1,20}["'])(?![^<>]{0,200}t=["']str)[^<>]{0,200}>\s*"""
+    rb"<\1f\b[^<>]{0,200}(?:/>|>[^<]*</\1f>)\s*(?:<\1v ?/>|<\1v></\1v>)?\s*</\1c>"
+)
+_MARKED = rb'<\1c\2 t="str"><\1v>' + UNCOMPUTED.encode() + rb"</\1v></\1c>"
 
 
-def sheets(data: bytes) -> dict[str, list[Row]]:
+def sheets(data: bytes) -> tuple[dict[str, list[Row]], set[str]]:
+    """The rows of each sheet, and the names of those that are hidden."""
     # Imported here, so that playing does not pay for it.
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         book = CalamineWorkbook.from_filelike(_repacked(data))
+        hidden = {s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
         return {
             name: [
                 [_text(cell) for cell in row]
                 for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             ]
             for name in book.sheet_names
-        }
+        }, hidden
     except CalamineError:
         raise Refusal("importing.cut_off", form="xlsx") from None
 
@@ -43,7 +51,8 @@ def _repacked(data: bytes) -> io.BytesIO:
     """The workbook as the library can be trusted with it.
 
     The library fills in every cell up to the farthest one, so it must not see a vast sheet. And it
-    takes an error such as #DIV/0! for an empty cell, so those become text.
+    takes an error such as #DIV/0!, or a formula without a result, for an empty cell. So those
+    become text.
     """
     parts = _unpacked(data)
     if sum(map(_area, parts.values())) > _CELLS:
@@ -51,7 +60,7 @@ def _repacked(data: bytes) -> io.BytesIO:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name, part in parts.items():
-            archive.writestr(name, part.replace(b' t="e"', b' t="str"'))
+            archive.writestr(name, _UNCOMPUTED.sub(_MARKED, part.replace(b' t="e"', b' t="str"')))
     file.seek(0)
     return file
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from encounters.commands.roster import copies_of
 from encounters.core.mechanics import turns
+from encounters.core.mechanics.missing_numbers import require_numbers
 from encounters.core.mechanics.movement import free_near
 from encounters.core.mechanics.sightings import sight
 from encounters.core.model.events import Changed, Joined, NextMoment
@@ -83,6 +84,7 @@ class Simulator:
     def __init__(self, system: System, fight: Fight, *, plain: bool) -> None:
         if not system.undecided(fight):
             raise Refusal("error.one_side")
+        require_numbers(system.layout, fight)
         self.system, self.fight, self.plain = system, fight, plain
         self._ranking = Ranking(system, plain=plain)
         self._tactician = Tactician(self._ranking)

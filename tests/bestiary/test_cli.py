@@ -104,3 +104,27 @@ def test_edit_keeps_what_was_saved_while_the_editor_was_open(cli, bear, library,
     monkeypatch.setattr(click, "edit", editor)
     assert "meanwhile entered LeP 41" in cli("bestiary", "edit", "Moorbär").err
     assert (bear().values["lep"], bear().values["mu"]) == (44, 17)
+
+
+def test_edit_makes_a_new_entry_and_lists_its_keys(cli, library, editor):
+    seen = editor(('name = "Olm"', 'name = "Olm"\nlep = 12'))
+    assert "--rules" in cli("bestiary", "edit", "Olm").err
+    assert cli("bestiary", "edit", "Olm", "--rules", "dsa", "--kind", "Held").status == 0
+    entry = library.find("dsa", "hero", "Olm")
+    assert (entry.kind, entry.values) == ("hero", {"lep": 12})
+    assert {"lep", "flees_at", "[[weapons]]", "at_mod"} <= set(seen()[0].split())
+
+
+def test_a_mistyped_name_makes_no_entry(cli, home, editor):
+    seen = editor()
+    assert cli("bestiary", "edit", "Wolff", "--rules", "dsa").out == "Nothing has changed.\n"
+    assert "To edit “Wolf” instead" in seen()[0] and not home.bestiary.exists()
+
+
+def test_edit_reports_all_mistakes_at_once(cli, bear, editor):
+    wrong = 'lep = -4\nmutt = 3\n[[spells]]\nname = "Glut"\nfw = "gut"\ntime = 0'
+    seen = editor(("lep = 40", wrong))
+    assert cli("bestiary", "edit", "Moorbär").status == 1
+    said = [line for line in seen()[1].splitlines() if line.startswith("#>")]
+    causes = ("lep cannot be “-4”", "“mutt”", "Glut: fw cannot be", "Glut: time cannot be")
+    assert [cause in line for cause, line in zip(causes, said, strict=True)] == [True] * 4

@@ -37,6 +37,7 @@ FORMS = {
     "spaces": CLEAN.replace(",", ", "),
     "margin": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "repeated header": CLEAN.replace("Egel", f"{CLEAN.splitlines()[0]}\nEgel"),
+    "decimals": CLEAN.replace("Egel,11,2", "Egel,11.0,2.00"),
     "total": f"{CLEAN}Summe,,16,14,,,,,\n",
     "xlsx": workbook([["Gegner"], [], *ROWS]),
 }
@@ -157,3 +158,36 @@ def test_extras_do_not_outvote_the_columns_that_tell_the_system(entries):
     assert entries("Name;LP;ANW;AsP;KaP\nEgel;5;9;3;0")["Egel"].rules == "3w6"
     assert entries("Name;LP;AsP\nEgel;5;3", "3w6")["Egel"].rules == "3w6"
     assert entries("Name;LP;AsP\nEgel;5;3")["Egel"].rules == "dsa"
+
+
+def test_a_hidden_sheet_is_left_out_and_named(entries, report):
+    book, file = openpyxl.load_workbook(io.BytesIO(workbook(ROWS))), io.BytesIO()
+    secret = book.create_sheet("Alt")
+    secret.sheet_state = "hidden"
+    for row in (["name", "lp", "anw"], ["Olm", 3, 9]):
+        secret.append(row)
+    book.save(file)
+    assert list(entries(file.getvalue())) == ["Moorbär", "Egel"]
+    assert "The sheet “Alt” is hidden" in report(file.getvalue())
+
+
+def test_a_formula_without_a_result_is_called_that(entries, report):
+    book = workbook(ROWS, C2="=7*2", J1="Beute", J3="=1+1")
+    assert "row 2, column C (lp): The cell has a formula, but" in report(book)
+    assert list(entries(book)) == ["Egel"]
+
+
+def test_a_second_table_has_its_own_columns(sheets):
+    found = sheets("Name;LP;ANW\nEgel;5;9\n\nName;ANW;LP\nOlm;12;3\n")
+    assert [(sheet.lp, sheet.anw) for sheet in found.values()] == [(5, 9), (3, 12)]
+
+
+@pytest.mark.parametrize("heading", ["Spalte {}", "Ding{}.cost"])
+def test_many_unknown_columns_are_counted_up_to_a_limit(report, heading):
+    def table(count):
+        return f"Name;LP;ANW;{';'.join(map(heading.format, range(count)))}\nEgel;5;9{';1' * count}"
+
+    assert "and 1570 more" in report(table(1600))
+    with pytest.raises(Refusal) as refusal:
+        report(table(5000))
+    assert "5000 columns" in str(refusal.value)

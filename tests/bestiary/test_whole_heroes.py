@@ -152,6 +152,6 @@ def test_old_exports_without_a_ranged_value(odo):
     assert (plain.weapons[2].fk, computed.weapons[2].fk) == (14, 14)
 
 
-def test_starter_gear_lends_no_numbers_unsaid(report, sample):
-    lines = report(sample("helden.xml").replace("Krummklinge", "Dolch"))
-    assert "invented starter gear, which may differ from the book's: Dolch" in lines
+def test_starter_gear_lends_a_real_hero_no_numbers(sheets, sample):
+    dagger = sheets(sample("helden.xml").replace("Krummklinge", "Dolch"))["Odo Lehmfuß"].weapons[1]
+    assert (dagger.name, dagger.missing, dagger.qs, dagger.pa_mod) == ("Dolch", ("tp",), 0, 0)

@@ -8,9 +8,11 @@ from typing import Any
 import click
 from msgspec import Struct
 
-from bestiary.entry import BEINGS, Entry, kinds, missing_keys
+from bestiary.entry import BEINGS, CREATURE, HERO, Entry, key_of, kinds, missing_keys
+from bestiary.gaps import has_gaps
 from bestiary.library import Bestiary, Changes
-from encounters.core.spelling import clean, fold, unknown
+from encounters.core.model.fields import build
+from encounters.core.spelling import clean, fold, nearest, pick, unknown
 from encounters.core.wording import Msg, Refusal, label, say, tr
 from encounters.log import summary
 from encounters.storage.exports import write_export
@@ -19,6 +21,7 @@ from encounters.systems import SYSTEMS
 from tui.cli import printer
 from tui.cli.base import Group, json_option, print_json, rules_option, upgraded_home
 from tui.cli.editor import edit_until_right
+from tui.cli.gaps import gaps
 from tui.cli.screens import open_bestiary
 from tui.kit.text import Line, left, rule, shown, size
 from tui.views.sheet import entry_lines
@@ -36,6 +39,9 @@ def bestiary(context: click.Context, rules: str | None) -> None:
         open_bestiary(rules)
 
 
+bestiary.add_command(gaps)
+
+
 def _chosen(rules: str | None) -> str | None:
     """`--rules` may stand before the subcommand as well as after it."""
     group = click.get_current_context().parent
@@ -47,17 +53,21 @@ def _everything(library: Bestiary, rules: str | None) -> list[Entry]:
     return [entry for key in keys for entry in library.entries(key).values()]
 
 
-def _named(library: Bestiary, rules: str | None, name: str) -> list[Entry]:
+def _namesakes(library: Bestiary, rules: str | None, name: str) -> list[Entry]:
     """Every entry of that name, a system's creature before its gear."""
     keys = [key for key in SYSTEMS if _chosen(rules) in (key, None)]
     found = (library.find(key, kind, name) for key in keys for kind in kinds(library.system(key)))
     if entries := {entry.key: entry for entry in found if entry}:
         return list(entries.values())
-    everything = _everything(library, rules)
-    if of_no_known_kind := [entry for entry in everything if fold(entry.name) == fold(name)]:
-        return of_no_known_kind
+    # One of no known kind can still be mended.
+    return [entry for entry in _everything(library, rules) if fold(entry.name) == fold(name)]
+
+
+def _named(library: Bestiary, rules: str | None, name: str) -> list[Entry]:
+    if entries := _namesakes(library, rules, name):
+        return entries
     _warn(library.strays())
-    raise unknown(name, (entry.name for entry in everything), "name")
+    raise unknown(name, (entry.name for entry in _everything(library, rules)), "name")
 
 
 def _warn(faults: Iterable[Msg]) -> None:
@@ -148,33 +158,60 @@ def _data(library: Bestiary, entry: Entry) -> _EntryData:
     return _EntryData(**head, values=values, gear=summary.gear(system, fighter))
 
 
+def _to_edit(library: Bestiary, rules: str | None, name: str, kind: str | None) -> Entry | None:
+    found = _namesakes(library, rules, name)
+    if kind:
+        found = [e for e in found if e.key == key_of(e.rules, kind, e.name)]
+    if any(other.rules != found[0].rules for other in found):
+        raise Refusal("bestiary_cli.both", name=found[0].name)
+    return next(iter(found), None)
+
+
+def _blank(library: Bestiary, rules: str | None, name: str, kind: str) -> tuple[Entry, str]:
+    """A new entry, and the comment that says so."""
+    others = [entry.name for entry in _everything(library, rules)]
+    if not (key := _chosen(rules)):
+        why = unknown(name, others, "name").reason
+        raise Refusal("cli.needs_rules", why=why, systems=" | ".join(SYSTEMS))
+    kind = pick(kind, kinds(library.system(key)), "kind")
+    entry = build(Entry, {"rules": key, "kind": kind, "name": name})
+    lines = [tr("in_editor.new", name=entry.name)]
+    lines += [tr("in_editor.near", nearest=near)] if (near := nearest(name, others, 80)) else []
+    return entry, "".join(f"# {line}\n" for line in lines)
+
+
 @bestiary.command(help="help.bestiary_edit")
 @click.argument("name", nargs=-1, required=True)
 @rules_option
-def edit(name: tuple[str, ...], rules: str | None) -> None:
-    from bestiary.formats import native
+@click.option("--kind", metavar="KIND", help="help.bestiary_kind")
+def edit(name: tuple[str, ...], rules: str | None, kind: str | None) -> None:
+    from bestiary.formats import native, proofreading
 
-    library = Bestiary(upgraded_home())
-    entry, *others = _named(library, rules, " ".join(name))
-    if any(other.rules != entry.rules for other in others):
-        raise Refusal("bestiary_cli.both", name=entry.name)
-
+    library, typed = Bestiary(upgraded_home()), " ".join(name)
+    every_kind = [each for key in SYSTEMS for each in kinds(library.system(key))]
+    kind = kind and pick(kind, every_kind, "kind")
+    old = _to_edit(library, rules, typed, kind)
+    entry, remark = (old, "") if old else _blank(library, rules, typed, kind or CREATURE)
     clashes: list[str] = []
 
     def changes(new: Entry) -> Changes:
-        merge = library.merged(entry, new)
+        merge = library.merged(entry, new) if old else None
         namesake = library.find(new.rules, new.kind, new.name)
-        if namesake and namesake.key != merge.theirs.key:
+        if namesake and not (merge and namesake.key == merge.theirs.key):
             raise Refusal("bestiary_cli.name_taken", name=new.name)
+        if merge is None:
+            return library.changes([new])
         clashes[:] = merge.clashes
         return library.changes([merge.entry], remove=[merge.theirs])
 
     def saved(text: str) -> Entry:
-        new = native.read_entry(library, native.parse_toml(text), entry.rules)
+        new = proofreading.read(library, text, entry.rules)
         library.revise(lambda: changes(new))
         return new
 
-    if changed := edit_until_right(native.entry_toml(library, entry), saved):
+    system = library.system(entry.rules)
+    keys = proofreading.key_list(system, entry.kind) if entry.kind in kinds(system) else ""
+    if changed := edit_until_right(f"{remark}{native.entry_toml(library, entry)}\n{keys}", saved):
         click.echo(tr("bestiary_cli.saved", name=changed.name))
         if clashes:
             click.echo(tr("bestiary_cli.clash", theirs=tuple(clashes)), err=True)
@@ -243,8 +280,11 @@ def import_files(
         report.append(tr("bestiary_cli.use_replace"))
     if dry_run:
         report.append(tr("bestiary_cli.dry_run"))
-    elif entries := reading.entries(replace):
-        library.save(entries)
+    elif overtaken := reading.save(library, replace).overtaken:
+        report.append(tr("importing.overtaken", names=overtaken))
+    lacking = {e.rules for e in reading.entries(replace) if e.kind == HERO and has_gaps(e)}
+    if lacking and not dry_run:
+        report.append(tr("gaps.by_command", count=sum(len(library.needs(key)) for key in lacking)))
     click.echo(shown("\n".join(report)), err=as_json)
     if as_json:
         read = [arrival.found.entry for arrival in reading.arrivals]

@@ -18,18 +18,19 @@ _TRIES = 20
 def edit_until_right(text: str, check: Callable[[str], T]) -> T | None:
     """What `check` makes of the edited text, or None if the GM changed nothing.
 
-    Leaving a mistake as it is gives up. `check` gets an empty first line in place of ours, so
+    Leaving a mistake as it is gives up. `check` gets empty lines in place of ours on top, so
     that its line numbers are the editor's.
     """
     problem = None
     for _ in range(_TRIES):
-        before, text = text, _open(text, problem)
+        said = [*map(clean, str(problem).splitlines())] if problem else [tr("cli.instructions")]
+        before, text = text, _open(text, said)
         if not text.strip():
             return None
         if text.strip() == before.strip():
             break
         try:
-            return check(f"\n{text}")
+            return check("\n" * len(said) + text)
         except Refusal as refusal:
             problem = Refusal("cli.not_saved", why=refusal.reason)
     if problem:
@@ -37,10 +38,10 @@ def edit_until_right(text: str, check: Callable[[str], T]) -> T | None:
     return None
 
 
-def _open(text: str, problem: Refusal | None) -> str:
-    first = clean(str(problem)) if problem else tr("cli.instructions")
+def _open(text: str, said: list[str]) -> str:
+    head = "".join(f"#> {line}\n" for line in said)
     try:
-        saved = click.edit(f"#> {first}\n{text}", extension=".toml", require_save=False)
+        saved = click.edit(head + text, extension=".toml", require_save=False)
     except (click.ClickException, ValueError):
         raise Refusal("cli.editor_failed") from None
-    return re.sub(r"\A#>.*\n?", "", saved or "")
+    return re.sub(r"\A(#>.*\n?)+", "", saved or "")

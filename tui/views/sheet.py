@@ -23,6 +23,9 @@ from tui.views.gear import (
 )
 from tui.views.traits import sentence, withstands
 
+# Whatever the system's own order, these come after arms and armour.
+_LATER = {"spell": 1, "trait": 2, "talent": 3}
+
 
 def _attributes(keys: Sequence[str], values: Mapping[str, object], width: int) -> list[Line]:
     """In one row or, where that is too long, in two of the same length."""
@@ -59,6 +62,8 @@ def _counters(system: System, who: Combatant, width: int) -> list[Line]:
     items: list[Line] = [
         ((f"{stock.name} ", "faint"), (stock.share, "")) for stock in counters(system.layout, who)
     ]
+    unknown = (each for key, each in system.layout.reserves.items() if key in who.sheet.missing)
+    items += [((f"{reserve.name} ", "faint"), ("?", "")) for reserve in unknown]
     heading = plain(tr("block.counter"), "key")
     lines = flowed([heading, *items], width, hanging="   ") if items else []
     described: list[Reserve] = [each for each in who.sheet.counters if each.description]
@@ -72,8 +77,7 @@ def _fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
     now = {key: derived.get(other) for key, other in system.presentation.effective.items()}
     lines = _own_values(system, who, derived, width)
     slots = (slot for slot in system.layout.slots if slot.on(who.sheet) and slot is not COUNTERS)
-    # Whatever the system's own order, spells and talents come after arms and armour.
-    for slot in sorted(slots, key=lambda slot: slot.kind in ("spell", "talent")):
+    for slot in sorted(slots, key=lambda slot: _LATER.get(slot.kind, 0)):
         if slot.kind == "weapon":
             lines += weapon_table(system, who, slot, now, width)
         elif slot.kind == "trait":

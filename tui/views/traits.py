@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from bestiary.spoken import kinds_text, spoken
 from encounters.core.model.sheets import BLOWS, Trait
 from encounters.core.model.state import Combatant, Condition
 from encounters.core.model.vocabulary import takings
 from encounters.core.spelling import find
 from encounters.core.system import System
 from encounters.core.wording import label, say, title, tr
-from tui.views.figures import effect_in_brief, kinds_text, spoken
+from tui.views.figures import effect_in_brief
 
 
 def sentence(system: System, trait: Trait) -> str:

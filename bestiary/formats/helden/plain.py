@@ -138,10 +138,12 @@ class Kit:
         # "(Lang-)Schwert" is also a Schwert, and "Magierstab als Stab" a Magierstab.
         bare = re.sub(r"\(\w+-\)| als \w+$", "", piece.standard)
         for name in (piece.name, piece.standard, re.sub(r"[()]", "", piece.standard), bare):
+            # The starter gear's numbers are invented, and no real hero's.
+            if self._reference.is_shipped("dsa", kind, name):
+                continue
             listed = LAYOUT.slot(kind).listed(name, self._shelf)
             if listed and (not isinstance(listed, Weapon) or listed.ranged == ranged):
-                invented = self._reference.is_shipped("dsa", kind, name)
-                self._note("assumed.invented" if invented else "assumed.listed", piece)
+                self._note("assumed.listed", piece)
                 return replace(listed, name=piece.name)
         return None
 

@@ -5,7 +5,6 @@ import re
 from msgspec.structs import replace
 
 from bestiary.formats import dsa
-from encounters.core.dice import parse_pool
 from encounters.core.wording import Msg, msg
 from encounters.systems.dsa.sheet import Armour, Sheet, Weapon
 
@@ -57,11 +56,7 @@ def converted(sheet: Sheet, remarks: list[Msg], *, by_formula: bool) -> Sheet:
 
 
 def _crafted(weapon: Weapon) -> Weapon:
-    if "tp" in weapon.missing:
-        return replace(weapon, qs=0)
-    *others, last = parse_pool(weapon.tp)
-    weapon = dsa.with_damage(weapon, last)
-    return replace(weapon, tp="+".join([*map(str, others), weapon.tp]))
+    return replace(weapon, qs=0) if "tp" in weapon.missing else dsa.with_pool(weapon)
 
 
 def _weighed(armour: Armour, remarks: list[Msg]) -> Armour:

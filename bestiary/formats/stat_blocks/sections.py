@@ -15,17 +15,17 @@ _SUBTITLE = re.compile(r"\A(.*\n[\s>]{0,9})([*_])([^*_\n]{0,200}[^*_\n.])\2 *$",
 
 
 @dataclass
-class Section:
+class Chapter:
     heading: str
     level: int
     parts: list[str]
     has_values: bool
 
 
-def _sections(text: str) -> list[Section]:
+def _sections(text: str) -> list[Chapter]:
     """A deeper heading, a caption and a heading without values stay with the creature above."""
     starts = [0, *(found.start() for found in _HEADING.finditer(text)), len(text)]
-    found: list[Section] = []
+    found: list[Chapter] = []
     for part in (text[start:end] for start, end in pairwise(starts) if start < end):
         head = _HEADING.match(part)
         title = markup.as_printed(head[2]).strip(" #:") if head else ""
@@ -40,7 +40,7 @@ def _sections(text: str) -> list[Section]:
             # Under "# Wolf" that is its bite, unless it has a life of its own.
             is_name = bool(re.search(r"\b(?:LeP|LE|LP|Lebens\w+)\b", part))
         if last is None or (is_name and last.has_values):
-            found.append(Section(title if is_name else "", level, [part], has_values))
+            found.append(Chapter(title if is_name else "", level, [part], has_values))
             continue
         if is_name:
             last.heading, last.level = title, level

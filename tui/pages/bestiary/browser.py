@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bestiary.entry import BEINGS, Entry, kinds
+from bestiary.entry import BEINGS, HERO, Entry, kinds
+from bestiary.gaps import has_gaps
 from bestiary.library import Bestiary, Changes
 from encounters.core import limits
 from encounters.core.spelling import clean
@@ -19,6 +20,7 @@ from tui.kit.prompts import Item, ListPrompt, TextPrompt
 from tui.kit.reading import ReadingPage
 from tui.kit.text import plain, rule
 from tui.pages.bestiary.form import FormPage
+from tui.pages.bestiary.gaps import GapsPage
 from tui.pages.finder import Finder, block_lines
 
 
@@ -46,6 +48,11 @@ class BestiaryPage(Page):
     def _chosen(self) -> Entry | None:
         return self._finder.chosen(self._search.text)
 
+    @property
+    def _lacks_numbers(self) -> bool:
+        entries = self._bestiary.entries(self._finder.rules).values()
+        return any(entry.kind == HERO and has_gaps(entry) for entry in entries)
+
     def bindings(self) -> list[Binding]:
         move = partial(self._finder.move, self._search.text)
         keys = [
@@ -69,6 +76,7 @@ class BestiaryPage(Page):
                 keys.append(bind("ctrl+f", tr("library.to_fight"), partial(self._to_fight, entry)))
         keys.append(bind("ctrl+u", say(label("undo")), self._take_back))
         keys.append(bind("ctrl+o", tr("library.import"), self._ask_file))
+        keys.append(bind("ctrl+g", tr("gaps.key"), self._fill_gaps, quiet=not self._lacks_numbers))
         if not self._join:
             keys.append(bind("tab", tr("library.system"), self._other_system))
         return [*keys, bind("escape", tr("key.back"), self.host.close)]
@@ -141,18 +149,28 @@ class BestiaryPage(Page):
 
     def _offer_import(self, name: str, data: bytes) -> None:
         # Imported here, so that the readers' libraries load only when they are needed.
+        from bestiary.intake import Receipt
         from tui.pages.bestiary.preview import preview_page
 
-        def save(entries: list[Entry]) -> None:
-            if entries:
-                self._remember(self._bestiary.save(entries))
+        def saved(receipt: Receipt) -> None:
+            entries = receipt.saved
             self.host.close()
+            if entries:
+                self._remember(receipt.undo)
             if entries and not self._join:
                 self._finder = Finder(self._bestiary, entries[0].rules)
             self._search = Editor(entries[0].name if entries else "", fresh=True)
-            self.host.say(tr("library.imported", count=len(entries)))
+            said = [tr("library.imported", count=len(entries))]
+            if receipt.overtaken:
+                said.append(tr("importing.overtaken", names=receipt.overtaken))
+            if any(entry.kind == HERO and has_gaps(entry) for entry in entries):
+                said.append(tr("gaps.on_screen", count=len(self._bestiary.needs(entries[0].rules))))
+            self.host.say("\n".join(said), "warn" if receipt.overtaken else "good")
 
-        self.host.open(preview_page(self.host, self._bestiary, (name, data), save))
+        self.host.open(preview_page(self.host, self._bestiary, (name, data), saved))
+
+    def _fill_gaps(self) -> None:
+        self.host.open(GapsPage(self.host, self._bestiary, self._finder.rules, self._remember))
 
     def poll(self) -> bool:
         return self._finder.is_stale

@@ -8,6 +8,7 @@ from msgspec import Struct, inspect
 from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, Entry, plain
+from bestiary.spoken import VOCABULARY, spoken
 from encounters.commands.renaming import DRAWS_ON, redirected
 from encounters.commands.sources import Library
 from encounters.commands.variants import changes_of
@@ -19,7 +20,7 @@ from encounters.core.system import System
 from encounters.core.traits.checking import dealt_by, doubts_about
 from encounters.core.wording import Refusal, label, say, title, tr
 from tui.pages.bestiary.offers import effects, offers_for
-from tui.views.figures import VOCABULARY, effect_parts, spoken
+from tui.views.figures import effect_parts
 
 # Notes and descriptions are edited on one line, with this sign for a line break.
 _BREAK = "¶"

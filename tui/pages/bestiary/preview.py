@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-from bestiary.entry import Entry
-from bestiary.intake import read_sources
+from bestiary.intake import Receipt, read_sources
 from bestiary.library import Bestiary
 from encounters.core.wording import tr
 from tui.kit.keys import bind
@@ -17,28 +16,31 @@ def preview_page(
     host: Host,
     bestiary: Bestiary,
     source: tuple[str, bytes],
-    save: Callable[[list[Entry]], None],
+    saved: Callable[[Receipt], None],
     *,
     convert: bool = False,
 ) -> ReadingPage:
     reading = read_sources(bestiary, [source], None, convert=convert)
 
     def accept(*, replacing: bool) -> None:
-        save(reading.entries(replacing))
+        saved(reading.save(bestiary, replacing))
 
     def switch() -> None:
-        other = preview_page(host, bestiary, source, save, convert=not convert)
+        other = preview_page(host, bestiary, source, saved, convert=not convert)
         host.close()
         host.open(other)
 
     keys = [bind("enter", tr("library.import_new"), partial(accept, replacing=False))]
     if reading.conflicts:
-        what = tr("library.import_all", count=reading.conflicts)
-        keys.append(bind("r", what, partial(accept, replacing=True)))
+        has_new = bool(reading.entries(replace=False))
+        what = tr(
+            "editing.import_changes" if has_new else "editing.only_changes", count=reading.conflicts
+        )
+        keys.insert(has_new, bind("r", what, partial(accept, replacing=True)))
     if reading.convertible:
         what = tr("importing.as_printed" if convert else "importing.convert")
         keys.append(bind("c", what, switch))
-    report = reading.report(False)
+    report = reading.report(replace=True)
 
     @cache
     def text(width: int) -> list[Line]:

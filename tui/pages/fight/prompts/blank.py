@@ -1,5 +1,6 @@
 """The question for a number that an import lacked."""
 
+from bestiary.supplies import suggestion
 from encounters.core.questions import Answer, Blank
 from encounters.core.wording import Refusal, known, label, say, tr
 from encounters.table.composition import Request
@@ -25,12 +26,22 @@ class BlankPrompt(TextPrompt):
         self._session, self._owner = session, brief(blank.who)
         key = blank.field.key
         what = tr(f"ask.missing_{key}") if known(f"ask.missing_{key}") else say(label(key))
+        question = f"{cut(blank.gear, 30) or self._owner}, {what}:"
+        self._offer = _listed(session, blank)
+        offers = [self._offer] if self._offer else []
         super().__init__(
-            heading(request), f"{cut(blank.gear, 30) or self._owner}, {what}:", entered
+            heading(request), question, entered, suggest=lambda typed: [] if typed else offers
         )
 
     def bindings(self) -> list[Binding]:
         return [*super().bindings(), back_key(self._session)]
 
     def info(self, width: int) -> list[Line]:
-        return wrap(tr("fight.missing", name=self._owner), width, "warn")
+        offer = wrap(tr("gaps.offer", value=self._offer), width) if self._offer else []
+        return [*wrap(tr("fight.missing", name=self._owner), width, "warn"), *offer]
+
+
+def _listed(session: Session, blank: Blank) -> str:
+    system, key = session.system, blank.field.key
+    shelf, gear = session.workspace.bestiary.shelf(system), system.layout.gear(blank.who.sheet)
+    return next((suggestion(system, shelf, p, key) for _, p in gear if p.name == blank.gear), "")
