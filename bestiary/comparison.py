@@ -90,7 +90,7 @@ class Comparison:
         if clashes and isinstance(old, Stored) and old.source:
             remarks.append(msg("differs.clash", values=tuple(clashes)))
         if found.merges:
-            if names := additions(system, found.entry, entry):
+            if names := tuple(additions(system, found.entry, entry)):
                 remarks.append(msg("differs.stays", names=names))
             entry = replace(as_stored(entry), source=found.entry)
         if has_gaps(entry):

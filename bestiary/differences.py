@@ -1,6 +1,9 @@
 """How two editions of an entry differ, as a short list of old → new."""
 
 from collections.abc import Iterator
+from itertools import starmap
+
+from msgspec import inspect
 
 from bestiary.entry import Entry
 from bestiary.spoken import spoken
@@ -19,7 +22,7 @@ def differences(system: System, old: Entry, new: Entry) -> Iterator[Msg]:
         for key in ("name", "kind", "tags")
         if getattr(old, key) != getattr(new, key)
     )
-    if values := (*about, *_values(before, after, *(slot.attribute for slot in slots))):
+    if values := (*about, *_values(before, after)):
         yield msg("assumed.read", values=values)
     for slot in slots:
         yield from _gear(slot, before, after)
@@ -28,18 +31,17 @@ def differences(system: System, old: Entry, new: Entry) -> Iterator[Msg]:
     yield from (msg("differs.note_new", line=_short(line)) for line in now if line not in was)
 
 
-def additions(system: System, source: Entry, entry: Entry) -> tuple[Text, ...]:
+def additions(system: System, source: Entry, entry: Entry) -> Iterator[Text]:
     """What the entry has that its source does not."""
     layout, read, sheet = system.layout, source.record(system), entry.record(system)
     known = {(slot.kind, piece.name): piece for slot, piece in layout.gear(read)}
-    own = (
-        k
-        for k, f in layout.fields.items()
-        if len({getattr(s, f.attribute) for s in (read, sheet)}) > 1
-    )
-    gear = (p.name for slot, p in layout.gear(sheet) if known.get((slot.kind, p.name)) != p)
-    about = (key for key in ("tags", "notes") if getattr(source, key) != getattr(entry, key))
-    return (*map(label, own), *gear, *map(label, about))
+    yield from (label(key) for key, _, _ in _changed(read, sheet) if key in layout.fields)
+    for slot, piece in layout.gear(sheet):
+        if (old := known.get((slot.kind, piece.name))) is None:
+            yield piece.name
+        elif keys := tuple(label(key) for key, _, _ in _changed(old, piece)):
+            yield msg("differs.of", name=piece.name, keys=keys)
+    yield from (label(k) for k in ("tags", "notes") if getattr(source, k) != getattr(entry, k))
 
 
 def _short(text: str) -> str:
@@ -51,15 +53,20 @@ def _shift(key: str, old: str, new: str) -> Msg:
     return msg("differs.value", key=label(key), old=_short(old) or "–", new=_short(new) or "–")
 
 
-def _values(before: Record, after: Record, *passed_over: str) -> Iterator[Msg]:
+def _changed(before: Record, after: Record) -> Iterator[tuple[str, str, str]]:
+    """Each value that differs, with its key. Gear is no value."""
     for key, field in own_fields(type(after)).items():
-        if key not in passed_over:
+        if not isinstance(getattr(field.kind, "item_type", None), inspect.StructType):
             old, new = (
                 "?" if key in each.missing else spoken(key, getattr(each, field.attribute))
                 for each in (before, after)
             )
             if old != new:
-                yield _shift(key, old, new)
+                yield key, old, new
+
+
+def _values(before: Record, after: Record) -> Iterator[Msg]:
+    return starmap(_shift, _changed(before, after))
 
 
 def _gear(slot: Slot, before: Sheet, after: Sheet) -> Iterator[Msg]:

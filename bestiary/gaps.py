@@ -93,6 +93,10 @@ class Need(NamedTuple):
         return subject_of(self.heroes[0], self.gap, self.holder).scope != self.heroes[0].key
 
     @property
+    def first_names(self) -> str:
+        return ", ".join(hero.name.split()[0] for hero in self.heroes)
+
+    @property
     def name(self) -> str:
         return self.holder.name if isinstance(self.holder, Gear) else self.heroes[0].name
 

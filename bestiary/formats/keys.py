@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from encounters.core import limits
 from encounters.core.model.sheets import Layout, own_fields
-from encounters.core.spelling import as_word, fold, spellings
-from encounters.core.wording import Msg, Refusal
+from encounters.core.spelling import fold, spellings
+from encounters.core.wording import Refusal
 from encounters.systems import SYSTEMS
 
 MOST_COLUMNS = 5_000
@@ -68,17 +68,6 @@ def _headings(rules: str) -> Headings:
 @lru_cache(maxsize=4 * MOST_COLUMNS)
 def system_key(rules: str, heading: str) -> str | None:
     return _headings(rules).key(heading)
-
-
-def in_own_words(why: Msg) -> Msg:
-    """A refusal about a key, with that key as it is typed in the user's language."""
-    args = dict(why.args)
-    if isinstance(path := args.get("key"), str):
-        owner, dot, key = path.rpartition(".")
-        args["key"] = f"{as_word(owner)}{dot}{as_word(key)}"
-    if isinstance(keys := args.get("keys"), tuple):
-        args["keys"] = tuple(as_word(str(key)) for key in keys)
-    return Msg(why.key, tuple(args.items()))
 
 
 def is_extra(rules: str, key: str) -> bool:

@@ -1,6 +1,7 @@
 """Kampfrunde's own TOML and JSON, which hold everything that an entry does."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, CREATURE, Entry, kinds, plain, record_type
 from bestiary.formats.findings import Finding, Found, Skipped
-from bestiary.formats.keys import in_own_words, likeliest_rules
+from bestiary.formats.keys import likeliest_rules
 from bestiary.formats.reference import Reference
 from encounters.commands.variants import changes_of
 from encounters.core import limits
@@ -25,6 +26,11 @@ from encounters.systems import SYSTEMS
 FORMAT = FileFormat[dict[str, Any]]()
 
 HEAD = ("rules", "kind", "name", "tags", "notes")
+# What the library says in English, and our message for it.
+_TOML_MISTAKES = {
+    "overwrite|twice|Duplicate": "importing.toml_twice",
+    "Invalid value|Expected newline": "importing.toml_value",
+}
 # Files that people try in good faith, and the keys that give each away.
 _OTHERS = {
     "importing.vtt_map": ({"resolution", "line_of_sight"}, {"resolution", "image"}),
@@ -92,7 +98,11 @@ def parse_toml(text: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         if "end of document" in str(error):
             raise Refusal("importing.cut_off", form="TOML") from None
-        raise Refusal("importing.toml", why=clean(str(error))) from None
+        line = re.search(r"at line (\d+)", str(error))
+        if line is None:
+            raise Refusal("importing.unknown_kind") from None
+        keys = (key for words, key in _TOML_MISTAKES.items() if re.search(words, str(error)))
+        raise Refusal(next(keys, "importing.broken"), form="TOML", line=int(line[1])) from None
 
 
 def read(reference: Reference, document: Any, rules: str | None) -> Iterator[Finding]:
@@ -116,7 +126,7 @@ def read(reference: Reference, document: Any, rules: str | None) -> Iterator[Fin
         try:
             yield Found(read_entry(reference, table, rules, shelves), place)
         except Refusal as refusal:
-            yield Skipped(place, in_own_words(refusal.reason))
+            yield Skipped(place, refusal.reason)
 
 
 def _refuse_others(top: Mapping[str, Any]) -> None:

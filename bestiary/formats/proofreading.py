@@ -9,13 +9,12 @@ from msgspec import Struct
 
 from bestiary.entry import BEINGS, CREATURE, Entry, kinds, record_type
 from bestiary.formats import native
-from bestiary.formats.keys import in_own_words
 from bestiary.formats.reference import Reference
 from encounters.core.model.fields import build, fields
 from encounters.core.model.sheets import Slot, own_fields
-from encounters.core.spelling import as_word, find, pick
+from encounters.core.spelling import find, fold, pick
 from encounters.core.system import System
-from encounters.core.wording import Msg, Refusal, msg, say, tr
+from encounters.core.wording import Msg, Refusal, label, msg, say, tr
 from encounters.systems import SYSTEMS
 
 _WIDTH = 78
@@ -35,9 +34,14 @@ def key_list(system: System, kind: str) -> str:
 
 
 def _listed(keys: Iterable[str]) -> list[str]:
-    # TOML wants quotation marks around a key with an umlaut.
-    words = (word if (word := as_word(key)).isascii() else f'"{word}"' for key in keys)
-    return textwrap.wrap(" ".join(words), _WIDTH, initial_indent="  ", subsequent_indent="  ")
+    """Each with its label, where that says more. The two are not parted by a line break."""
+    labelled = ((key, say(label(key))) for key in keys)
+    words = (key if fold(key) == fold(name) else f"{key} ({name})" for key, name in labelled)
+    text = ", ".join(word.replace(" ", "\0") for word in words)
+    lines = textwrap.wrap(
+        text, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+    )
+    return [line.replace("\0", " ") for line in lines]
 
 
 def read(reference: Reference, text: str, rules: str) -> Entry:
@@ -62,7 +66,7 @@ class Proof:
         try:
             return check()
         except Refusal as refusal:
-            why = in_own_words(refusal.reason)
+            why = refusal.reason
             self.mistakes.append(msg("error.in_file", path=where, why=why) if where else why)
             return None
 

@@ -11,7 +11,6 @@ from bestiary.formats.header import PREAMBLE, UNCOMPUTED, HeaderRow, Row, as_hea
 from bestiary.formats.keys import (
     MOST_COLUMNS,
     fit,
-    in_own_words,
     is_extra,
     likeliest_rules,
     system_key,
@@ -20,7 +19,7 @@ from bestiary.formats.reference import Reference
 from bestiary.formats.rows import culprit, from_cells, news
 from encounters.core import limits
 from encounters.core.model import fields
-from encounters.core.spelling import clean, fold, pick
+from encounters.core.spelling import as_word, clean, fold, pick
 from encounters.core.system import System
 from encounters.core.wording import Msg, Refusal, label, msg, tr
 from encounters.systems import SYSTEMS
@@ -171,7 +170,7 @@ class Table:
             args = dict(refusal.reason.args)
             key = str(args.get("key") or culprit(system, shelf, old, values))
             column = (header.own | columns).get(key, header.own["name"])
-            raise BadCell(column, in_own_words(refusal.reason)) from None
+            raise BadCell(column, _in_own_words(refusal.reason)) from None
         if names := self._invented(system, values) if old is None else ():
             remarks.append(msg("assumed.invented", names=names))
         return Found(entry, place, tuple(remarks))
@@ -226,6 +225,15 @@ def _mentions(
         return fold("\n".join([*typed, *held, *(slot.kind for slot in slots)]))
 
     return lambda owner: fold(owner) in names()
+
+
+def _in_own_words(why: Msg) -> Msg:
+    """A refusal about a key, with that key as it is typed in the user's language."""
+    args = dict(why.args)
+    if isinstance(path := args.get("key"), str):
+        owner, dot, key = path.rpartition(".")
+        args["key"] = f"{owner}{dot}{as_word(key)}"
+    return Msg(why.key, tuple(args.items()))
 
 
 def _whole(cell: str) -> str:

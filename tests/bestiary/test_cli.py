@@ -112,7 +112,7 @@ def test_edit_makes_a_new_entry_and_lists_its_keys(cli, library, editor):
     assert cli("bestiary", "edit", "Olm", "--rules", "dsa", "--kind", "Held").status == 0
     entry = library.find("dsa", "hero", "Olm")
     assert (entry.kind, entry.values) == ("hero", {"lep": 12})
-    assert {"lep", "flees_at", "[[weapons]]", "at_mod"} <= set(seen()[0].split())
+    assert {"lep", "flees_at", "[[weapons]]", "at_mod"} <= set(seen()[0].replace(",", "").split())
 
 
 def test_a_mistyped_name_makes_no_entry(cli, home, editor):

@@ -27,7 +27,7 @@ async def test_derived_values_follow_the_typing(home):
     async with at_home(home) as gm:
         await gm.type("bwolf⏎stae25kon20")
         assert "ST-Mod 3" in gm.screen
-        assert "PR (2)" in gm.screen
+        assert "PR (2)" in " ".join(gm.screen.split())
 
 
 async def test_a_wrong_value_is_explained_at_its_field_and_the_rest_is_kept(home):
@@ -42,7 +42,7 @@ async def test_a_new_creature_takes_listed_and_typed_gear(home):
     async with at_home(home) as gm:
         await gm.type("b")
         await gm.press("ctrl+n")
-        await gm.type("1Grottenolm↓+swo⇥⏎+Zunge⏎1rd3⏎")
+        await gm.type("1Grottenolm↓+swo⇥⏎+Zunge⏎1rd3lp5⏎")
         weapons = entry(gm, "Grottenolm").values["weapons"]
         assert weapons == [
             entry(gm, "Sword", kind="weapon").values | {"name": "Sword"},

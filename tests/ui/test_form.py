@@ -17,6 +17,7 @@ from tests.ui.keyboard import Keyboard, at_fight
 from tui.kit.keys import Intent
 from tui.kit.page import Page
 from tui.pages.bestiary.browser import BestiaryPage
+from tui.pages.bestiary.cells import form_rows
 from tui.pages.bestiary.combatant_form import CombatantForm
 from tui.pages.bestiary.draft import Draft
 from tui.pages.bestiary.explanations import explanation
@@ -53,10 +54,55 @@ def test_enter_after_the_name_goes_on_to_the_quick_entry(home, keys):
     assert stored(home, "Tessa").values == {"lp": 14, "zaeh": 12, "anw": 14}
 
 
+def test_whoever_goes_through_a_new_entry_with_enter_stays_in_it(home):
+    gm = browsing(home)
+    gm.type("✚2Tessa⏎12⏎13⏎14⏎anw15⏎2⏎")
+    assert (stored(home, "Tessa"), len(gm.pages)) == (None, 2)
+    assert "That was the last field" in gm.type("notes⏎")
+    gm.type("1")
+    assert stored(home, "Tessa").values == {"lp": 12, "zaeh": 13, "ini": "14", "anw": 15, "bk": 2}
+
+
+@pytest.mark.parametrize("keys", ["✚2Tessa⏎⏎", "✚2Tessa⏎lp9⏎", "✚2Tessa⏎anw9⏎", "✚3Pike⏎3⏎"])
+def test_enter_saves_no_unfinished_new_entry(home, keys):
+    gm = browsing(home)
+    assert "ctrl+s save" in gm.type(keys) and not home.bestiary.exists()
+    gm.press("ctrl+s")
+    assert home.bestiary.exists() and len(gm.pages) == 1
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_fields_lie_on_a_grid_beside_the_stat_block(home, rules, language):
+    use_language(language)
+    bestiary = Bestiary(home)
+    system = bestiary.system(rules)
+    draft = Draft(system, Entry(rules=rules, name="X"), bestiary)
+    for slot in system.layout.slots:
+        rows = form_rows(draft, draft.add(slot, slot.blank("Y")), "", 49)
+        assert {(cell.x, cell.indent) for row in rows for cell in row.cells} <= {
+            *((x, 6) for x in (0, 12, 24, 36)),
+            *((x, 15) for x in (0, 24)),
+        }
+    life = "LP" if rules == "3w6" else "LeP"
+    screen = browsing(home, rules).type(f"wolf⏎{life}77")
+    assert any(f"{life} 77" in line.partition("│")[2] for line in screen.splitlines())
+
+
+def test_a_variants_changes_are_shown_and_taken_in_german(home):
+    use_language("de")
+    gm = browsing(home)
+    screen = gm.type("untot⏎")
+    assert "zäh+=10" in screen and "zaeh" not in screen
+    gm.press("end")
+    gm.type(" lp+=1⏎")
+    assert "LP +1" in gm.type("")
+
+
 def test_plus_finds_any_gear_and_asks_the_kind_of_a_new_name(home):
     gm = browsing(home)
     assert "What is “Brew”?" in gm.type("✚1Olm⏎kon16++ Leder⏎+Brew⏎")
-    gm.type("53⏎")
+    gm.type("53")
+    gm.press("ctrl+s")
     assert stored(home, "Olm").values == {
         "kon": 16,
         "armour": [{"name": "Leather", "rs": 1, "tv": 1}],
@@ -65,9 +111,9 @@ def test_plus_finds_any_gear_and_asks_the_kind_of_a_new_name(home):
 
 
 def test_plus_stays_a_sign_in_dice_and_numbers(home):
-    browsing(home).type("✚1Olm⏎ini9+1W6+Zahn⏎1sb+2⏎")
+    browsing(home).type("✚1Olm⏎4ini9+1W6+Zahn⏎1sb+2⏎")
     values = stored(home, "Olm").values
-    assert values == {"ini": "9+1W6", "weapons": [{"name": "Zahn", "sb": 2}]}
+    assert values == {"lp": 4, "ini": "9+1W6", "weapons": [{"name": "Zahn", "sb": 2}]}
 
 
 def test_a_number_after_letters_that_name_no_field_lands_nowhere(home):
@@ -85,8 +131,8 @@ def test_a_taken_name_is_reported_as_it_is_typed_and_can_be_opened(home):
 
 
 def test_a_taken_name_can_be_replaced(home):
-    browsing(home).type("✚1wolf⏎3lp9⏎")
-    assert stored(home, "Wolf").values == {"lp": 9}
+    browsing(home).type("✚1wolf⏎3lp9anw8⏎")
+    assert stored(home, "Wolf").values == {"lp": 9, "anw": 8}
 
 
 @pytest.mark.parametrize(
@@ -228,8 +274,10 @@ def test_a_mistake_in_the_quick_line_keeps_the_form_open(home, line):
 def test_a_combatants_form_shows_and_changes_what_is_left(home):
     more = "set Alrik asp=20\nspend Alrik AsP 4\ncounter Alrik Arrows 9\ndamage Alrik 7"
     gm, beneath, who = editing(home, "dsa", more)
-    assert f"LeP {who.lep}  AsP 16  Arrows 9" in gm.type("")
-    gm.type("↓20asp11arr2mu15⏎")
+    rows = [" ".join(line.partition("│")[0].split()) for line in gm.type("").splitlines()]
+    assert rows[3:5] == [f"LeP {who.lep} AsP 16", "Arrows 9"]
+    assert f"LeP 20/{who.lep_max}" in gm.type("↓20")
+    gm.type("asp11arr2mu15⏎")
     assert beneath.edited.pairs == ("lep=20", "asp=11", "Arrows.left=2")
     assert beneath.edited.sheet == '{"mu":15}'
 

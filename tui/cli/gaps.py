@@ -65,9 +65,8 @@ def _list(library: Bestiary, needs: Sequence[Need]) -> None:
     for need in needs:
         offer = _offer(library, need)
         aside = f"  ({tr('gaps.suggested', value=offer)})" if offer else ""
-        heroes = ", ".join(hero.name for hero in need.heroes)
         printer.print_lines(
-            [((left(_word(need), width), "strong"), (heroes, ""), (aside, "faint"))]
+            [((left(_word(need), width), "strong"), (need.first_names, ""), (aside, "faint"))]
         )
     line = f"kampfrunde bestiary gaps {shlex.quote(f'{_word(needs[0])}=')}…"
     click.echo(shown(tr("gaps.how", line=line)))

@@ -72,7 +72,7 @@ def _counters(system: System, who: Combatant, width: int) -> list[Line]:
     return lines
 
 
-def _fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
+def fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
     derived = system.derived(who)
     now = {key: derived.get(other) for key, other in system.presentation.effective.items()}
     lines = _own_values(system, who, derived, width)
@@ -131,7 +131,7 @@ def detail_lines(system: System, fight: Fight, who: Combatant, width: int) -> li
     return [
         *wrap(" · ".join(facts), width, "faint", hanging=" "),
         *flow((plain(word, "warn") for word in absence), width),
-        *_fighter_lines(system, who, width),
+        *fighter_lines(system, who, width),
         *_conditions(system, fight, who, width),
         *_notes(who.note, width),
     ]
@@ -141,7 +141,7 @@ def entry_lines(system: System, entry: Entry, width: int) -> list[Line]:
     about = " · ".join([say(label(system.key)), say(label(entry.kind)), *entry.tags])
     lines = [*wrap(entry.name, width, "title"), *wrap(about, width, "faint")]
     if entry.kind in BEINGS:
-        lines += _fighter_lines(system, entry.fighter(system), width)
+        lines += fighter_lines(system, entry.fighter(system), width)
     elif isinstance(piece := entry.record(system), Trait):
         lines += [
             *wrap(sentence(system, piece), width, hanging=" "),

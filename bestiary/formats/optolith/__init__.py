@@ -1,5 +1,6 @@
 """Heroes from Optolith (DSA 5). It stores nothing derived, so that is worked out here."""
 
+import re
 from collections.abc import Iterator
 
 import msgspec
@@ -75,7 +76,9 @@ def read(reference: Reference, document: object) -> Iterator[Finding]:
     try:
         hero = msgspec.convert(document, Hero, strict=False)
     except msgspec.ValidationError as error:
-        raise Refusal("importing.optolith", why=clean(str(error))) from None
+        # The library's message is English, so only the place that it names is passed on.
+        places = re.findall(r"(?:at `\$\.?|field `)([^`]*)`", str(error))
+        raise Refusal("importing.optolith", what=clean(".".join(reversed(places)))) from None
     rules, remarks = dsa.book_rules(reference, "5"), list[Msg]()
     if hero.r not in _SPECIES:
         remarks.append(Msg("assumed.human"))

@@ -145,7 +145,8 @@ class Paragraphs:
         if flight and flight.mark:
             self.sheet = replace(self.sheet, flees_at=flight.mark)
             if flight.is_partial:
-                mark = flight.mark.replace("pain:", "Schmerz ")
+                _, is_pain, level = flight.mark.partition(":")
+                mark = f"Schmerz {level}" if is_pain else msg("assumed.lep_left", left=flight.mark)
                 self.remarks.append(msg("assumed.flight", printed=body, value=mark))
         elif not (flight or NEVER.search(body)):
             self.unread.append(f"{heading}: {body}")

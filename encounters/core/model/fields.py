@@ -18,7 +18,7 @@ from msgspec import Meta, Struct, inspect
 from encounters.core import limits
 from encounters.core.dice import at_grade, parse_dice, parse_pool, plain_minus
 from encounters.core.model import vocabulary
-from encounters.core.spelling import clean, find, pick
+from encounters.core.spelling import as_word, clean, find, pick
 from encounters.core.wording import Msg, Refusal, label, msg
 
 Count = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
@@ -226,7 +226,7 @@ def allowed(kind: inspect.Type) -> Msg:
         case inspect.BoolType():
             return msg("allowed.truth")
         case inspect.LiteralType():
-            return msg("allowed.one_of", words=tuple(map(str, kind.values)))
+            return msg("allowed.one_of", words=tuple(as_word(str(each)) for each in kind.values))
         case inspect.VarTupleType():
             return msg("allowed.list", each=allowed(kind.item_type))
         case inspect.DictType() | inspect.StructType():

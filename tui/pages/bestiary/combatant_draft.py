@@ -20,7 +20,9 @@ from encounters.core.params import pairs_of
 from encounters.core.spelling import find, fold, split_words
 from encounters.core.system import System
 from encounters.core.wording import Refusal, label, say, tr
+from tui.kit.text import Line, wrap
 from tui.pages.bestiary.draft import NAME, Draft, FormSection, Place
+from tui.views.sheet import fighter_lines
 
 QUICK = Place("quick", 0, "line")
 _LIFE, _STOCK = "life", "stock"
@@ -83,6 +85,14 @@ class CombatantDraft(Draft):
 
     def fighter(self) -> Combatant:
         return replace(following(self._who, self.renamings()), sheet=self.record)
+
+    def block(self, width: int) -> list[Line]:
+        who = self.fighter()
+        for track in self.system.tracks:
+            left, most = self._left(place := Place(_LIFE, 0, track.key))
+            points = {track.key: int(self._typed.get(place, left)), f"{track.key}_max": most}
+            who = replace(who, **points)
+        return [*wrap(self.entry.name, width, "title"), *fighter_lines(self.system, who, width)]
 
     def renamings(self) -> Renamings:
         renamings: Renamings = {}

@@ -1,5 +1,6 @@
 """A bestiary entry while it is being edited: its fields as text, and what they add up to."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -15,16 +16,19 @@ from encounters.commands.variants import changes_of
 from encounters.core.model.fields import Field, fields, written
 from encounters.core.model.sheets import Gear, Slot, Trait, Variant, edit, own_fields
 from encounters.core.model.state import Combatant
-from encounters.core.spelling import fold, pick
+from encounters.core.spelling import as_word, fold, pick
 from encounters.core.system import System
 from encounters.core.traits.checking import dealt_by, doubts_about
 from encounters.core.wording import Refusal, label, say, title, tr
+from tui.kit.text import Line
 from tui.pages.bestiary.offers import effects, offers_for
 from tui.views.figures import effect_parts
+from tui.views.sheet import entry_lines
 
 # Notes and descriptions are edited on one line, with this sign for a line break.
 _BREAK = "¶"
 _WORDS = ("graded", "prose", "kind", "takes", "moment", "affected", "area")
+_LONG = ("name", "tags", "effect", "changes", "manoeuvres")
 _DICE = ("dice", "damage", "initiative")
 
 
@@ -167,6 +171,10 @@ class Draft:
         is_text = isinstance(item, inspect.StrType) or self._form(place) in _WORDS
         return is_text and not self.choices(place)
 
+    def is_long(self, place: Place) -> bool:
+        """Whether it tends to hold a sentence or a list."""
+        return self._form(place) == "prose" or place.key in _LONG
+
     def is_dice(self, place: Place) -> bool:
         return self._form(place) in _DICE
 
@@ -185,6 +193,8 @@ class Draft:
         value = self.value(place)
         if place.key == "effect":
             return self._in_words(str(value))
+        if place.key == "changes":
+            return re.sub(r"(?<![\w.])\w+(?=[+-]?=)", lambda key: as_word(key[0]), str(value))
         if place.key in VOCABULARY or value == "any":
             return spoken(place.key, value)
         return written(value).replace("\n", f" {_BREAK} ")
@@ -204,6 +214,12 @@ class Draft:
 
     def fighter(self) -> Combatant:
         return self.system.enlist(self.record, id=0, name=self.entry.name)
+
+    def block(self, width: int) -> list[Line]:
+        """The stat block as it stands."""
+        return entry_lines(
+            self.system, replace(self.finished(), name=self.entry.name or "?"), width
+        )
 
     def doubts(self) -> list[str]:
         if not self.is_being:
@@ -297,5 +313,6 @@ class Draft:
 
 
 def _effect_text(name: str, numbers: Sequence[tuple[str, str]]) -> str:
-    pairs = (f"{key.replace(' ', '-')}={shlex.quote(value)}" for key, value in numbers)
+    short = {say(label("harm")): tr("editing.harm")}
+    pairs = (f"{short.get(k, k).replace(' ', '-')}={shlex.quote(value)}" for k, value in numbers)
     return " ".join((name, *pairs))

@@ -8,24 +8,25 @@ from encounters.core.wording import Refusal, label, title, tr
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, bind, is_text
 from tui.kit.page import Host, Page
-from tui.kit.panel import PANEL_HEIGHT, Frame, patch
+from tui.kit.panel import PANEL_HEIGHT, Frame, padded, patch
 from tui.kit.prompts import Item, ListPrompt
-from tui.kit.text import Line, abridged, flow, rule, window, wrap
-from tui.pages.bestiary.cells import form_rows, row_line
+from tui.kit.text import Line, abridged, beside, plain, rule, window, wrap
+from tui.pages.bestiary.cells import COLUMN, form_rows, row_line
 from tui.pages.bestiary.draft import NAME, Draft, Place
 from tui.pages.bestiary.explanations import explanation
 from tui.pages.bestiary.gear_prompt import GearPrompt
-from tui.views.figures import pair
 from tui.views.traits import sentence
 
-_DERIVED_LINES = 2
+_DOUBT_LINES, _LEAST_BLOCK = 4, 24
+# So much of a name finds it in the stat block, where a long one is broken.
+_TELLING = 12
 
 
 class FieldPage(Page):
     def __init__(self, host: Host, draft: Draft, first: Place, heading: str, scope: str) -> None:
         super().__init__(host)
         self._draft, self._heading, self._scope = draft, heading, scope
-        self._top, self._width, self._warned = 0, 80, False
+        self._top, self._width, self._warned = 0, 1 + 2 * COLUMN, False
         # Letters typed in a number's field, which look for another field by its name.
         self._jump, self._origin = "", first
         self._go(first)
@@ -51,7 +52,8 @@ class FieldPage(Page):
         self._go(places[(places.index(self._place) + step) % len(places)])
 
     def _climb(self, step: int) -> None:
-        rows = form_rows(self._draft, self._place, self._editor.text, self._width)
+        laid_out = form_rows(self._draft, self._place, self._editor.text, self._width)
+        rows = [row for row in laid_out if row.cells]
         number, x = next(
             (n, cell.x)
             for n, row in enumerate(rows)
@@ -86,9 +88,11 @@ class FieldPage(Page):
 
     # Keys
 
+    @property
+    def _enter_saves(self) -> bool:
+        return True
+
     def _enter(self) -> Binding:
-        if self._place == NAME:
-            return bind("enter", tr("editing.next"), partial(self._step, 1))
         return bind("enter", tr("form.save"), self._finish)
 
     def bindings(self) -> list[Binding]:
@@ -99,6 +103,7 @@ class FieldPage(Page):
         if self._untouched or draft.choices(place):
             moves |= {"right": forth, "left": back}
         keys = [self._enter(), Binding(moves, tr("form.move"), "Tab ↑↓←→")]
+        keys.append(bind("ctrl+s", tr("form.save"), self._finish, quiet=self._enter_saves))
         if draft.choices(place):
             keys.append(bind(" ", tr("form.cycle"), self._cycle))
         elif self._untouched and draft.offers(place):
@@ -106,7 +111,7 @@ class FieldPage(Page):
         if not draft.is_words(place):
             keys.append(Binding({}, tr("form.jump"), "a–z"))
         elif self._editor.fresh:
-            keys.append(bind("end", tr("editing.amend"), self._amend))
+            keys.append(Binding({"end": self._amend}, tr("editing.amend"), tr("editing.end_key")))
         if draft.is_being and (
             self._untouched or not (draft.is_words(place) or draft.is_dice(place))
         ):
@@ -249,17 +254,22 @@ class FieldPage(Page):
     # Drawing
 
     def _foot(self, width: int) -> list[Line]:
-        """What does not fit together, or else what the rules work out and no field shows."""
-        draft = self._draft
-        if not draft.is_being:
-            return []
-        if doubts := draft.doubts():
-            lines = [line for doubt in doubts for line in wrap(doubt, width, "warn")]
-            return [rule(tr("editing.doubts"), width, look="warn"), *lines[: 2 * _DERIVED_LINES]]
-        derived = draft.system.derived(draft.fighter())
-        shown = draft.system.layout.keys
-        lines = flow((pair(k, v) for k, v in derived.items() if v and k not in shown), width)
-        return [rule(tr("form.derived"), width), *[*lines, (), ()][:_DERIVED_LINES]]
+        lines = [line for doubt in self._draft.doubts() for line in wrap(doubt, width, "warn")]
+        return (
+            [rule(tr("editing.doubts"), width, look="warn"), *lines[:_DOUBT_LINES]] if lines else []
+        )
+
+    def _block(self, width: int, room: int) -> list[Line]:
+        """As much of the stat block as fits, with the piece under the cursor in view."""
+        draft, place = self._draft, self._place
+        lines, at = draft.block(width), 0
+        if draft.is_gear(place):
+            name = draft.holder(place).name[:_TELLING]
+            texts = ["".join(text for text, _ in line) for line in lines]
+            at = next((n for n, text in enumerate(texts) if n > 1 and name in text), 0)
+        top = window(len(lines), at + 2, room - 1) if len(lines) > room else 0
+        more = [plain(" …", "faint")] if top + room < len(lines) else []
+        return [*lines[top : top + room - len(more)], *more]
 
     def _advice(self, width: int) -> list[Line]:
         draft, place = self._draft, self._place
@@ -273,16 +283,23 @@ class FieldPage(Page):
         return lines
 
     def frame(self, width: int, height: int) -> Frame:
-        draft, place, self._width = self._draft, self._place, width
-        rows = form_rows(draft, place, self._editor.text, width)
+        draft, place = self._draft, self._place
+        # The stat block gets what whole columns leave, and at least a third.
+        columns = max(2, (width * 2 // 3) // COLUMN)
+        self._width = form_width = min(width, 1 + columns * COLUMN)
+        rows = form_rows(draft, place, self._editor.text, form_width)
         at = next(n for n, row in enumerate(rows) if any(c.place == place for c in row.cells))
         foot = self._foot(width)
         room = height - PANEL_HEIGHT - 1 - len(foot)
-        self._top = window(len(rows), at, room, window(len(rows), at + 2, room, self._top))
-        lines = [row_line(draft, row, place, self._editor) for row in rows[self._top :][:room]]
+        for near in (at + 2, at - 1, at):
+            self._top = window(len(rows), near, room, self._top)
+        shown = rows[self._top : self._top + room]
+        lines = padded([row_line(draft, r, place, self._editor, form_width) for r in shown], room)
+        if (rest := width - form_width - 1) >= _LEAST_BLOCK:
+            block = [(("│", "faint"), *line) for line in padded(self._block(rest, room), room)]
+            lines = tuple(beside(lines, form_width, block))
         more = (" ↑" if self._top else "") + (" ↓" if self._top + room < len(rows) else "")
-        head = rule(self._heading, width, self._scope + more)
-        body = [head, *lines, *[()] * (room - len(lines)), *foot]
+        body = [rule(self._heading, width, self._scope + more), *lines, *foot]
         frame = {"main": patch(0, 0, width, height - PANEL_HEIGHT, body)}
         owner = draft.holder(place).name if draft.is_gear(place) else ""
         where = " · ".join(filter(None, (draft.entry.name, owner, draft.caption(place))))

@@ -35,6 +35,7 @@ class FormPage(FieldPage):
         self._original, self._unchanged = original, draft.finished()
         # Saving removes the original once its name changes, so such a form cannot turn to another.
         self._is_new = original is None
+        self._from_scratch, self._walks = self._is_new and not entry.values, False
         # The entry whose place the GM has agreed that this one takes.
         self._replaces: Entry | None = None
 
@@ -51,7 +52,40 @@ class FormPage(FieldPage):
     def _enter(self) -> Binding:
         if self._place == NAME and (other := self._rival()):
             return bind("enter", tr("editing.settle"), lambda: self._ask_about(other))
-        return super()._enter()
+        if self._enter_saves:
+            return super()._enter()
+        if self._place == self._draft.places()[-1]:
+            return bind("enter", tr("editing.finish"), self._ask_at_end)
+        return bind("enter", tr("editing.next"), self._walk)
+
+    @property
+    def _enter_saves(self) -> bool:
+        """Never an unfinished new entry, nor for someone who goes from field to field with it."""
+        if self._is_new and self._place == NAME:
+            return False
+        return not self._from_scratch or (not self._walks and self._is_finished())
+
+    def _is_finished(self) -> bool:
+        draft, system = self._draft, self._draft.system
+        if not draft.is_being:
+            return self._place != draft.sections()[1].places[0]
+        stated = {place.key for place in draft.places() if draft.is_stated(place)}
+        is_armed = any(system.layout.slot(kind).on(draft.record) for kind in ("weapon", "spell"))
+        return system.tracks[0].key in stated and (
+            is_armed or not stated.isdisjoint(system.attack_keys)
+        )
+
+    def _walk(self) -> None:
+        self._walks |= self._place != NAME
+        self._step(1)
+
+    def _ask_at_end(self) -> None:
+        def save() -> None:
+            self.prompt = None
+            self._finish()
+
+        items = [Item(tr("editing.save_now"), save), Item(tr("editing.go_on"), self.cancel)]
+        self.prompt = ListPrompt(tr("editing.at_end", name=self._draft.entry.name), items)
 
     def _advice(self, width: int) -> list[Line]:
         lines = super()._advice(width)
@@ -84,6 +118,7 @@ class FormPage(FieldPage):
         system, bestiary = self._draft.system, self._bestiary
         self._draft, self._original = Draft(system, entry, bestiary), original
         self._unchanged = Draft(system, original, bestiary).finished()
+        self._from_scratch = False
         self._go(self._draft.sections()[1].places[0])
 
     def _save(self) -> None:

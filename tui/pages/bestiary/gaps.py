@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from bestiary.gaps import Need
 from bestiary.library import Bestiary, Changes
 from bestiary.supplies import check_answer, suggestion
 from encounters.core.model.fields import is_blank
@@ -95,7 +94,7 @@ class GapsPage(Page):
             (left(need.name, widths[0]), "strong" if is_here else ""),
             (f"  {left(caption(need.gap.key), widths[1])} ", "title" if is_here else "faint"),
         )
-        return fit((*lead, *fit(value, _VALUE), (f" {_heroes(need, brief=True)}", "faint")), width)
+        return fit((*lead, *fit(value, _VALUE), (f" {need.first_names}", "faint")), width)
 
     def _lines(self, width: int, room: int) -> list[Line]:
         rows: list[int | str] = []
@@ -122,14 +121,18 @@ class GapsPage(Page):
         advice = wrap(
             tr(f"gap.{need.gap.key}" if known(f"gap.{need.gap.key}") else "gap.other"), width
         )
-        advice.append(plain(cut(f" {tr('gaps.lacked_by', heroes=_heroes(need))}", width), "faint"))
+        advice.append(
+            plain(
+                cut(
+                    f" {tr('gaps.lacked_by', heroes=tuple(hero.name for hero in need.heroes))}",
+                    width,
+                ),
+                "faint",
+            )
+        )
         if offer:
             advice += wrap(tr("gaps.offer", value=offer), width, "warn")
         where = f"{need.name} · {caption(need.gap.key)}"
         return self.with_panel(
             {"main": patch(0, 0, width, room, body)}, width, height, where, advice
         )
-
-
-def _heroes(need: Need, *, brief: bool = False) -> str:
-    return ", ".join(hero.name.split()[0] if brief else hero.name for hero in need.heroes)

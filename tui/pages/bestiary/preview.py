@@ -30,9 +30,10 @@ def preview_page(
         host.close()
         host.open(other)
 
-    keys = [bind("enter", tr("library.import_new"), partial(accept, replacing=False))]
+    has_new = bool(reading.entries(replace=False))
+    what = tr("library.import_new" if has_new else "editing.no_changes")
+    keys = [bind("enter", what, partial(accept, replacing=False))]
     if reading.conflicts:
-        has_new = bool(reading.entries(replace=False))
         what = tr(
             "editing.import_changes" if has_new else "editing.only_changes", count=reading.conflicts
         )
