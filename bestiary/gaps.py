@@ -104,8 +104,8 @@ class Need(NamedTuple):
 def needs(system: System, entries: Iterable[Entry]) -> list[Need]:
     """Those of all heroes, in the order of a sheet: what any fight calls for comes first."""
     found: dict[Subject, Need] = {}
-    for entry in entries:
-        if entry.kind == HERO and has_gaps(entry) and not entry.fault(system):
+    for entry in sorted((e for e in entries if e.kind == HERO), key=lambda entry: entry.key):
+        if has_gaps(entry) and not entry.fault(system):
             for gap, holder in gaps_in(system, entry.record(system)):
                 need = found.setdefault(subject_of(entry, gap, holder), Need(gap, holder, []))
                 if entry not in need.heroes:

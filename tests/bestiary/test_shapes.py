@@ -128,11 +128,11 @@ def test_the_be_of_zone_armour_follows_from_its_rs(sheets, torso, rs, be):
     assert (armour.rs + armour.qs, armour.be) == (rs, be)
 
 
-def test_grosse_meditation_in_the_plain_export(sheets, sample):
-    energy = '<eigenschaft name="Astralenergie" value="1" mod="12" grossemeditation="7"/>'
+def test_the_plain_export_counts_a_grosse_meditation_once(sheets, sample):
+    energy = '<eigenschaft name="Astralenergie" value="1" mod="19" grossemeditation="7"/>'
     text = sample("helden.xml").replace("<eigenschaften>", f"<eigenschaften>{energy}", 1)
     text = text.replace("<sf>", '<vt><vorteil name="Vollzauberer"/></vt><sf>')
-    # (13 + 12 + 9) / 2 + 1 + 12 + 7
+    # (13 + 12 + 9) / 2 + 1, and a mod of 12 + 7.
     assert sheets(text)["Odo Lehmfuß"].asp == 37
 
 

@@ -90,10 +90,12 @@ class Held:
         return self.base(name) + terms.number(self._values[name].get("mod"))
 
     def extra(self, name: str) -> int:
-        """What race, training, bought points and quests add to a formula, less the points lost."""
+        """What race, training and bought points add to a formula, less the points lost.
+
+        The `mod` holds the points from a Große Meditation or a Karmalqueste already.
+        """
         found = self._values.get(name)
-        parts = ("value", "mod", "grossemeditation", "karmalqueste")
-        return sum(terms.number(value_of(found, key=key)) for key in parts)
+        return sum(terms.number(value_of(found, key=key)) for key in ("value", "mod"))
 
     def learning(self) -> Learning:
         combat = {*TECHNIQUES, *terms.RANGED, *self._combat, "Raufen", "Ringen"}

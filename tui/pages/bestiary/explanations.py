@@ -3,6 +3,9 @@
 from encounters.core.wording import known, label, tr
 from tui.pages.bestiary.draft import Draft, Place
 
+# What a combatant has left goes by the key of its maximum, and is not that.
+_LEFT = ("life", "stock")
+
 
 def explanation(draft: Draft, place: Place) -> str:
     """The most particular that the catalogue has: for this system, this part, or any."""
@@ -14,7 +17,7 @@ def explanation(draft: Draft, place: Place) -> str:
     part = place.part if place.part != "record" else kind
     keys = (
         f"{table}.{key}"
-        for key in (f"{part}_{place.key}", place.key, part)
+        for key in (f"{part}_{place.key}", *((part,) if part in _LEFT else (place.key, part)))
         for table in (f"field_{draft.system.key}", "field")
     )
     return next((tr(key) for key in keys if known(key)), "")
