@@ -1,6 +1,7 @@
 """Kampfrunde's own TOML and JSON, which hold everything that an entry does."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -24,7 +25,17 @@ from encounters.systems import SYSTEMS
 
 FORMAT = FileFormat[dict[str, Any]]()
 
-_HEAD = ("rules", "kind", "name", "tags", "notes")
+HEAD = ("rules", "kind", "name", "tags", "notes")
+# What the library says in English, and our message for it.
+_TOML_MISTAKES = {
+    "overwrite|twice|Duplicate": "importing.toml_twice",
+    "Invalid value|Expected newline": "importing.toml_value",
+}
+# Files that people try in good faith, and the keys that give each away.
+_OTHERS = {
+    "importing.vtt_map": ({"resolution", "line_of_sight"}, {"resolution", "image"}),
+    "importing.foundry": ({"type", "system"}, {"type", "data", "items"}, {"walls", "grid"}),
+}
 
 
 def to_toml(reference: Reference, entries: Iterable[Entry]) -> str:
@@ -54,7 +65,7 @@ def to_json(reference: Reference, entries: Iterable[Entry]) -> str:
 
 
 def _head(entry: Entry) -> dict[str, object]:
-    return {key: getattr(entry, key) for key in _HEAD if getattr(entry, key)}
+    return {key: getattr(entry, key) for key in HEAD if getattr(entry, key)}
 
 
 def _without_nulls(table: Mapping[str, object]) -> dict[str, object]:
@@ -87,16 +98,19 @@ def parse_toml(text: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         if "end of document" in str(error):
             raise Refusal("importing.cut_off", form="TOML") from None
-        raise Refusal("importing.toml", why=clean(str(error))) from None
+        line = re.search(r"at line (\d+)", str(error))
+        if line is None:
+            raise Refusal("importing.unknown_kind") from None
+        keys = (key for words, key in _TOML_MISTAKES.items() if re.search(words, str(error)))
+        raise Refusal(next(keys, "importing.broken"), form="TOML", line=int(line[1])) from None
 
 
 def read(reference: Reference, document: Any, rules: str | None) -> Iterator[Finding]:
     """A document holds `entries`, or is a list of them, or is one."""
     top = {"entries": document} if isinstance(document, list) else dict(document)
+    _refuse_others(top)
     version = FORMAT.stated(top.pop("format", None))
     top = FORMAT.upgraded(top, version)
-    if "combatants" in top or "header" in top:
-        raise Refusal("importing.a_save")
     tables = top.get("entries", [top] if any(find(key, ["name"]) for key in top) else None)
     if not isinstance(tables, list):
         raise Refusal("importing.unknown_kind")
@@ -115,13 +129,27 @@ def read(reference: Reference, document: Any, rules: str | None) -> Iterator[Fin
             yield Skipped(place, refusal.reason)
 
 
+def _refuse_others(top: Mapping[str, Any]) -> None:
+    """Before the version is looked at, since other programs' files have a `format` too."""
+    listed = top.get("entries")
+    first = listed[0] if isinstance(listed, list) and listed else top
+    for why, signs in _OTHERS.items():
+        if isinstance(first, Mapping) and any(first.keys() >= keys for keys in signs):
+            raise Refusal(why)
+    if "combatants" in top or "header" in top:
+        raise Refusal("importing.a_save")
+    version = str(top.get("format", 1))
+    if not version.isdigit() and "entries" not in top and "rules" not in top:
+        raise Refusal("importing.unknown_kind")
+
+
 def read_entry(
     reference: Reference, table: object, rules: str | None, shelves: Mapping[str, Shelf] = {}
 ) -> Entry:
     if not isinstance(table, Mapping):
         raise Refusal("importing.no_table")
-    values = {find(key, _HEAD) or key: value for key, value in table.items()}
-    head = {key: values.pop(key) for key in _HEAD if key in values}
+    values = {find(key, HEAD) or key: value for key, value in table.items()}
+    head = {key: values.pop(key) for key in HEAD if key in values}
     stated = head.get("rules") or rules or likeliest_rules(values)
     system = reference.system(pick(str(stated), SYSTEMS, "rules"))
     kind = pick(str(head.get("kind") or CREATURE), kinds(system), "kind")

@@ -90,7 +90,10 @@ class Held:
         return self.base(name) + terms.number(self._values[name].get("mod"))
 
     def extra(self, name: str) -> int:
-        """What race, training and bought points add to a formula, less the points lost."""
+        """What race, training and bought points add to a formula, less the points lost.
+
+        The `mod` holds the points from a Große Meditation or a Karmalqueste already.
+        """
         found = self._values.get(name)
         return sum(terms.number(value_of(found, key=key)) for key in ("value", "mod"))
 
