@@ -95,7 +95,8 @@ def test_a_fight_survives_a_cut_connection(ssh, ford, home):
     with Terminal(login) as second:
         second.sees("now Grak")
         second.sees("17/20")
-        second.write("a1t\r9\r6\r")
+        second.sees("Grak rolls 3W6")
+        second.write("9\r6\r")
         second.sees("Grak hits Alrik")
     ford.encounter.refresh()
     assert (ford["Alrik"].lp, ford["Grak"].lp) == (9, 17)

@@ -68,9 +68,10 @@ async def test_the_split_shows_what_each_share_does(home):
         assert await gm.sees("(→84% ←50%)")
 
 
-def test_a_heros_background_takes_no_rows_but_a_note_of_this_fight_does(home):
+def test_a_heros_background_takes_no_rows_but_a_note_of_this_fight_does(home, table):
     entry = "add Hedda blank side=heroes ini=30 lep=9 note='Advantages: Luck'\nkeep Hedda"
-    gm = duel(home, "dsa", f"{entry}\nremove Hedda\nadd Hedda\nstart")
+    table("dsa", entry, name="earlier")
+    gm = duel(home, "dsa", "add Hedda\nstart")
     assert "Advantages" in gm["Hedda"].note
     assert "Advantages" not in gm.type("")
     screen = gm.type(":note Hedda Holds the torch.⏎")
