@@ -36,6 +36,8 @@ class Odds(Struct, frozen=True):
     afflicted: Fraction = Fraction()
     # The traits and resistances that can have a say.
     remarks: tuple[Trait | Condition, ...] = ()
+    # The mean of what it loses on each track.
+    tracks: dict[str, Fraction] = {}
 
     @property
     def expected(self) -> Fraction:
@@ -54,7 +56,7 @@ class _Moment(NamedTuple):
 class _Fate(NamedTuple):
     """What has become of the target."""
 
-    lost: int
+    lost: tuple[int, ...]
     out: bool
     afflicted: bool
 
@@ -187,7 +189,11 @@ def odds(
             for (fate, hit, throws), ways in ending.items():
                 ends[fate, hit] += chance * Fraction(ways, throws)
         moments = list(merged.values())
-    return replace(_summed(target, ends, why), remarks=tuple(remarks))
+    tracks = {
+        track.key: sum((end.lost[n] * p for (end, _), p in ends.items() if end.lost[n]), Fraction())
+        for n, track in enumerate(system.tracks)
+    }
+    return replace(_summed(target, ends, why), remarks=tuple(remarks), tracks=tracks)
 
 
 def _changes(before: Fight, now: Fight) -> tuple[Combatant, ...]:
@@ -197,7 +203,7 @@ def _changes(before: Fight, now: Fight) -> tuple[Combatant, ...]:
 
 def _fate(system: System, before: Combatant, after: Combatant) -> _Fate:
     return _Fate(
-        lost=sum([track.of(before)[0] - track.of(after)[0] for track in system.tracks]),
+        lost=tuple([track.of(before)[0] - track.of(after)[0] for track in system.tracks]),
         out=system.can_act(before) and not system.can_act(after),
         afflicted=any(held not in before.conditions for held in after.conditions),
     )
@@ -206,12 +212,12 @@ def _fate(system: System, before: Combatant, after: Combatant) -> _Fate:
 def _summed(target: Combatant, ends: dict[tuple[_Fate, bool], Fraction], why: Msg | None) -> Odds:
     damage: dict[int, Fraction] = defaultdict(Fraction)
     hits = out = afflicted = Fraction()
-    for (fate, hit), chance in sorted(ends.items()):
-        damage[fate.lost] += chance
+    for (fate, hit), chance in sorted(ends.items(), key=lambda end: sum(end[0][0].lost)):
+        damage[sum(fate.lost)] += chance
         hits += chance * hit
         out += chance * fate.out
         afflicted += chance * fate.afflicted
-    works = any(hit and (fate.lost or fate.afflicted) for fate, hit in ends)
+    works = any(hit and (sum(fate.lost) or fate.afflicted) for fate, hit in ends)
     if works or 0 not in damage or min(damage) < 0:
         return Odds(target, dict(damage), hits, out, None, afflicted)
     return Odds(target, dict(damage), hits, out, why if hits else Msg("odds.never_hits"))

@@ -3,7 +3,6 @@
 They are never copied into the GM's file, so an upgrade can improve them and touch no edit.
 """
 
-import shlex
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypeVar
@@ -19,6 +18,9 @@ from encounters.core.shipped import shipped_text
 from encounters.core.wording import language, listed_in, tr
 from encounters.log.glossary import add_names
 from encounters.systems import SYSTEMS
+
+# Each system's first is called after it.
+DEMOS = ("3w6", "3w6-bridge", "3w6-crypt", "dsa", "dsa-cave", "dsa-tavern")
 
 E = TypeVar("E", bound=Entry)
 
@@ -104,12 +106,6 @@ def reworded(entry: E) -> E:
             free = {old: new for old, new in words.items() if new not in names}
             values[key] = [_translated(piece, free, "name") for piece in pieces]
     return replace(entry, tags=tuple(words.get(tag, tag) for tag in entry.tags), values=values)
-
-
-def demo_script(rules: str) -> str:
-    """With each `{name}` in the current language."""
-    names = {german: shlex.quote(entry.name) for entry, (german, _) in starter(rules, language())}
-    return shipped_text(__name__, f"{rules}-demo.txt").format_map(names)
 
 
 def map_names() -> list[str]:

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec.structs import astuple, replace
 
 from encounters.commands import edits
-from encounters.commands.sources import Creature, Entrant, Sources, from_json
+from encounters.commands.sources import Creature, Entrant, Sources, as_json, from_json, summonable
 from encounters.commands.values import absolute
 from encounters.commands.variants import laid_on
 from encounters.core import limits
@@ -125,13 +125,15 @@ def _model(
         return from_json(system, known)
     if member:
         return replace(from_json(system, member.taken), member=member)
+    if creature and creature.summons:
+        scene.change_fight(summonable=tuple(map(as_json, creature.summons)))
     if creature:
         return _enlisted(system, creature)
     return system.enlist(system.layout.sheet(), id=0, name=name)
 
 
 def _enlisted(system: System, creature: Creature) -> Combatant:
-    entry, side, sheet, notes = astuple(creature)
+    entry, side, sheet, notes, _ = astuple(creature)
     return system.enlist(sheet, id=0, name=entry, side=side, entry=entry, origin=sheet, note=notes)
 
 
@@ -212,7 +214,11 @@ def summon(sources: Sources, scene: Scene) -> None:
     if sources.in_camp:
         raise Refusal("error.only_heroes")
     for handle, entry, bond in map(astuple, scene.summons):
-        caster, creature = scene[handle], sources.creature(scene, entry)
+        caster = scene[handle]
+        brought = (
+            None if caster.side == "heroes" else summonable(sources.system, scene.fight, entry)
+        )
+        creature = brought or sources.creature(scene, entry)
         if creature is None:
             raise unknown(entry, sources.library.creature_names(sources.system), "creature")
         _check_room(scene.fight, 1)

@@ -11,8 +11,9 @@ from msgspec import Struct
 
 from encounters.core.model.sheets import Gear, Sheet, Shelf
 from encounters.core.model.sides import Side
-from encounters.core.model.state import Combatant, Membership
+from encounters.core.model.state import Combatant, Fight, Membership
 from encounters.core.play.scene import OutsideWrite, Scene
+from encounters.core.spelling import fold
 from encounters.core.system import System
 
 
@@ -21,6 +22,8 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     side: Side
     sheet: Any
     notes: str = ""
+    # What its spells summon, if it comes from a file and not from the bestiary.
+    summons: tuple["Creature", ...] = ()
 
 
 class Library(Protocol):
@@ -150,7 +153,12 @@ def typed(system: System, creature: Creature) -> Creature:
     return msgspec.structs.replace(creature, sheet=sheet)
 
 
-def as_json(who: Combatant) -> str:
+def summonable(system: System, fight: Fight, name: str) -> Creature | None:
+    creatures = (msgspec.json.decode(each, type=Creature) for each in fight.summonable)
+    return next((typed(system, each) for each in creatures if fold(each.name) == fold(name)), None)
+
+
+def as_json(who: Combatant | Creature) -> str:
     return msgspec.json.encode(who).decode()
 
 

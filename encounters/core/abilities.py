@@ -1,7 +1,7 @@
 """What a rule system tells a tactic: the ways to attack and to help, and how to get about."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ from encounters.core.mechanics.cooldowns import Limited
 from encounters.core.mechanics.movement import Movement
 from encounters.core.model.state import Condition, F
 from encounters.core.play.scene import Scene
+from encounters.core.wording import Msg
 
 
 class Ability(Struct, frozen=True, eq=False):
@@ -66,6 +67,10 @@ class Repertoire(Generic[F]):
 
     def before_attack(self, scene: Scene[F, Any], fighter: F) -> None:
         """Whatever costs no action and makes an attack better."""
+
+    def habits(self, fighters: Sequence[F]) -> Iterator[Msg]:
+        """What of that a simulation's report has to own up to."""
+        return iter(())
 
     @abstractmethod
     def brace(self, fighter: F) -> Plan | None:

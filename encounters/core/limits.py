@@ -10,5 +10,9 @@ LEVELS = 4
 NAME = 60
 LINE = 4_000
 FILE_BYTES = 20_000_000
+FIGHT_BYTES = 3_000_000
 ROWS = 50_000
 AREA = 30
+# The rows and columns of a table of "what if".
+CASES = 100
+COLUMNS = 12

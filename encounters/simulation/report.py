@@ -1,6 +1,7 @@
 """What a simulation's tally says about a fight."""
 
 import math
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -9,7 +10,7 @@ from encounters.core.model.sides import SIDES, Side, camp
 from encounters.core.wording import Msg, msg, say
 from encounters.simulation.simulator import Simulator, Tally
 
-_Z95 = 1.96
+Z95 = 1.96
 GRADES = ("trivial", "easy", "fair", "hard", "deadly")
 # For each measure, the shares beyond which a fight is easy, fair, hard and deadly.
 _MARKS = {
@@ -27,6 +28,7 @@ class HeroFate(Struct, frozen=True):
     down: float
     # Mean points lost, over all tracks.
     loses: float
+    tracks: dict[str, float]
     # Mean QS lost, in a system that has wear.
     wear: float | None
     # Mean points taken from the counters.
@@ -50,13 +52,15 @@ class Report(Struct, frozen=True, kw_only=True):
     heroes: tuple[HeroFate, ...]
     # The names of attacker and target, with one copy of a creature standing for all.
     cannot_wound: tuple[tuple[str, str], ...]
+    # How it was played, in sentences.
+    assumed: tuple[str, ...]
 
 
 def interval(successes: int, trials: int) -> tuple[float, float]:
     """Wilson's 95% interval, which stays honest near 0 and 1."""
-    share, spread = successes / trials, _Z95**2 / trials
+    share, spread = successes / trials, Z95**2 / trials
     centre = (share + spread / 2) / (1 + spread)
-    half = _Z95 * math.sqrt(share * (1 - share) / trials + spread / (4 * trials)) / (1 + spread)
+    half = Z95 * math.sqrt(share * (1 - share) / trials + spread / (4 * trials)) / (1 + spread)
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
@@ -105,7 +109,7 @@ def verdict(simulator: Simulator, tally: Tally) -> tuple[str, Msg]:
     )
 
 
-def report(simulator: Simulator, tally: Tally) -> Report:
+def report(simulator: Simulator, tally: Tally, assumed: Iterable[Msg] = ()) -> Report:
     fights, system = tally.fights, simulator.system
     present = {who.side for who in simulator.fight.lineup}
     camps = [
@@ -118,6 +122,7 @@ def report(simulator: Simulator, tally: Tally) -> Report:
             hero.name,
             tally.down[hero.id] / fights,
             tally.losses[hero.id] / fights,
+            {track.key: tally.tracks[hero.id, track.key] / fights for track in system.tracks},
             None if system.quality(hero) is None else tally.wear[hero.id] / fights,
             tally.spent[hero.id] / fights,
         )
@@ -136,4 +141,5 @@ def report(simulator: Simulator, tally: Tally) -> Report:
         rounds=dict(sorted(tally.rounds.items())),
         heroes=tuple(heroes),
         cannot_wound=tuple((one.name, other.name) for one, other in simulator.harmless()),
+        assumed=tuple(f"{say(each)}." for each in (*simulator.assumptions(), *assumed)),
     )

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from encounters.commands.roster import copies_of
 from encounters.core.mechanics import turns
+from encounters.core.mechanics.counters import find_counter
 from encounters.core.mechanics.movement import free_near
 from encounters.core.mechanics.sightings import sight
 from encounters.core.model.events import Changed, Joined, NextMoment
@@ -19,7 +20,8 @@ from encounters.core.play.answers import Answers
 from encounters.core.play.scene import Scene
 from encounters.core.questions import Choice, Option, Roll, V
 from encounters.core.system import System
-from encounters.core.wording import Refusal
+from encounters.core.wording import Msg, Refusal, msg
+from encounters.table.fight_rules import in_brief, own_settings
 from encounters.tactics.ranking import Ranking
 from encounters.tactics.tactician import Tactician
 
@@ -45,17 +47,33 @@ class Tally:
     wear: Counter[int] = field(default_factory=Counter)
     # From the counters, all of them together.
     spent: Counter[int] = field(default_factory=Counter)
+    # The losses again, by handle and track.
+    tracks: Counter[tuple[int, str]] = field(default_factory=Counter)
+    # A bit for each fight, by its number: those that the heroes won, and the others.
+    won: int = 0
+    lost: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(vars(self)[name] + vars(other)[name] for name in vars(self)))
 
 
+class Cups(dict[int, Random]):
+    """Dice for each combatant, who thus rolls the same whatever is changed about the others."""
+
+    def __init__(self, seed: str, fight: int) -> None:
+        self._seed = f"{seed}/{fight}/"
+
+    def __missing__(self, handle: int) -> Random:
+        cup = self[handle] = Random(self._seed + str(handle))
+        return cup
+
+
 class _Simulated(Scene):
     """The program answers everything, and nobody needs to know later what it said."""
 
-    def __init__(self, system: System, fight: Fight, rng: Random) -> None:
-        super().__init__(system, fight, Answers((), lambda roll: roll.throw(rng)))
-        self._rng, self.attacks = rng, 0
+    def __init__(self, system: System, fight: Fight, cups: Cups) -> None:
+        super().__init__(system, fight, Answers((), lambda roll: roll.throw(cups[0])))
+        self._cups, self.attacks = cups, 0
         self._rivals = system.rivals(fight)
 
     def is_undecided(self) -> bool:
@@ -71,7 +89,7 @@ class _Simulated(Scene):
     def roll(self, roll: Roll[V]) -> V:
         if roll.kind == "roll" and roll.needed is not None:
             self.attacks += 1
-        return roll.judge.verdict(roll.dice.throw(self._rng))
+        return roll.judge.verdict(roll.dice.throw(self._cups[roll.who.id if roll.who else 0]))
 
     def choose(self, choice: Choice) -> Option:
         return choice.best
@@ -102,19 +120,34 @@ class Simulator:
             (one, other) for one, other in pairs if not ranking.attacks(ranking.profile(one), other)
         ]
 
-    def play(self, seed: str, fights: int) -> Tally:
+    def assumptions(self) -> Iterator[Msg]:
+        """What a reader of the result has to know."""
+        system, fight = self.system, self.fight
+        able = list(filter(system.can_act, fight.lineup))
+        if settings := own_settings(fight):
+            yield msg("assumed.rules", rules=in_brief(settings))
+        yield msg("assumed.plain" if self.plain else "assumed.tactics")
+        yield from () if self.plain else self._ranking.repertoire.habits(able)
+        if system.luck and any(find_counter(system.layout, who, system.luck) for who in able):
+            yield msg("assumed.no_luck", counter=system.luck)
+        if fight.phase != "running" and any(who.initiative is None for who in able):
+            yield msg("assumed.initiative")
+
+    def play(self, seed: str, fights: int, first: int = 0) -> Tally:
         tally = Tally()
-        for _ in self.playing(seed, fights, tally):
+        for _ in self.playing(seed, fights, tally, first):
             pass
         return tally
 
-    def playing(self, seed: str, fights: int, tally: Tally) -> Iterator[Scene]:
-        """Pauses after each combatant's turn, so that a fight of any size can be stopped."""
-        rng = Random(seed)
-        for _ in range(fights):
-            scene = _Simulated(self.system, self.fight, rng)
+    def playing(self, seed: str, fights: int, tally: Tally, first: int = 0) -> Iterator[Scene]:
+        """Pauses after each combatant's turn, so that a fight of any size can be stopped.
+
+        A fight's dice follow from the seed and its number alone.
+        """
+        for number in range(first, first + fights):
+            scene = _Simulated(self.system, self.fight, Cups(seed, number))
             yield from self._fight_out(scene)
-            self._count(scene, tally)
+            self._count(scene, tally, number)
 
     def _fight_out(self, scene: _Simulated) -> Iterator[Scene]:
         if scene.fight.phase != "running":
@@ -148,18 +181,25 @@ class Simulator:
     def _life(self, who: Combatant) -> int:
         return sum(track.of(who)[0] for track in self.system.tracks)
 
-    def _count(self, scene: _Simulated, tally: Tally) -> None:
+    def _count(self, scene: _Simulated, tally: Tally, number: int) -> None:
         system = self.system
         tally.fights += 1
         tally.attacks += scene.attacks
-        tally.results[victor(system.standing(scene.fight)) or "draw"] += 1
+        tally.results[winner := victor(system.standing(scene.fight)) or "draw"] += 1
+        if winner == "heroes":
+            tally.won |= 1 << number
+        else:
+            tally.lost |= 1 << number
         tally.rounds[scene.fight.round] += 1
         heroes = [who for who in self.fight.lineup if who.side == "heroes"]
         tally.down.update(who.id for who in heroes if not system.can_act(scene[who.id]))
         system.fight_ends(scene)
         for before in heroes:
             now = scene[before.id]
-            tally.losses[now.id] += self._life(before) - self._life(now)
+            for track in system.tracks:
+                points = track.of(before)[0] - track.of(now)[0]
+                tally.losses[now.id] += points
+                tally.tracks[now.id, track.key] += points
             tally.wear[now.id] += (system.quality(before) or 0) - (system.quality(now) or 0)
             tally.spent[now.id] += sum(dict(now.spent).values()) - sum(dict(before.spent).values())
 

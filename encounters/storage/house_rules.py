@@ -65,14 +65,33 @@ def _tables(system: type[System], own: Mapping[str, Any]) -> dict[str, Any]:
     return _merged(_shipped(system.__module__)[0], _current(own))
 
 
-def under(system: type[System], own: Mapping[str, Any]) -> System:
-    """The system under the GM's house rules."""
-    if not own:
+def under(
+    system: type[System], own: Mapping[str, Any], for_fight: Mapping[str, Any] = {}
+) -> System:
+    """The system under the GM's house rules, with those of one fight on top."""
+    if not (own or for_fight):
         # The shipped file is written as the records have it, which reads five times as fast.
         return system(msgspec.convert(_shipped(system.__module__)[0], system.rules_record))
-    ready = system(build(system.rules_record, _tables(system, own)))
+    tables = _merged(_tables(system, own), for_fight)
+    ready = system(build(system.rules_record, _with_signs_free(system, tables, for_fight)))
     ready.check_rules()
     return ready
+
+
+def _with_signs_free(
+    system: type[System], tables: dict[str, Any], for_fight: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A terrain of the GM's gives way to one of the fight's with its sign."""
+
+    def sign(rule: object) -> object:
+        return rule.get("sign") if isinstance(rule, dict) else None
+
+    if not isinstance(brought := for_fight.get("terrain"), dict):
+        return tables
+    taken = [sign(rule) for rule in brought.values() if sign(rule)]
+    stay = {*brought, *_shipped(system.__module__)[0]["terrain"]}
+    kinds = tables["terrain"].items()
+    return tables | {"terrain": {k: r for k, r in kinds if k in stay or sign(r) not in taken}}
 
 
 def settings(system: type[System], own: Mapping[str, Any]) -> Iterator[Setting]:

@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import tomli
 import tomli_w
 
@@ -34,6 +35,17 @@ class RulesFile:
     def stated(self) -> dict[str, Any]:
         """What the file said when `system` last read it."""
         return self._loaded[2] if self._loaded else {}
+
+    def with_own(self, stated: dict[str, Any], own_rules: str) -> System:
+        """The system under a state of this file, with a fight's own rules on top."""
+        own = msgspec.json.decode(own_rules)
+        system = house_rules.under(self._kind, stated, own)
+        self._check_names(own)
+        return system
+
+    def _check_names(self, own: dict[str, Any]) -> None:
+        if taken := next(filter(self._is_verb, house_rules.own_names(self._kind, own)), None):
+            raise Refusal("error.verb_taken", name=taken)
 
     def settings(self) -> list[Setting]:
         self.system()
@@ -72,8 +84,7 @@ class RulesFile:
     def _under(self, text: str) -> System:
         try:
             system = house_rules.under(self._kind, own := tomli.loads(text))
-            if taken := next(filter(self._is_verb, house_rules.own_names(self._kind, own)), None):
-                raise Refusal("error.verb_taken", name=taken)
+            self._check_names(own)
         except (tomli.TOMLDecodeError, RecursionError) as error:
             raise Refusal("error.toml", path=str(self.path), why=str(error)) from None
         except Refusal as refusal:

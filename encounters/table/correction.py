@@ -7,6 +7,7 @@ sheets that it read then. If both come out the same, it keeps the result that it
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import starmap
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
@@ -29,8 +30,8 @@ from encounters.log.players import player_entries
 from encounters.party.ledger import booked_again
 from encounters.table.rehearsal import Asks, Stopped, Throw, rehearse, with_news
 
-# The verbs under the house rules that a step was played with.
-Languages = Callable[[Step], Language]
+# The verbs under the house rules that a step was played with, and the own rules of a fight.
+Languages = Callable[[Step, Fight], Language]
 
 
 class Dropped(NamedTuple):
@@ -83,7 +84,7 @@ class _Replay:
         self.dropped: list[Dropped] = []
 
     def replace(self, step: Step) -> list[OutsideWrite]:
-        language, command = self._languages(step), self.command
+        language, command = self._languages(step, self.new), self.command
         if command.verb == STRIKE:
             check_own(step)
             self._advance(step, None)
@@ -120,19 +121,21 @@ class _Replay:
             self.steps.append(number if new == old and number else new)
 
     def _again(self, number: int, step: Step) -> Step:
-        language = self._languages(step)
+        was, language = (self._languages(step, fight) for fight in (self.old, self.new))
         if step.line == BOOKED:
             return booked_again(language.system, self.new, step, self._news)
         read = step.read | ({NEWS: [*self._news, *step.read.get(NEWS, ())]} if self._news else {})
         try:
-            stored = language.stored(step)
-            moved = self._moved(language, stored, step, read)
+            stored = was.stored(step)
+            moved = self._moved(was, stored, step, read)
         except Refusal:
             # For a step of version 2, today's rules may no longer have the words.
             if self._fits(step):
                 return step
             raise
-        tried = (self._outcome(language, *each) for each in ((self.old, stored), (self.new, moved)))
+        # A manoeuvre goes with the rule that brought it.
+        language.verb(moved.verb)
+        tried = starmap(self._outcome, ((was, self.old, stored), (language, self.new, moved)))
         if not self._news and self._fits(step) and next(tried) == next(tried):
             return step if moved == stored else replace(step, line=language.line(moved))
         moved = moved._replace(answers=self.command.later.get(number, moved.answers))

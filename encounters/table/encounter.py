@@ -1,12 +1,12 @@
 """An open fight: the one object that changes. Every change is saved before it is shown."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from operator import is_not
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -29,9 +29,8 @@ from encounters.core.play.history import (
 from encounters.core.questions import Question, Roll, V
 from encounters.core.spelling import pick
 from encounters.core.system import System
-from encounters.core.wording import Msg, Refusal, label, say
+from encounters.core.wording import Msg, Refusal, Text, label, msg, say
 from encounters.party.files import PartyFile, party_path
-from encounters.storage import house_rules
 from encounters.storage.fights import FightFile, FightHeader, new_header
 from encounters.storage.home import Home
 from encounters.storage.rules_file import RulesFile
@@ -39,12 +38,15 @@ from encounters.systems import SYSTEMS
 from encounters.table.outside import Outside
 from encounters.table.party_link import PartyLink
 from encounters.table.rehearsal import Asks, Pending, Stopped, rehearse, with_news
+from encounters.table.rulebook import Rulebook
+from encounters.table.supposing import Supposed, stage_of
 from encounters.table.verbs import is_verb
-from encounters.tactics.proposals import auto_action
-from encounters.tactics.ranking import Ranking
 
 if TYPE_CHECKING:
     from encounters.table.correction import CorrectionPreview
+
+# Lines of the command language, each after what a refusal is to call it.
+Lines = Sequence[tuple[Text, str]]
 
 
 def fight_file(home: Home, name: str) -> FightFile:
@@ -88,7 +90,7 @@ class Encounter:
         self._rules = rules_file(home, self.header.rules)
         # What the GM has yet to be told of the last saves.
         self._notices: list[Msg] = []
-        self._learn(self._rules.system())
+        self._learn()
         # A fight that is under way goes on without its party, until it ends.
         try:
             self._party.mend()
@@ -99,30 +101,19 @@ class Encounter:
         self._basis: object = None
         self.refresh()
 
-    def _learn(self, system: System) -> None:
-        self._party = PartyLink(self.home, self._file, system, self.library)
-        self.ranking = Ranking(system)
-        self.language = self._language(system, self.ranking)
-        self._earlier: dict[int, Language] = {}
-
-    def _language(self, system: System, ranking: Ranking) -> Language:
-        return Language(
-            Sources(system, self.library, self._party.view, self.is_camp), auto_action(ranking)
+    def _learn(self) -> None:
+        # A party outlasts its fights, so it knows nothing of their own rules.
+        self._party = party = PartyLink(self.home, self._file, self._rules.system(), self.library)
+        self._book = Rulebook(
+            self._rules, lambda system: Sources(system, self.library, party.view, self.is_camp)
         )
-
-    def _language_of(self, history: History, step: Step) -> Language:
-        """Under the house rules that the step was played with."""
-        if not step.rules or (own := history.house_rules[step.rules - 1]) == self._rules.stated():
-            return self.language
-        if step.rules not in self._earlier:
-            system = house_rules.under(type(self.system), own)
-            self._earlier[step.rules] = self._language(system, Ranking(system))
-        return self._earlier[step.rules]
+        self.language, self.ranking = self._book.now(self.history.fight)
 
     def language_for(self, command: Command) -> Language:
         if not command.step:
             return self.language
-        then = self._language_of(self.history, self.history.step(command.step))
+        history, number = self.history, command.step
+        then = self._book.then(history, history.step(number), history.before(number))
         return then if command.verb in then.actions else self.language
 
     @property
@@ -143,6 +134,18 @@ class Encounter:
         return self.language.system
 
     @property
+    def is_saved(self) -> bool:
+        return self._file.exists
+
+    @property
+    def house_rules(self) -> dict[str, Any]:
+        """What the GM's file says."""
+        return self._rules.stated()
+
+    def system_at(self, fight: Fight) -> System:
+        return self._book.now(fight).language.system
+
+    @property
     def sources(self) -> Sources:
         return self.language.sources
 
@@ -152,8 +155,9 @@ class Encounter:
         self._file.refresh()
         if self.header.rules != self.system.key:
             self._rules = rules_file(self.home, self.header.rules)
-        if (system := self._rules.system()) is not self.system:
-            self._learn(system)
+        if self._rules.system() is not self._book.house:
+            self._learn()
+        self.language, self.ranking = self._book.now(self.history.fight)
         if self.history is not before[0]:
             self._fight = self.history.fight
         if self._fight.phase == "preparing":
@@ -171,36 +175,49 @@ class Encounter:
 
     def run(self, script: str) -> list[HistoryChange]:
         """Apply lines of the command language, all of them or none."""
-        numbered = [
-            (n, line) for n, line in enumerate(re.split(r"\r\n?|\n", script), 1) if line.strip()
+        lines = [
+            (msg("error.line", number=number), line)
+            for number, line in enumerate(re.split(r"\r\n?|\n", script), 1)
+            if line.strip() and not line.lstrip().startswith("#")
         ]
-        lines = [(n, line) for n, line in numbered if not line.lstrip().startswith("#")]
+        return self.apply(lines)
+
+    def apply(self, lines: Lines) -> list[HistoryChange]:
+        return self._commit(partial(self._play, lines))
+
+    def supposing(self, lines: Lines, seed: int = 0) -> Supposed:
+        """The fight after lines that are not saved."""
+        history, rng = self.history.fork(), self._rng
+        try:
+            self._party.trial, self._rng = history, Random(seed)
+            self._play(lines, history, Outside(self.library, self._rules))
+            language = self._book.now(history.fight).language
+            return Supposed(language, with_news(language, history.fight), history)
+        finally:
+            self._party.trial, self._rng = None, rng
+
+    def _play(self, lines: Lines, history: History, outside: Outside) -> list[HistoryChange]:
         if len(lines) > limits.STEPS:
             raise Refusal("error.steps", most=limits.STEPS)
-
-        def work(history: History, outside: Outside) -> list[HistoryChange]:
-            changes = []
-            for number, line in lines:
-                try:
-                    command = self.resolve(self.language.parse(line, history.fight), history)
-                    changes.append(self._enter(history, command, never, outside))
-                except Refusal as refusal:
-                    raise Refusal("error.in_line", line=number, why=refusal.reason) from None
-            return changes
-
-        return self._commit(work)
+        changes = []
+        for where, line in lines:
+            try:
+                typed = self._book.now(history.fight).language.parse(line, history.fight)
+                changes.append(self._enter(history, self.resolve(typed, history), never, outside))
+            except Refusal as refusal:
+                raise Refusal("error.at", where=where, why=refusal.reason) from None
+        return changes
 
     def resolve(self, command: Command, history: History | None = None) -> Command:
         """The command itself or, for a correction, the one that is to take its step's place."""
         if "words" not in command.args:
             return command
-        return resolved(self.language, history or self.history, command)
+        history = history or self.history
+        return resolved(self._book.now(history.fight).language, history, command)
 
     def stage(self, command: Command) -> Fight:
         """The moment at which a command takes place."""
-        if not command.step:
-            return self.fight
-        return with_news(self.language, self.history.before(command.step), command.read or {})
+        return stage_of(self.language, self.history, self.fight, command)
 
     def submit(self, command: Command, asks: Asks = never) -> HistoryChange | Pending:
         """Carry out one command, unless it comes to a question that `asks` wants for the GM."""
@@ -225,10 +242,10 @@ class Encounter:
         # Imported here, so that the first frame does not wait for it.
         from encounters.table.correction import preview_correction
 
-        def language_of(step: Step) -> Language:
-            then = self._language_of(history, step)
+        def language_of(step: Step, fight: Fight) -> Language:
+            then = self._book.then(history, step, fight)
             is_new = step is first and command.verb not in (*then.actions, STRIKE)
-            return self.language if is_new else then
+            return self._book.now(history.fight).language if is_new else then
 
         first = history.step(command.step)
         return preview_correction(language_of, history, command, self._throw, asks)
@@ -273,7 +290,8 @@ class Encounter:
             preview = self._correction(history, command, asks)
             entry, kept = preview.entry, preview.writes
         else:
-            step, _, kept = rehearse(self.language, history.fight, command, self._throw, asks)
+            language = self._book.now(history.fight).language
+            step, _, kept = rehearse(language, history.fight, command, self._throw, asks)
             entry = replace(step, rules=history.number_of(self._rules.stated()))
         for write in kept:
             if write.kind == "manoeuvre" and is_verb(self.system.key, write.name):

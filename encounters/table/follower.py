@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from encounters.core.model.state import Fight
 from encounters.core.play.history import History, HistoryChange
 from encounters.core.system import System
 from encounters.core.wording import Refusal
@@ -78,6 +79,17 @@ class LastGoodRules:
         self._systems: dict[str, System] = {}
         # The state of each file when it was last tried.
         self._tried: dict[str, object] = {}
+        self._with_own = cache(self._lay_over)
+
+    def for_fight(self, key: str, fight: Fight) -> System:
+        house = self.system(key)
+        return self._with_own(house, fight.own_rules) if fight.own_rules else house
+
+    def _lay_over(self, house: System, own_rules: str) -> System:
+        file = self._files(house.key)
+        with suppress(Refusal):
+            return file.with_own(file.stated(), own_rules)
+        return house
 
     def system(self, key: str) -> System:
         with suppress(Refusal):
@@ -104,7 +116,7 @@ class Spectator:
             self._follower.poll()
         name, file = self._follower.name, self._follower.file
         if name and file and file.header.rules:
-            system = self._rules.system(file.header.rules)
+            system = self._rules.for_fight(file.header.rules, file.history.fight)
             self.shown = Shown(name, system, file.history, file.header.ended, file.header.id)
             self._seen.add(file.header.id)
         return self.shown != before

@@ -8,10 +8,11 @@ from encounters.commands.sources import Library, Parties, Sources
 from encounters.core.spelling import find
 from encounters.storage import house_rules
 from encounters.systems import SYSTEMS
+from encounters.table.fight_rules import RULE
 from encounters.tactics.proposals import AUTO
 
-# Version 2 of the house rules keeps these free as well, so that a file is upgraded only once.
-_RESERVED = ("rule", "Regel", "help", "Hilfe")
+# The command line of the screen takes it, and no script.
+HELP = "help"
 
 
 @cache
@@ -20,7 +21,7 @@ def _verbs(rules: str) -> list[str]:
     # Listing the verbs reads neither a bestiary nor a party.
     sources = Sources(house_rules.under(kind, {}), cast(Library, None), cast(Parties, None))
     changeable = house_rules.shipped_manoeuvres(kind)
-    return [v for v in (*Language(sources).verbs, AUTO, *_RESERVED) if v not in changeable]
+    return [v for v in (*Language(sources).verbs, AUTO, RULE, HELP) if v not in changeable]
 
 
 def is_verb(rules: str, name: str) -> bool:

@@ -10,9 +10,9 @@ from random import Random
 from statistics import median
 
 from bestiary.library import Bestiary
-from bestiary.starter import demo_script
 from encounters.storage.home import Home
 from encounters.table.encounter import Encounter
+from tests.demos import demo_script
 from tests.terminal.terminal import PROGRAM, ROOT, Terminal
 
 REPEATS = 21

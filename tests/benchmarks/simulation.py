@@ -7,14 +7,17 @@ from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
 from random import Random
+from statistics import mean
 
-from bestiary.starter import demo_script
 from encounters.odds import odds
+from encounters.simulation.comparison import Comparison
 from encounters.simulation.report import report
 from encounters.simulation.runs import simulate
 from encounters.simulation.simulator import Simulator
+from encounters.simulation.what_if import cases, odds_in
 from encounters.storage.home import Home
 from encounters.systems.dsa.movement import Advance
+from tests.demos import demo_script
 from tests.table import Table
 
 CORES = 2
@@ -127,6 +130,30 @@ def _horde_seconds():
     return times[1] - times[0], max(later - earlier for earlier, later in pairwise(times[1:]))
 
 
+def _ten_rows(work):
+    """Against the mean of the same rows, each on its own."""
+    fight, values = _encounter("3w6", demo_script("3w6")), range(10, 20)
+
+    def seconds(braces):
+        begun = time.perf_counter()
+        work(cases(fight, [], f"set Hedda anw={braces}", 1))
+        return time.perf_counter() - begun
+
+    return seconds("{10..19}") / mean(seconds(f"{{{value}}}") for value in values)
+
+
+def _simulated(rows):
+    comparison = Comparison(rows, plain=False)
+    for _ in comparison.play(300, 1, CORES):
+        pass
+    comparison.rows()
+
+
+def _counted(rows):
+    for row in rows:
+        odds_in(row, "multiattack Ork 1 Ork 1 Ork 1")
+
+
 def _route_ms():
     script = "add A side=heroes lep=9 at=9 gs=99\nadd Ork count=12\nmap hex 200x200\ndeploy"
     fight = _encounter("dsa", f"{script}\nplace A 60,100\nwall 80,70 81,130")
@@ -166,6 +193,8 @@ def figures():
         yield what, _attack_ratio(rules, DUELS[rules]), budget, "x"
         yield f"{rules}: the first verdict on the demo", _first_verdict_seconds(rules), 1.0, "s"
     yield "dsa: an attack on the demo's map", _attack_ratio("dsa", demo_script("dsa")), 150, "x"
+    yield "3w6: ten simulated rows against one", _ten_rows(_simulated), 11, "x"
+    yield "3w6: ten rows of odds against one", _ten_rows(_counted), 11, "x"
     first, longest = _horde_seconds()
     yield "dsa: first progress with 300 combatants on 60x60", first, 1.0, "s"
     yield "dsa: longest wait to stop that", longest, 0.5, "s"

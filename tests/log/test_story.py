@@ -2,7 +2,6 @@
 
 import pytest
 
-from bestiary.starter import demo_script
 from encounters.core.wording import use_language
 from encounters.log.formats import PlainText
 from encounters.log.story.document import Story
@@ -11,6 +10,7 @@ from encounters.log.story.recap import length, recap
 from encounters.log.story.rounds import rounds_of
 from encounters.table.follower import Spectator
 from tests.contract.cast import TRIO, Fight
+from tests.demos import demo_script
 
 DUEL = """
 add Anna side=heroes ini=15 lep=30 painless=yes at=14 pa=8 aw=6 tp=1W6+2 weapon=Axt

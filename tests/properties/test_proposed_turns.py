@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from bestiary.starter import demo_script
+from tests.demos import demo_script
 
 TROUBLES = {
     "3w6": ["prone", "dazed", "disarmed"],

@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from bestiary.starter import demo_script
 from encounters.core.wording import LANGUAGES, Refusal, use_language
 from encounters.log import summary
 from encounters.log.players import overview
 from tests.contract.cast import Fight
+from tests.demos import demo_script
 from tests.properties.play import random_line
 
 

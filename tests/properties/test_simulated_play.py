@@ -2,10 +2,10 @@
 
 import pytest
 
-from bestiary.starter import demo_script
 from encounters.core.health import heal
 from encounters.core.model.events import Walled
-from encounters.simulation.simulator import Simulator, Tally
+from encounters.simulation.simulator import Cups, Simulator, Tally
+from tests.demos import demo_script
 
 # Traits, fleeing, guarding, hiding, coming late, bleeding out, groups, two actions, a third side.
 COMPLICATIONS = """
@@ -24,7 +24,8 @@ FIELDS = ["map off", "map hex 9x8\ndeploy", "map square 12x9\ndeploy heroes foes
 
 
 def check_turn_by_turn(fight, seed):
-    system = fight.encounter.system
+    system, cups = fight.encounter.system, Cups(seed, 0)
+    fight.encounter._throw = lambda roll: roll.throw(cups[roll.who.id if roll.who else 0])
     for scene in Simulator(system, fight.state, plain=False).playing(seed, 1, Tally()):
         while not (able := [c for c in acting(fight) if c.actions_left and system.can_act(c)]):
             fight.run("next")
@@ -53,7 +54,7 @@ def test_every_turn_leaves_the_same_state(table, rules, seed, field):
 
 def test_the_simulator_sees_what_any_rule_does_when_a_turn_starts(table, rules, monkeypatch):
     """This one heals the fallen foes, and moves a wall."""
-    fight, healed = prepared(table, rules, "c", FIELDS[1]), []
+    fight, healed = prepared(table, rules, "d", FIELDS[1]), []
     system, usual = fight.encounter.system, fight.encounter.system.turn_starts
 
     def turn_starts(scene, who):
@@ -64,5 +65,5 @@ def test_the_simulator_sees_what_any_rule_does_when_a_turn_starts(table, rules, 
         usual(scene, scene[who.id])
 
     monkeypatch.setattr(system, "turn_starts", turn_starts)
-    check_turn_by_turn(fight, "c")
+    check_turn_by_turn(fight, "d")
     assert healed

@@ -6,11 +6,11 @@ from functools import cache
 
 import pytest
 
-from bestiary.starter import demo_script
 from encounters.core.wording import Refusal
 from encounters.simulation.report import in_percent, interval, report, verdict
 from encounters.simulation.runs import simulate
 from encounters.simulation.simulator import Simulator, Tally, with_foes
+from tests.demos import demo_script
 
 # Each blow needs 10, or 9 for B, and takes 1 to 3 points, one more on a 3.
 THREE_D6 = """

@@ -37,6 +37,7 @@ def test_random_keys_never_run_into_a_bug(home, rules, seed, monkeypatch, tmp_pa
     # Random keys must neither open a port nor write wherever they happen to spell.
     monkeypatch.setattr("tui.pages.sharing.process.ServerProcess.start", lambda self, public: None)
     monkeypatch.setattr("tui.pages.sharing.export.write_export", lambda home, path, data: None)
+    monkeypatch.setattr("tui.pages.handover.write_export", lambda home, path, data: None)
     monkeypatch.chdir(tmp_path)
     use_language("de" if seed % 2 else "en")
     use_ascii(ascii_only := seed % 3 == 2)

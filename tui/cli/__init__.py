@@ -10,7 +10,18 @@ import click
 
 from encounters.core.spelling import printable
 from encounters.core.wording import Refusal, tr, use_language
-from tui.cli import analysis, bestiary, chronicle, fights, log, party, post, rules, screens
+from tui.cli import (
+    analysis,
+    bestiary,
+    chronicle,
+    fights,
+    handover,
+    log,
+    party,
+    post,
+    rules,
+    screens,
+)
 from tui.cli.base import complaint, preferred_language
 from tui.kit.faults import report_fault
 from tui.kit.text import use_ascii
@@ -19,6 +30,7 @@ program = screens.home
 for command in (
     *(screens.demo, screens.play, fights.run, fights.list_fights, fights.show),
     *(fights.copy, fights.rename, fights.delete, fights.restore, party.party),
+    *(handover.export, handover.import_fight),
     *(log.log, chronicle.chronicle, screens.watch, log.serve, post.post),
     *(analysis.odds, analysis.simulate),
     *(bestiary.bestiary, rules.rules),

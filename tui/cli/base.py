@@ -94,6 +94,7 @@ def _end_with_input(context: click.Context, option: click.Parameter, wanted: boo
 attached_option = click.option(
     "--attached", is_flag=True, hidden=True, expose_value=False, callback=_end_with_input
 )
+fight_argument = click.argument("name")
 rules_option = click.option("--rules", type=RulesKey(), help="help.rules_option")
 json_option = click.option("--json", "as_json", is_flag=True, help="help.json")
 

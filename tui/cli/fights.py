@@ -1,10 +1,12 @@
 """Fights without a screen: running, showing and filing them."""
 
 import sys
+from itertools import starmap
 from pathlib import Path
 from random import Random
 
 import click
+from msgspec import to_builtins
 
 from encounters.core.wording import Refusal, tr
 from encounters.log import feed, summary
@@ -14,6 +16,7 @@ from encounters.storage.home import Home
 from encounters.storage.text import decode, read_limited
 from encounters.systems import SYSTEMS
 from encounters.table.encounter import Encounter
+from encounters.table.fight_rules import as_pair, dotted, own_settings
 from tui.cli.base import (
     Subcommand,
     home,
@@ -24,6 +27,7 @@ from tui.cli.base import (
     upgraded_home,
 )
 from tui.cli.printer import print_lines, width
+from tui.kit.text import wrap
 from tui.pages.workspace import Workspace
 from tui.views import fight_list
 from tui.views.grid import banner, grid_for
@@ -71,8 +75,10 @@ def show(name: str, as_json: bool) -> None:
 
 def print_fight(encounter: Encounter, *, as_json: bool) -> None:
     name, system, fight = encounter.name, encounter.system, encounter.fight
+    settings = own_settings(fight)
     if as_json:
-        print_json(summary.snapshot(name, system, fight))
+        own = {"own_rules": {dotted(key): settings[key] for key in settings}} if settings else {}
+        print_json(to_builtins(summary.snapshot(name, system, fight)) | own)
         return
     ended = fight.phase == "ended"
     lineup = scores_of(system, encounter.history) if ended else lineup_of(system, fight)
@@ -84,6 +90,8 @@ def print_fight(encounter: Encounter, *, as_json: bool) -> None:
             *grid_for(lineup, width()).whole(),
         ]
     )
+    if pairs := tuple(starmap(as_pair, settings.items())):
+        print_lines(wrap(tr("import.its_rules", rules=pairs), width(), "warn"))
     if (ended or encounter.is_camp) and (heroes := party_lines(system, fight, width())):
         print_lines([(), *heroes])
 

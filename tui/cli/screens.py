@@ -3,15 +3,19 @@
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from bestiary.starter import DEMOS
+from encounters.core.spelling import clean, find, unknown
 from encounters.core.wording import Refusal, say
+from encounters.storage.text import read_limited
 from encounters.systems import SYSTEMS
 from encounters.table.encounter import fight_file
 from encounters.table.upgrade import upgrade_house_rules
-from tui.cli.base import Group, RulesKey, Subcommand, rules_option
+from tui.cli.base import Group, Subcommand, rules_option
 from tui.cli.base import home as data_folder
 from tui.pages.workspace import Workspace
 
@@ -60,11 +64,24 @@ def home(context: click.Context) -> None:
 
 
 @click.command(cls=Subcommand, help="help.demo")
-@click.argument("system", type=RulesKey(), default=next(iter(SYSTEMS)))
-def demo(system: str) -> None:
-    from tui.pages.launcher import open_demo
+@click.argument("which", metavar="[NAME|FILE]", default=DEMOS[0])
+@click.option("--print", "as_text", is_flag=True, help="help.print_demo")
+def demo(which: str, as_text: bool) -> None:
+    shipped = find(which, DEMOS)
+    if not shipped and (as_text or not (Path(which).suffix or Path(which).name != which)):
+        raise Refusal("error.among", why=unknown(which, DEMOS, "demo").reason, words=DEMOS)
+    if shipped and as_text:
+        from bestiary.starter.examples import demo_text
 
-    _run(lambda shell, workspace: open_demo(shell, workspace, system))
+        click.echo(demo_text(shipped), nl=False)
+        return
+    from tui.pages.launcher import open_demo, open_file_as_demo
+
+    if shipped:
+        _run(lambda shell, workspace: open_demo(shell, workspace, shipped))
+    else:
+        data = read_limited(Path(which), source := clean(which))
+        _run(lambda shell, workspace: open_file_as_demo(shell, workspace, data, source))
 
 
 @click.command(cls=Subcommand, help="help.play")

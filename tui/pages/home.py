@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
+from bestiary.starter import DEMOS
 from encounters.core.wording import Refusal, label, say, tr
 from encounters.storage.home import Listed
 from encounters.systems import SYSTEMS
@@ -16,6 +18,9 @@ from tui.pages.launcher import open_demo, open_fight
 from tui.pages.party_chooser import PartyChooser
 from tui.pages.workspace import Workspace
 from tui.views import fight_list
+
+if TYPE_CHECKING:
+    from tui.pages.handover import Handover
 
 
 class HomePage(Page):
@@ -60,7 +65,11 @@ class HomePage(Page):
                     partial(open_demo, host, workspace, rules),
                 )
             )
-        keys.append(bind("b", tr("key.bestiary"), self._bestiary))
+        keys += [
+            bind("d", tr("home.more_demos"), self._choose_demo),
+            bind("b", tr("key.bestiary"), self._bestiary),
+            bind("i", tr("home.import"), lambda: self._handover().ask_for_file()),
+        ]
         if fights:
             name = fights[self._place(fights)].name
             keys = [
@@ -69,6 +78,7 @@ class HomePage(Page):
                 *keys,
                 bind("c", tr("home.copy"), partial(self._copy, name)),
                 bind("r", tr("home.rename"), partial(self._rename, name)),
+                bind("e", tr("home.export"), lambda: self._handover().ask_where_to(name)),
                 bind("x", tr("home.delete"), partial(self._delete, name)),
             ]
         keys.append(bind("u", tr("home.restore"), self._restore, quiet=not self._home.discarded()))
@@ -83,6 +93,28 @@ class HomePage(Page):
         from tui.pages.bestiary.browser import BestiaryPage
 
         self.host.open(BestiaryPage(self.host, self._workspace.bestiary, self._usual_rules()))
+
+    def _handover(self) -> "Handover":
+        from tui.pages.handover import Handover
+
+        return Handover(self, self._workspace, self._choose)
+
+    def _choose(self, name: str) -> None:
+        self._chosen = name
+
+    def _choose_demo(self) -> None:
+        from bestiary.starter.examples import demo
+
+        def play(which: str) -> None:
+            open_demo(self.host, self._workspace, which)
+            self.prompt = None
+
+        files = {which: demo(which) for which in DEMOS if which not in SYSTEMS}
+        items = [
+            Item(f"{each.title} ({say(label(each.rules))})", partial(play, which))
+            for which, each in files.items()
+        ]
+        self.prompt = ListPrompt(tr("home.which_demo"), items)
 
     def _usual_rules(self) -> str:
         if parties := self._parties.known():

@@ -1,10 +1,8 @@
 """Getting a fight onto the screen."""
 
 from bestiary.library import Bestiary
-from bestiary.starter import demo_script
 from encounters.commands.language import Command
 from encounters.core.wording import tr
-from encounters.table.encounter import Encounter
 from tui.kit.page import Host
 from tui.pages.fight.page import FightPage
 from tui.pages.workspace import Workspace
@@ -26,16 +24,30 @@ def open_party(host: Host, workspace: Workspace, name: str, rules: str) -> None:
     host.open(FightPage(host, workspace, workspace.camp(name, rules)))
 
 
-def open_demo(host: Host, workspace: Workspace, rules: str) -> None:
-    """Resume the demo or, if it has ended, set it up afresh."""
-    name = f"demo-{rules}"
-    encounter = workspace.encounter(name, rules, demo=True)
-    if encounter.fight.phase == "ended":
-        workspace.home.discard(name)
-        encounter = workspace.encounter(name, rules, demo=True)
-    if not encounter.history.can_undo:
-        shipped = Bestiary(workspace.home, as_shipped=True)
-        set_up = Encounter(workspace.home, name, shipped, rules=rules, demo=True, rng=workspace.rng)
-        set_up.run(demo_script(rules))
-        encounter.refresh()
-    host.open(FightPage(host, workspace, encounter))
+def open_demo(host: Host, workspace: Workspace, which: str) -> None:
+    """Resume one that ships or, if it has ended, set it up afresh."""
+    home, name = workspace.home, f"demo-{which}"
+    if home.fight(name).exists():
+        encounter = workspace.encounter(name)
+        if encounter.fight.phase != "ended" and encounter.history.can_undo:
+            host.open(FightPage(host, workspace, encounter))
+            return
+        home.discard(name)
+    # Imported here, to keep the first frame of any other fight quick.
+    from bestiary.starter.examples import demo
+    from encounters.table.handover.setting_up import Incoming
+
+    shipped = Bestiary(home, as_shipped=True)
+    Incoming(home, shipped, demo(which), which, name, demo=True, rng=workspace.rng).save()
+    open_fight(host, workspace, name)
+
+
+def open_file_as_demo(host: Host, workspace: Workspace, data: bytes, source: str) -> None:
+    """Afresh each time, since whoever tries a file is likely to have changed it."""
+    from encounters.table.handover.contents import read_fight
+    from encounters.table.handover.setting_up import Incoming, name_for
+
+    home, prepared = workspace.home, read_fight(data, source)
+    name = home.free_name(name_for(f"demo-{name_for(source)}"))
+    Incoming(home, workspace.bestiary, prepared, source, name, demo=True, rng=workspace.rng).save()
+    open_fight(host, workspace, name)

@@ -49,7 +49,8 @@ def banner(name: str, system: System, fight: Fight, width: int, *, camp: bool = 
         parts.append(tr("grid.now", name=short_name(fight.active.name, 16)))
     if fight.phase == "running" and (following := turns.upcoming(fight)):
         parts.append(tr("grid.next", name=short_name(following.name, 16)))
-    start = (f" {name}", "strong"), (f" · {say(label(system.key))} ", "faint")
+    rules = tr("grid.own_rules", rules=label(system.key)) if fight.own_rules else label(system.key)
+    start = (f" {name}", "strong"), (f" · {say(rules)} ", "warn" if fight.own_rules else "faint")
     return spread(start, ((cut(" · ".join(parts), width - 12) + " ", ""),), width)
 
 

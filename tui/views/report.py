@@ -11,10 +11,16 @@ from tui.views.grid import figures
 from tui.views.results import decimal, open_bar, percent
 
 
+def verdict_look(word: str) -> str:
+    return {"trivial": "good", "easy": "good", "fair": "good", "hard": "warn"}.get(word, "alarm")
+
+
+def assumed_lines(sentences: Sequence[str], width: int) -> list[Line]:
+    return wrap(tr("sim.assumed", what=" ".join(sentences)), width, "faint", hanging=" ")
+
+
 def simulation(report: Report, width: int) -> list[Line]:
-    look = {"trivial": "good", "easy": "good", "fair": "good", "hard": "warn"}.get(
-        report.verdict, "alarm"
-    )
+    look = verdict_look(report.verdict)
     lines: list[Line] = [
         ((f" {tr('sim.verdict')} ", ""), (tr(f"sim.{report.verdict}"), look),
          (f"  {tr('sim.fights', count=report.fights)}", "faint")),
@@ -41,7 +47,7 @@ def simulation(report: Report, width: int) -> list[Line]:
     if pairs := report.cannot_wound:
         who = "; ".join(f"{one} → {other}" for one, other in pairs)
         lines += [(), *wrap(tr("sim.cannot_wound", pairs=who), width, "warn")]
-    return lines
+    return [*lines, *assumed_lines(report.assumed, width)]
 
 
 def share_of_fights(share: float) -> str:
@@ -66,19 +72,20 @@ def _ends(low: float, high: float, *, finely: bool) -> tuple[str, str]:
 
 def _heroes(heroes: Sequence[HeroFate]) -> list[Line]:
     wears = any(hero.wear is not None for hero in heroes)
-    names = [tr("sim.down"), tr("sim.loses"), *([tr("sim.wear")] if wears else [])]
+    tracks = [tr("sim.loses", track=label(key)) for hero in heroes[:1] for key in hero.tracks]
+    names = [tr("sim.down"), *tracks, *([tr("sim.wear")] if wears else [])]
     lines = [plain(f" {left(title(label('heroes')), 15)}{figures(names)}", "faint")]
     for hero in heroes:
         cells = [
             share_of_fights(hero.down),
-            decimal(hero.loses),
+            *map(decimal, hero.tracks.values()),
             *([] if hero.wear is None else [decimal(hero.wear)]),
         ]
         lines.append(plain(f" {left(hero.name, 15)}{figures(cells)}"))
     return lines
 
 
-def _histogram(rounds: dict[int, int], width: int, rows: int = 9) -> list[Line]:
+def _histogram(rounds: dict[int, int], width: int, rows: int = 7) -> list[Line]:
     first, last = min(rounds), max(rounds)
     step = (last - first) // rows + 1
     bins = Counter[int]()

@@ -1,12 +1,12 @@
 """Figures about a fight: its final scores, and an action's odds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from encounters.core.dice import round_half_up
 from encounters.core.model.sheets import Trait
 from encounters.core.system import System
-from encounters.core.wording import language, tr
+from encounters.core.wording import label, language, say, tr
 from encounters.odds import Odds
 from tui.kit.text import Line, bar, plain, wrap
 from tui.views.traits import remark
@@ -20,20 +20,43 @@ def percent(chance: float | Fraction) -> str:
     return f"{whole}%"
 
 
-def decimal(number: float | Fraction) -> str:
-    text = f"{float(number):.1f}"
+def decimal(number: float | Fraction, places: int = 1) -> str:
+    text = f"{float(number):.{places}f}"
     return text.replace(".", ",") if language() == "de" else text
 
 
-def odds_summary(odds: Odds) -> Line:
+def _tells_apart(texts: Iterable[str], numbers: Sequence[float]) -> bool:
+    return len(set(texts)) == len({round(number, 9) for number in numbers})
+
+
+def decimals(numbers: Sequence[float]) -> list[str]:
+    """With a second place, if one would make two look alike that are not."""
+    texts = list(map(decimal, numbers))
+    return texts if _tells_apart(texts, numbers) else [decimal(each, 2) for each in numbers]
+
+
+def percents(shares: Sequence[float]) -> list[str]:
+    texts = list(map(percent, shares))
+    if _tells_apart(texts, shares):
+        return texts
+    return [f"{text}%" for text in decimals([100 * share for share in shares])]
+
+
+def exact_places(numbers: Iterable[Fraction]) -> int:
+    """Two, unless the second would say nothing."""
+    return 2 if any(round(100 * number) % 10 for number in numbers) else 1
+
+
+def odds_summary(odds: Odds, places: int = 1) -> Line:
     hit = tr("odds.hit", chance=percent(odds.hit))
     if odds.futile:
         return (f"{hit} · ", ""), (tr("odds.futile", why=odds.futile), "warn")
     if (points := float(odds.expected)) < 0:
-        return plain(tr("odds.heals", chance=percent(odds.hit), points=decimal(-points)))
+        return plain(tr("odds.heals", chance=percent(odds.hit), points=decimal(-points, places)))
     if not points:
         return plain(tr("odds.works", chance=percent(odds.hit)))
-    return plain(f"{hit} · {tr('odds.rest', points=decimal(points), out=percent(odds.out))}")
+    rest = tr("odds.rest", points=decimal(points, places), out=percent(odds.out))
+    return plain(f"{hit} · {rest}")
 
 
 def odds_chart(system: System, odds: Odds, width: int) -> list[Line]:
@@ -48,7 +71,11 @@ def odds_chart(system: System, odds: Odds, width: int) -> list[Line]:
     ]
     heading = plain(tr("odds.heading", name=odds.target.name), "strong")
     remarks = (wrap(text, width, "warn", "", "  ") for text in remarks_on(system, [odds]))
-    return [heading, *bars, odds_summary(odds), *(line for each in remarks for line in each)]
+    places = exact_places([odds.expected, *odds.tracks.values()])
+    parts = (f"{decimal(abs(n), places)} {say(label(key))}" for key, n in odds.tracks.items())
+    apart = [plain(tr("odds.tracks", parts=" · ".join(parts)))] if len(odds.tracks) > 1 else []
+    summary = [odds_summary(odds, places), *(apart if odds.expected else ())]
+    return [heading, *bars, *summary, *(line for each in remarks for line in each)]
 
 
 def remarks_on(system: System, odds: Iterable[Odds]) -> list[str]:

@@ -218,6 +218,10 @@ class Fight(Struct, Generic[F], frozen=True, gc=False):
     party: str = ""
     # The name of that party, unless it is the usual one.
     party_name: str = ""
+    # The house rules that hold for this fight alone, as the file's tables in JSON.
+    own_rules: str = ""
+    # Creatures that came with its foes, for their spells to summon. Each is in JSON.
+    summonable: tuple[str, ...] = ()
 
     @property
     def lineup(self) -> list[F]:

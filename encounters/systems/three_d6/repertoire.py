@@ -1,6 +1,6 @@
 """What a 3W6 combatant can do when a tactic plays it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from encounters.core.mechanics.movement import Movement
 from encounters.core.model.state import Condition
 from encounters.core.play.scene import Ruleset
 from encounters.core.spells import usual_pay
-from encounters.core.wording import say
+from encounters.core.wording import Msg, label, msg, say
 from encounters.systems.three_d6.magic import CAST
 from encounters.systems.three_d6.manoeuvres import MOVE, movement_by, speed
 from encounters.systems.three_d6.pools import POOLS, SPLIT, shares
@@ -102,6 +102,10 @@ class ThreeD6Repertoire(Repertoire[Fighter]):
             free = pool not in fighter.has_split and pool not in fighter.has_used
             if size and free and attack != shares(scene.rules, fighter, pool)[0]:
                 Plan(SPLIT, fighter.id, {pool: attack}).perform(scene)
+
+    def habits(self, fighters: Sequence[Fighter]) -> Iterator[Msg]:
+        if pools := [p for p in POOLS if any(getattr(who.sheet, p) for who in fighters)]:
+            yield msg("3w6.splits_anew", pools="/".join(say(label(pool)) for pool in pools))
 
     def brace(self, fighter: Fighter) -> Plan | None:
         return None if fighter.has("blocking") else Plan(self._actions["block"], fighter.id, {})

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from bestiary.entry import BEINGS, Entry, kinds
 from bestiary.library import Bestiary, Changes
 from encounters.core import limits
-from encounters.core.spelling import clean
 from encounters.core.wording import Refusal, label, say, title, tr
 from encounters.storage.text import read_limited
 from encounters.systems import SYSTEMS
@@ -15,6 +13,7 @@ from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import PANEL_HEIGHT, Frame, patch
+from tui.kit.paths import paths_like, typed_path
 from tui.kit.prompts import Item, ListPrompt, TextPrompt
 from tui.kit.reading import ReadingPage
 from tui.kit.text import plain, rule
@@ -134,10 +133,10 @@ class BestiaryPage(Page):
 
     def _ask_file(self) -> None:
         def chosen(typed: str) -> None:
-            self._offer_import(typed, read_limited(_path(typed), typed))
+            self._offer_import(typed, read_limited(typed_path(typed), typed))
             self.prompt = None
 
-        self.prompt = TextPrompt(tr("library.ask_file"), "", chosen, suggest=_completions)
+        self.prompt = TextPrompt(tr("library.ask_file"), "", chosen, suggest=paths_like)
 
     def _offer_import(self, name: str, data: bytes) -> None:
         # Imported here, so that the readers' libraries load only when they are needed.
@@ -173,23 +172,3 @@ class BestiaryPage(Page):
             ),
         ]
         return self.with_panel({"main": patch(0, 0, width, room + 2, lines)}, width, height)
-
-
-def _path(typed: str) -> Path:
-    return Path.home() / typed[2:] if typed.startswith("~/") else Path(typed)
-
-
-def _completions(typed: str) -> list[str]:
-    folder, slash, start = typed.rpartition("/")
-    try:
-        found = sorted(
-            p
-            for p in _path(folder + slash).iterdir()
-            if p.name.startswith(start) and (start or p.name[0] != ".")
-        )
-        return [
-            f"{folder}{slash}{clean(path.name)}{'/' if path.is_dir() else ''}"
-            for path in found[:20]
-        ]
-    except OSError:
-        return []

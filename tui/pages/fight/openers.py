@@ -129,4 +129,4 @@ def simulation(session: Session) -> Intent:
     from tui.pages.simulation import SimulationPage
 
     selected = session.selection.handle
-    return Open(lambda host: SimulationPage(host, session.system, session.fight, selected, Run))
+    return Open(lambda host: SimulationPage(host, session.encounter, selected, Run))

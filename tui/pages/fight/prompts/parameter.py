@@ -36,7 +36,8 @@ class TypedPrompt(TextPrompt):
             names = [f"{as_word(key)}=" for key in param.keys(context)]
             suggest = partial(complete_word, names)
             pairs = tr("fight.pairs", example=f"{names[0]}-2")
-            self._note = tr("fight.this_one") if param.required else pairs
+            own = f"note.{request.action.verb}"
+            self._note = tr(own) if known(own) else pairs
         elif isinstance(param, Words) and param.suggest:
             suggest = partial(_starting, [say(label(word)) for word in param.suggest(context)])
         asked = question(request, param, "" if param.required else tr("fight.optional"))

@@ -1,0 +1,1 @@
+"""A prepared fight as one TOML file, to read, to write and to pass on."""
