@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from encounters.core.model.state import Fight
 from encounters.core.play.history import History, HistoryChange
 from encounters.core.system import System
 from encounters.core.wording import Refusal
@@ -82,6 +83,17 @@ class LastGoodRules:
         self._systems: dict[str, System] = {}
         # The state of each file when it was last tried.
         self._tried: dict[str, object] = {}
+        self._with_own = cache(self._lay_over)
+
+    def for_fight(self, key: str, fight: Fight) -> System:
+        house = self.system(key)
+        return self._with_own(house, fight.own_rules) if fight.own_rules else house
+
+    def _lay_over(self, house: System, own_rules: str) -> System:
+        file = self._files(house.key)
+        with suppress(Refusal):
+            return file.with_own(file.stated(), own_rules)
+        return house
 
     def system(self, key: str) -> System:
         with suppress(Refusal):
@@ -108,7 +120,7 @@ class Spectator:
             self._follower.poll()
         name, file = self._follower.name, self._follower.file
         if name and file and file.header.rules:
-            system = self._rules.system(file.header.rules)
+            system = self._rules.for_fight(file.header.rules, file.history.fight)
             header, folder = file.header, self._home.open_in(file.header)
             self.shown = Shown(
                 name, system, file.history, header.ended, header.id, header.shown, folder
