@@ -42,8 +42,8 @@ def test_optolith_brings_magic(ylvi):
         spells={"SPELL_5": 7},
         liturgies={"LITURGY_2": 4},
     )
-    # 20 + IN 13 + 3 + 2 - 1, and with no known tradition 20 + MU 14 + 1 - 1.
-    assert (sheet.asp, sheet.kap) == (37, 34)
+    # 20 + IN 13 + 3 + 2 - 1, and with no known tradition the points are not guessed.
+    assert (sheet.asp, sheet.kap, sheet.missing) == (37, None, ("kap",))
     assert [(s.name, s.fw, s.pays, s.missing) for s in sheet.spells] == [
         ("SPELL_5", 7, "AsP", ("attributes", "cost")),
         ("LITURGY_2", 4, "KaP", ("attributes", "cost")),
@@ -152,6 +152,6 @@ def test_old_exports_without_a_ranged_value(odo):
     assert (plain.weapons[2].fk, computed.weapons[2].fk) == (14, 14)
 
 
-def test_starter_gear_lends_no_numbers_unsaid(report, sample):
-    lines = report(sample("helden.xml").replace("Krummklinge", "Dolch"))
-    assert "invented starter gear, which may differ from the book's: Dolch" in lines
+def test_starter_gear_lends_a_real_hero_no_numbers(sheets, sample):
+    dagger = sheets(sample("helden.xml").replace("Krummklinge", "Dolch"))["Odo Lehmfuß"].weapons[1]
+    assert (dagger.name, dagger.missing, dagger.qs, dagger.pa_mod) == ("Dolch", ("tp",), 0, 0)

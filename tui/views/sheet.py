@@ -23,6 +23,9 @@ from tui.views.gear import (
 )
 from tui.views.traits import sentence, withstands
 
+# Whatever the system's own order, these come after arms and armour.
+_LATER = {"spell": 1, "trait": 2, "talent": 3}
+
 
 def _attributes(items: Sequence[Line], width: int) -> list[Line]:
     """In one row or, where that is too long, in two of the same length."""
@@ -58,6 +61,8 @@ def _counters(system: System, who: Combatant, width: int) -> list[Line]:
     items: list[Line] = [
         ((f"{stock.name} ", "faint"), (stock.share, "")) for stock in counters(system.layout, who)
     ]
+    unknown = (each for key, each in system.layout.reserves.items() if key in who.sheet.missing)
+    items += [((f"{reserve.name} ", "faint"), ("?", "")) for reserve in unknown]
     heading = plain(tr("block.counter"), "key")
     lines = flowed([heading, *items], width, hanging="   ") if items else []
     described: list[Reserve] = [each for each in who.sheet.counters if each.description]
@@ -66,7 +71,7 @@ def _counters(system: System, who: Combatant, width: int) -> list[Line]:
     return lines
 
 
-def _fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
+def fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
     derived = system.derived(who)
     now = {key: derived.get(other) for key, other in system.presentation.effective.items()}
     attributes, *rows = value_rows(system, who, derived)
@@ -75,8 +80,7 @@ def _fighter_lines(system: System, who: Combatant, width: int) -> list[Line]:
         *(line for row in rows for line in flowed(row, width)),
     ]
     slots = (slot for slot in system.layout.slots if slot.on(who.sheet) and slot is not COUNTERS)
-    # Whatever the system's own order, spells and talents come after arms and armour.
-    for slot in sorted(slots, key=lambda slot: slot.kind in ("spell", "talent")):
+    for slot in sorted(slots, key=lambda slot: _LATER.get(slot.kind, 0)):
         if slot.kind == "weapon":
             lines += weapon_table(system, who, slot, now, width)
         elif slot.kind == "trait":
@@ -130,7 +134,7 @@ def detail_lines(system: System, fight: Fight, who: Combatant, width: int) -> li
     return [
         *wrap(" · ".join(facts), width, "faint", hanging=" "),
         *flow((plain(word, "warn") for word in absence), width),
-        *_fighter_lines(system, who, width),
+        *fighter_lines(system, who, width),
         *_conditions(system, fight, who, width),
         *_notes(who.note, width),
     ]
@@ -140,7 +144,7 @@ def entry_lines(system: System, entry: Entry, width: int) -> list[Line]:
     about = " · ".join([say(label(system.key)), say(label(entry.kind)), *entry.tags])
     lines = [*wrap(entry.name, width, "title"), *wrap(about, width, "faint")]
     if entry.kind in BEINGS:
-        lines += _fighter_lines(system, entry.fighter(system), width)
+        lines += fighter_lines(system, entry.fighter(system), width)
     elif isinstance(piece := entry.record(system), Trait):
         lines += [
             *wrap(sentence(system, piece), width, hanging=" "),
