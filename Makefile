@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test test-lowest lint bench
+.PHONY: play test test-lowest lint bench pictures
 
 play: .venv/.play
 	@$(BIN)/kampfrunde
@@ -25,6 +25,9 @@ lint: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks
+
+pictures: .venv/.dev
+	$(BIN)/python -m docs.pictures
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -28,7 +28,7 @@ class Arrival(NamedTuple):
     old: Entry | None = None
 
 
-class Comparison:
+class EntryChanges:
     """Lays what has been read beside the entries of one system."""
 
     def __init__(self, bestiary: Bestiary, seen: set[Key], rules: str) -> None:

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from bestiary import formats
-from bestiary.comparison import Arrival, Comparison
+from bestiary.comparison import Arrival, EntryChanges
 from bestiary.entry import Entry, Key
 from bestiary.formats.findings import Finding, Found, Skipped
 from bestiary.library import Bestiary, Changes
@@ -100,7 +100,7 @@ def read_sources(
 ) -> Intake:
     """`rules` is for sources that do not say. One unreadable source refuses them all."""
     reading, seen = Intake(), set[Key]()
-    comparison = cache(partial(Comparison, bestiary, seen))
+    comparison = cache(partial(EntryChanges, bestiary, seen))
     for source, data in sources:
         name = tr("importing.paste") if source == PASTE else clean(source)
         form, findings = formats.read(bestiary, name, data, rules, convert=convert)

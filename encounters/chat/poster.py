@@ -96,7 +96,9 @@ class Poster:
         # Whichever has waited longest comes first, so that a growing round starves no other.
         message, text = min(wrong, key=lambda w: self._due.get(w[0].id, 0), default=(None, None))
         is_filling = message and not message.digest
-        if len(posted) < len(texts) and not is_filling:
+        # The last two texts keep changing. Those before them are put right before more is posted.
+        is_behind = any(each in posted[: len(texts) - 2] for each, _ in wrong if texts[2:])
+        if len(posted) < len(texts) and not (is_filling or is_behind):
             answer = self._webhook.post(PLACEHOLDER)
             posted += [Message(answer.id)] if answer.outcome == "done" else []
             return answer

@@ -27,7 +27,7 @@ from encounters.log.players import in_sight, player_numbers, without_secrets
 from encounters.seats.questions import SeatOption, SeatQuestion
 
 BACK, DONE = "back", "done"
-_FIRST, _LAST = ("attack", "cast", "use", "move"), ("delay", "next")
+_FIRST = ("attack", "cast", "use", "move")
 # How far from the hero a field can be tapped, and how many numbers or targets are listed.
 _REACH, _LISTED = 12, 40
 
@@ -92,14 +92,14 @@ class TurnMenu:
 
     def _deeds(self) -> Iterator[SeatOption]:
         actions = self._language.actions
-        middle = (verb for verb in actions if verb not in (*_FIRST, *_LAST))
+        middle = (verb for verb in actions if verb not in _FIRST)
+        for verb in (*_FIRST, *middle):
+            if self._is_open(actions[verb]):
+                yield SeatOption(verb, actions[verb].title)
         for kind in dict.fromkeys(self._again):
             yield SeatOption(f"{REROLL}:{kind}", second_try_name(self._system, kind))
-        for verb in (*_FIRST, *middle, *_LAST):
-            if verb in _LAST or self._is_open(actions[verb]):
-                yield SeatOption(
-                    verb, msg("seat.end_turn") if verb == "next" else actions[verb].title
-                )
+        yield SeatOption("delay", actions["delay"].title)
+        yield SeatOption("next", msg("seat.end_turn"))
 
     def _is_open(self, action: Action) -> bool:
         fight, hero = self._fight, self._hero

@@ -10,7 +10,7 @@ SECRETS = {
     "3w6": "set Grak sg=6 anw=15 rs=0\ncondition Anna cursed anw=-1 secret\n",
     "dsa": "set Grak at=15 pa=3 aw=2\ncondition Anna cursed at=-1 pa=-9 aw=-1 secret\n",
 }
-LURKER = "add Lurker blank hidden ini=1\nplace Lurker 2,4\nnote Anna The traitor.\n"
+LURKER = "add Lurker blank hidden ini=1\nplace Lurker 2,4\nnote on=Anna The traitor.\n"
 
 
 def play(table, rules):
@@ -21,7 +21,7 @@ def play(table, rules):
 
     for taps in (("move",), ("back", "attack"), ("Grak",)):
         look()
-        command(gm, "note Grak Afraid.")
+        command(gm, "note on=Grak Afraid.")
         anna.tap(*taps)
     gm.type("y")
     look()

@@ -76,7 +76,7 @@ def test_a_heros_background_takes_no_rows_but_a_note_of_this_fight_does(home, cl
     gm = duel(home, "dsa", "add Hedda\nstart")
     assert "Advantages" in gm["Hedda"].note
     assert "Advantages" not in gm.type("")
-    screen = gm.type(":note Hedda Holds the torch.⏎")
+    screen = gm.type(":note on=Hedda Holds the torch.⏎")
     assert "¶ Holds the torch." in screen and "¶ Advantages" not in screen
 
 

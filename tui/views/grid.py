@@ -70,7 +70,7 @@ def leading(words: Sequence[str], width: int) -> str:
     for count in range(len(words), 0, -1):
         if size(text := ", ".join(words[:count]) + (" …" if words[count:] else "")) <= width:
             return text
-    return cut(", ".join(words), width)
+    return cut(words[0], width) if words else ""
 
 
 class Grid:

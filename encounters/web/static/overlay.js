@@ -27,8 +27,11 @@ function fitOrder() {
 
 function fitLog() {
   const lines = [...document.querySelectorAll("#log li")];
-  lines.forEach((line) => (line.hidden = false));
-  for (const line of lines.slice(1).reverse()) line.hidden = overflows(document.querySelector("main"));
+  const main = document.querySelector("main");
+  lines.forEach((line) => Object.assign(line, { hidden: false }).style.removeProperty("font-size"));
+  for (const line of lines.slice(1).reverse()) line.hidden = overflows(main);
+  // The newest line always shows, in smaller type if it must.
+  for (let size = 1.1; lines[0] && size > .4 && overflows(main); size -= .1) lines[0].style.fontSize = `${size}rem`;
 }
 
 function fit() {
