@@ -182,7 +182,7 @@ def own_figure(system: System, fight: Fight, hero: Combatant) -> Figure:
     fight = replace(fight, combatants=fight.combatants | {hero.id: hero})
     cue = hero.id in fight.turn, fight.phase == "running" and hero.id in _following(fight)
     token = player_numbers(fight)[hero.id], token_marks(fight)[hero.id]
-    return _figure(system, fight, hero, system.badges(without_secrets(hero)), token, cue)
+    return _figure(system, fight, hero, system.badges(hero.without_secrets()), token, cue)
 
 
 def _figure(
@@ -267,15 +267,11 @@ def health_of(system: System, who: Combatant) -> str:
     return next((word for above, word in _HEALTH if share > above), _HEALTH[-1][1])
 
 
-def without_secrets(who: Combatant) -> Combatant:
-    return replace(who, conditions=tuple(held for held in who.conditions if not held.secret))
-
-
 def _conditions(
     system: System, fight: Fight, who: Combatant, badges: list[Text]
 ) -> tuple[str, ...]:
     """Each once. A hero's level is the whole, with what injury or armour adds to it."""
-    who = replace(who, conditions=tuple(without_secrets(who).acquired))
+    who = replace(who, conditions=tuple(who.without_secrets().acquired))
     matters = who.status == "active" or (who.known and who.status not in ("dead", "fled"))
     levels, shown = system.levels(who) if who.known else {}, []
     for name in dict.fromkeys(held.name for held in who.conditions if matters):

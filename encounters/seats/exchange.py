@@ -19,8 +19,8 @@ from encounters.storage.files import stamp, write_atomically
 from encounters.storage.home import Home
 
 # A reply is `said`, and `taken` while it is played. A declaration is `declared`, and then
-# `played` or `returned`.
-Stage = Literal["said", "taken", "declared", "played", "returned"]
+# `played`, `returned`, or `void` if the fight has gone on.
+Stage = Literal["said", "taken", "declared", "played", "returned", "void"]
 Content = TypeVar("Content")
 
 
@@ -57,6 +57,12 @@ class HalfAction(Struct, frozen=True, kw_only=True):
     length: int
     shown: float
     questions: tuple[Addressed, ...]
+
+
+class ServingScreen(Struct, frozen=True):
+    id: str
+    # The action that it found half entered when it opened.
+    resumed: str = ""
 
 
 class SeatReply(Struct, frozen=True, kw_only=True):

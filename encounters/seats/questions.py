@@ -132,7 +132,7 @@ def addressed(
             case Choice():
                 shown = _choice(question, fight, seen)
             case Pick():
-                text = msg("seat.part", action=request.action.title, part=label(question.name))
+                text = msg("seat.share", pool=label(question.name))
                 options = tuple(map(_option, question.options(request.context)))
                 shown = SeatQuestion(kind="choice", text=text, options=options)
             case _:
@@ -144,28 +144,28 @@ def addressed(
             yield Addressed(hero_id(encounter.system.key, fight, who, camp), handle, key, shown)
 
 
-def _against(name: Text, other: Combatant | None, seen: dict[int, str]) -> Text:
-    is_seen = other and other.id in seen
-    return msg("seat.against", what=name, name=seen[other.id]) if other and is_seen else name
+def _with_other(key: str, name: Text, other: Combatant | None, seen: dict[int, str]) -> Text:
+    return msg(key, what=name, name=seen[other.id]) if other and other.id in seen else name
 
 
 def _named(roll: Roll[Any], request: Request) -> Roll[Any]:
-    """A plain check says what it is on."""
-    args = request.context.args
-    if roll.name != label("check") or "what" not in args or "against" in args:
+    """A plain check says what it is on, and a rest that it is one."""
+    args, by = request.context.args, roll.who and roll.who.id
+    if request.action.verb == "rest":
+        return replace(roll, name=msg("seat.part", action=request.action.title, part=roll.name))
+    if roll.name != label("check") or "what" not in args:
         return roll
-    return replace(roll, name=msg("seat.part", action=roll.name, part=args["what"]))
+    what = args.get("resist", args["what"]) if by == args.get("against") else args["what"]
+    return replace(roll, name=msg("seat.part", action=roll.name, part=what))
 
 
 def _roll(roll: Roll[Any], who: Combatant, seen: dict[int, str]) -> SeatQuestion:
     is_open = players_see(replace(roll, who=replace(who, hidden=False))) == "all"
-    needed = roll.needed if is_open else None
-    other = roll.target or roll.against
+    needed, others = roll.needed if is_open else None, {h: seen[h] for h in seen if h != who.id}
+    key = "seat.aimed_at" if roll.target else "seat.opposite"
     return SeatQuestion(
         kind="roll",
-        text=_against(
-            roll.open_name or roll.name, other if other and other.id != who.id else None, seen
-        ),
+        text=_with_other(key, roll.open_name or roll.name, roll.target or roll.against, others),
         dice=roll.dice.bare,
         each_die=not roll.judge.by_sum,
         first=roll.first,
@@ -183,7 +183,7 @@ def _choice(choice: Choice, fight: Fight, seen: dict[int, str]) -> SeatQuestion:
             for h in handles
             if h in seen
         ]
-    text = _against(choice.name, choice.against, seen)
+    text = _with_other("seat.against", choice.name, choice.against, seen)
     return SeatQuestion(kind="choice", text=text, options=tuple(options))
 
 
@@ -207,6 +207,13 @@ def with_reply(request: Request, question: Question | Pick, value: str, rng: Ran
     answer = replace(answer, who=question.who.id if question.who else 0)
     if isinstance(need, Pending) and question is need.question:
         return composition.answering(need, answer)
-    # It waits until the rule comes to that hero.
+    return _with_answer_ahead(composition, answer)
+
+
+def _with_answer_ahead(composition: Composition, answer: Answer) -> Composition:
+    """It waits until the rule comes to that hero, also if the GM goes a question back."""
     command = composition.command._replace(answers=(*composition.command.answers, answer))
-    return replace(composition, command=command)
+    earlier = composition.earlier
+    is_rolling = earlier and earlier.command.args == command.args
+    earlier = _with_answer_ahead(earlier, answer) if earlier and is_rolling else earlier
+    return replace(composition, command=command, earlier=earlier)

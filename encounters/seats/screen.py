@@ -16,6 +16,7 @@ from encounters.seats.exchange import (
     HalfAction,
     SavedAs,
     SeatReply,
+    ServingScreen,
     read_as,
     write_quickly,
 )
@@ -49,14 +50,16 @@ class ScreenSide:
     def _files(self) -> Exchange:
         return Exchange(self._encounter.home.open_in(self._encounter.header))
 
+    def _serving(self) -> ServingScreen:
+        return read_as(ServingScreen, self._files.screen) or ServingScreen(self._id)
+
     @property
     def serves(self) -> bool:
-        return read_as(str, self._files.screen) in (None, self._id)
+        return self._serving().id == self._id
 
-    def _serve(self) -> None:
-        if read_as(str, self._files.screen) != self._id:
-            with suppress(Refusal):
-                write_quickly(self._files.screen, self._id)
+    def _serve(self, resumed: str = "") -> None:
+        with suppress(Refusal):
+            write_quickly(self._files.screen, ServingScreen(self._id, resumed))
 
     def leave(self) -> None:
         """A draft stays, and its folder with it."""
@@ -69,8 +72,8 @@ class ScreenSide:
 
     def resume(self) -> Composition | None:
         """What was left half entered. It is refused if the fight has gone on without it."""
-        self._serve()
         self._draft = draft = read_as(HalfAction, self._files.draft)
+        self._serve(draft.id if draft else "")
         if draft is None:
             return None
         if draft.size != self._encounter.history.size:
@@ -86,12 +89,9 @@ class ScreenSide:
         )
 
     def used(self) -> None:
-        """A key makes this the screen that serves, unless another is in the middle of an action."""
-        if not self.serves and (self._draft or not self._files.draft.exists()):
+        """A key makes this the screen that plays what is declared."""
+        if not (self.serves or self.is_taken_over()):
             self._serve()
-            with suppress(Refusal):
-                if self._draft:
-                    write_quickly(self._files.draft, self._draft)
 
     def keep(self, request: Request | None) -> None:
         """With a full disk the action goes on, and its save says what is wrong."""
@@ -108,10 +108,11 @@ class ScreenSide:
         self._draft = self._drafted(request) if request and is_kept else None
         with suppress(Refusal, OSError):
             if self._draft and self._draft != before:
-                self._serve()
                 write_quickly(self._files.draft, self._draft)
-            elif before and not self._draft and self.serves:
-                self._files.draft.unlink()
+            elif before and not self._draft and not self._is_resumed_elsewhere(before):
+                found = read_as(HalfAction, self._files.draft)
+                if found and found.id == before.id:
+                    self._files.draft.unlink()
 
     def _drafted(self, request: Request) -> HalfAction:
         encounter, composition, need = self._encounter, request.composition, request.need
@@ -138,21 +139,23 @@ class ScreenSide:
         )
 
     def is_taken_over(self) -> bool:
-        """Whether another screen has resumed this one's action."""
-        found = self._draft and not self.serves and read_as(HalfAction, self._files.draft)
-        return bool(found and self._draft and found.id == self._draft.id)
+        return bool(self._draft and self._is_resumed_elsewhere(self._draft))
+
+    def _is_resumed_elsewhere(self, draft: HalfAction) -> bool:
+        serving = self._serving()
+        return serving.id != self._id and serving.resumed == draft.id
 
     # Replies
 
     def repliers(self) -> list[int]:
         """One that was taken is still there if the program was killed while it played it."""
-        if not (self._questions and self.serves):
+        if not self._questions:
             return []
         return [*self._files.handles("taken"), *self._files.handles("said")]
 
     @contextmanager
-    def reply_of(self, handle: int) -> Iterator[Composition | None]:
-        """The action with that hero's answer, if it is to the question that is open."""
+    def reply_of(self, handle: int) -> Iterator[tuple[Composition, str] | None]:
+        """The action with that hero's answer, and that answer, if its question is open."""
         files, draft, request = self._files, self._draft, self._request
         stage = files.stage(handle, "taken") or "said"
         reply = read_as(SeatReply, files.path(handle, stage))
@@ -164,7 +167,10 @@ class ScreenSide:
             yield None
         else:
             try:
-                yield with_reply(request, self._questions[handle], reply.value, self._rng)
+                yield (
+                    with_reply(request, self._questions[handle], reply.value, self._rng),
+                    reply.value,
+                )
             finally:
                 files.remove(handle, "taken")
 
@@ -201,8 +207,12 @@ class ScreenSide:
     def playing(self, turn: DeclaredTurn) -> Iterator[Composition]:
         """One that is refused stays declared, for the GM to change or send back."""
         self._played_on = self._encounter.history
-        yield self.composition(*turn)
         self._files.advance(turn.who.id, "declared", "played")
+        try:
+            yield self.composition(*turn)
+        except Refusal:
+            self._files.advance(turn.who.id, "played", "declared")
+            raise
 
     def send_back(self, turn: DeclaredTurn) -> None:
         self._files.advance(turn.who.id, "declared", "returned")

@@ -62,7 +62,7 @@ class Sitting:
         self._progress = read_as(SeatProgress, self._path) or SeatProgress()
         self.question: SeatQuestion | None = None
         # What has become of the player's last word.
-        self.status: Literal["", "sent", "declared", "returned"] = ""
+        self.status: Literal["", "sent", "declared", "returned", "void"] = ""
         self._asked: tuple[Asking, Addressed] | None = None
         self._turn: tuple[TurnMenu, Exchange, int, float] | None = None
         self._menu: tuple[Shown, TurnMenu] | None = None
@@ -96,7 +96,9 @@ class Sitting:
         if moment != progress.moment:
             progress = replace(progress, moment=moment, picks=())
             if shown and hero:
-                Exchange(shown.open).remove(hero.id, "declared", "played", "returned")
+                files = Exchange(shown.open)
+                files.remove(hero.id, "played", "returned", "void")
+                files.advance(hero.id, "declared", "void")
         self.question, self.status, self._asked, self._turn = None, "", None, None
         questions = asking.draft.questions if asking else ()
         if asking and (asked := next((q for q in questions if q.to == self.seat.of), None)):
@@ -123,14 +125,17 @@ class Sitting:
 
     def _look_at_turn(self, shown: Shown, hero: Combatant, picks: tuple[str, ...]) -> None:
         files = Exchange(shown.open)
-        stage = files.stage(hero.id, "declared", "played", "returned")
+        stage = files.stage(hero.id, "declared", "played", "returned", "void")
         if stage in ("declared", "played"):
             self.status = "declared"
             return
         if self._menu is None or self._menu[0] != shown:
             history = shown.history if hero.hidden else as_seen(shown.history)
             self._menu = shown, TurnMenu(shown.system, history, hero)
-        menu, self.status = self._menu[1], "returned" if stage else ""
+        menu, self.status = (
+            self._menu[1],
+            "void" if stage == "void" else "returned" if stage else "",
+        )
         self._turn = menu, files, hero.id, shown.shown
         # A change of the house rules may have taken away what was picked.
         with suppress(Refusal, KeyError):
@@ -138,6 +143,12 @@ class Sitting:
             self.question = found if isinstance(found, SeatQuestion) else None
         if self.question is None and picks:
             self._look_at_turn(shown, hero, ())
+
+    def check(self, typed: str) -> None:
+        """Refuse what is no answer to the open question, in words that a player may read."""
+        assert self.question
+        if self.question.read(typed) != BACK and self._turn:
+            self._turn[0].after((*self._progress.picks, typed))
 
     def answer(self, typed: str) -> Sent | None:
         """To the open question. Returns where the reply waits, if the GM's screen is to take it."""
@@ -151,7 +162,7 @@ class Sitting:
         elif self._turn:
             menu, files, handle, shown = self._turn
             picks = self._progress.picks[:-1] if value == BACK else (*self._progress.picks, typed)
-            files.remove(handle, "returned")
+            files.remove(handle, "returned", "void")
             if isinstance(lines := menu.after(picks), tuple):
                 write_quickly(files.path(handle, "declared"), Declaration(shown=shown, lines=lines))
                 picks = ()

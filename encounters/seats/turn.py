@@ -5,6 +5,7 @@ The menus are made from the actions, in a fight that holds only what the player 
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import cast
 
 from msgspec.structs import replace
@@ -18,12 +19,14 @@ from encounters.core.map.board import cell_name, neighbours, parse_cell
 from encounters.core.mechanics.movement import board_of, position_of
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import Cells, Context, Number, Param, Pick, Several, Someone, Words
+from encounters.core.play.answers import Answers, Unanswered
 from encounters.core.play.history import History
+from encounters.core.play.scene import Scene
 from encounters.core.questions import REROLL
 from encounters.core.system import System
 from encounters.core.targets import candidates
 from encounters.core.wording import Refusal, Text, label, msg
-from encounters.log.players import in_sight, player_numbers, without_secrets
+from encounters.log.players import in_sight, player_numbers
 from encounters.seats.questions import SeatOption, SeatQuestion
 
 BACK, DONE = "back", "done"
@@ -37,11 +40,11 @@ def as_known(system: System, fight: Fight, hero: Combatant) -> Fight:
 
     def known(who: Combatant) -> Combatant:
         if who.side == "heroes":
-            return replace(without_secrets(who), hidden=False)
+            return replace(who.without_secrets(), hidden=False)
         blank: Combatant = system.enlist(
             system.layout.sheet(), id=who.id, name=who.alias or who.name
         )
-        shown = tuple(replace(held, modifiers=()) for held in without_secrets(who).acquired)
+        shown = tuple(replace(held, modifiers=()) for held in who.without_secrets().acquired)
         return replace(
             blank,
             side=who.side,
@@ -73,7 +76,10 @@ class TurnMenu:
         ]
 
     def after(self, picks: Sequence[str]) -> SeatQuestion | tuple[str, ...]:
-        """The next menu or, once nothing more is needed, the lines that are declared."""
+        """The next menu or, once nothing more is needed, the lines that are declared.
+
+        What the rules forbid is refused with their reason.
+        """
         if not picks:
             text = msg("seat.your_turn")
             return SeatQuestion(kind="turn", text=text, options=tuple(self._deeds()))
@@ -86,6 +92,8 @@ class TurnMenu:
             found = self._composed(self._language.actions[each], rest, optional=each != verb)
             if isinstance(found, SeatQuestion):
                 return replace(found, options=(*found.options, SeatOption(BACK, msg("seat.back"))))
+            if each == verb not in ("next", "delay") and (refusal := self._objection(found)):
+                raise refusal
             lines += [self._language.line(found)] if found.args or each == verb else []
             self._stand = parse_cell(found.args["to"][0]) if "to" in found.args else self._stand
         return tuple(lines)
@@ -98,8 +106,11 @@ class TurnMenu:
                 yield SeatOption(verb, actions[verb].title)
         for kind in dict.fromkeys(self._again):
             yield SeatOption(f"{REROLL}:{kind}", second_try_name(self._system, kind))
-        yield SeatOption("delay", actions["delay"].title)
-        yield SeatOption("next", msg("seat.end_turn"))
+        mates = (self._fight.combatants[h] for h in self._fight.turn if h != self._hero.id)
+        # A group has one turn, which nobody may end for the others.
+        if not any(mate.actions_left and mate.status == "active" for mate in mates):
+            yield SeatOption("delay", actions["delay"].title)
+            yield SeatOption("next", msg("seat.end_turn"))
 
     def _is_open(self, action: Action) -> bool:
         fight, hero = self._fight, self._hero
@@ -115,8 +126,19 @@ class TurnMenu:
             return False
         with suppress(Refusal):
             first = self._composed(action, [])
-            return isinstance(first, Command) or bool(first.options)
+            return not self._objection(first) if isinstance(first, Command) else bool(first.options)
         return False
+
+    def _objection(self, command: Command) -> Refusal | None:
+        """What the rules have against it before any die, as far as the player can know."""
+        scene = Scene(self._system, self._fight, Answers((), lambda _: (), lambda _: True))
+        try:
+            # A hold or a spell may lead to somebody hidden. Then the GM's screen decides.
+            with suppress(Unanswered, KeyError):
+                self._language.plan(command, self._fight).begin(scene)
+        except Refusal as refusal:
+            return refusal
+        return None
 
     def _composed(
         self, action: Action, picks: list[str], *, optional: bool = False
@@ -133,6 +155,11 @@ class TurnMenu:
             if param.name in command.args or not self._is_asked(action, param, context):
                 continue
             options, chosen = list(self._options(param, context)), list[str]()
+            if param is action.params[-1] and not (
+                action.strikes or optional or isinstance(param, Cells)
+            ):
+                whole = (command.having(param.name, o.means or o.value) for o in options)
+                options = list(compress(options, (not self._objection(each) for each in whole)))
             if optional or not (param.required or isinstance(param, Pick | Number | Aim)):
                 options.append(
                     SeatOption(DONE, msg("seat.keep_facing" if optional else "seat.skip"))
@@ -156,7 +183,9 @@ class TurnMenu:
 
     def _is_asked(self, action: Action, param: Param, context: Context) -> bool:
         if isinstance(param, Pick) and self._is_gear(param) and not param.required:
-            return len(self._system.layout.slot(param.name).on(self._hero.sheet)) > 1
+            return bool(
+                param.asked or self._system.layout.slot(param.name).on(self._hero.sheet)[1:]
+            )
         if isinstance(param, Number) and param.name == "level":
             return True
         if isinstance(param, Cells) and not self._hero.position:
@@ -215,6 +244,8 @@ def second_try_name(system: System, kind: str) -> Text:
 
 
 def _asking_for(action: Action, param: Param) -> Text:
+    if isinstance(param, Pick) and param.numeric:
+        return msg("seat.share", pool=label(param.name))
     if isinstance(param, Cells):
         return msg("seat.part", action=action.title, part=msg("seat.tap_field"))
     is_sole = len(action.params) == 1

@@ -9,7 +9,9 @@ from msgspec import Struct
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
+from encounters.core.play.scene import Forbidden
 from encounters.core.wording import Msg, Refusal, msg, say
+from encounters.log.glossary import names_translated
 from encounters.seats.room import Room
 from encounters.seats.sitting import Sent
 from encounters.web.broadcast import Broadcast, speaking
@@ -66,9 +68,11 @@ class Answering:
         if not (sitting and sitting.question and request == sitting.request_id):
             return _NOT_OPEN
         try:
-            sitting.question.read(value)
+            sitting.check(value)
         except Refusal as refusal:
-            return 422, refusal.reason
+            return 422, names_translated(
+                refusal.rule if isinstance(refusal, Forbidden) else refusal.reason
+            )
         sent = sitting.answer(value)
         self._room.outdate()
         self._broadcast.look()

@@ -12,7 +12,7 @@ from encounters.core.system import System
 from encounters.core.wording import say, title
 from encounters.log import summary
 from encounters.log.glossary import names_translated
-from encounters.log.players import own_figure, without_secrets
+from encounters.log.players import own_figure
 from encounters.log.summary import CounterData
 from encounters.seats.questions import SeatQuestion
 from encounters.seats.room import Room
@@ -86,7 +86,7 @@ def seat_view(
     if found := room.sheet_of(sitting):
         system, fight, who = found
         figure = figure_data(own_figure(system, fight, who))
-        known = without_secrets(who)
+        known = who.without_secrets()
         sheet = SheetData(
             name=figure.name,
             health=figure.health,

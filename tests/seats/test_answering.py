@@ -115,6 +115,20 @@ def test_a_group_check_is_answered_in_any_order_and_a_secret_one_by_nobody(seate
     assert [(answer.who, answer.faces) for answer in answers] == [(1, (2,)), (2, (19,))]
 
 
+def test_a_step_back_keeps_another_players_die(seated):
+    table = seated("dsa", f"add Cara blank side=heroes ini=1 {SHEETS['dsa'][0]}\nstart")
+    command(table.gm, "check heroes MU")
+    table.gm.type("5⏎")
+    table["Cara"].tap("7")
+    assert "Cara has answered: 7" in table.gm.notice.text
+    table.gm.type("⌫6⏎8⏎")
+    assert [answer.faces for answer in table.gm.encounter.history.last.answers] == [
+        (6,),
+        (8,),
+        (7,),
+    ]
+
+
 def test_the_dice_are_rolled_for_a_player_who_asks(seated):
     table = seated("3w6", seed=3)
     command(table.gm, "attack Grak")

@@ -17,7 +17,7 @@ def test_an_attack_with_weapon_and_manoeuvre_takes_six_taps_and_one_key(seated):
     gm, anna = table.gm, table["Anna"]
     anna.tap("mighty", "Axe", "Grak", "2")
     assert (anna.request, anna.state["status"]) == (None, "declared")
-    assert "y Anna declares: Wuchtschlag level 2, Axe → Grak" in gm.type("")
+    assert "y Anna declares: Wuchtschlag (level 2, Axe) → Grak" in gm.type("")
     gm.type("y")
     # Wuchtschlag II: AT 12 − 4, and 4 more TP.
     assert anna.request["needed"] == 8
@@ -76,10 +76,10 @@ def test_a_trusted_table_needs_no_key_but_only_the_gm_overrides(seated, home):
     table = seated("dsa", MAP)
     gm, anna = table.gm, table["Anna"]
     SeatRegister(home).trust(True)
-    anna.tap("attack", "Grak")
-    assert anna.request is None and gm.pages[-1].prompt
-    gm.type("⎋")
-    anna.tap("move", "3,2", "done")
+    anna.tap("attack")
+    status, why = anna.post(anna.request["id"], "3")
+    assert (status, "Grak" in why, gm.pages[-1].prompt) == (422, True, None)
+    anna.tap("back", "move", "3,2", "done")
     assert gm["Anna"].position == (3, 2)
     anna.tap("next")
     assert gm.encounter.fight.active.name == "Bodo"
@@ -99,7 +99,7 @@ def test_a_player_with_a_schip_keeps_the_turn_and_can_roll_again(seated):
     anna.tap("attack", "Grak")
     gm.type("y")
     anna.tap("19", "reroll:roll")
-    assert "Anna declares: Roll again" in gm.type("")
+    assert "Anna declares: The last roll" in gm.type("")
     gm.type("y")
     anna.tap("5", "3")
     assert gm["Grak"].lep == 35
@@ -110,6 +110,7 @@ def test_a_step_voids_what_was_declared_and_what_was_half_picked(seated, rules):
     anna = table["Anna"]
     anna.tap("attack", "Grak")
     assert "declares" not in command(table.gm, "damage Grak 1")
+    assert anna.state["status"] == "void"
     anna.tap("attack")
     table.restart_server()
     picking = anna.request
@@ -117,6 +118,14 @@ def test_a_step_voids_what_was_declared_and_what_was_half_picked(seated, rules):
     table.gm.type("u")
     assert anna.post(picking["id"], picking["options"][0]["value"])[0] == 409
     assert "attack" in anna.offered
+
+
+def test_nobody_ends_a_groups_turn_for_the_others_or_helps_up_who_stands(seated, rules):
+    table = seated(rules, "group Anna Bodo Pair\nstart")
+    assert not {"next", "delay", "raise"} & set(table["Anna"].offered)
+    command(table.gm, "attack Grak by=Bodo roll=17")
+    command(table.gm, "condition Bodo prone")
+    assert {"next", "raise"} <= set(table["Anna"].offered)
 
 
 def test_a_hidden_hero_keeps_their_page_and_cue(seated, rules):
@@ -142,7 +151,11 @@ def test_whatever_is_offered_can_be_tapped_and_played(home, rules, seed):
         gm.type("S")
     for _ in range(45):
         if phone := next((each for each in table.phones.values() if each.request), None):
-            phone.tap(rng.choice(phone.offered or [""]))
+            assert phone.post(phone.request["id"], rng.choice(phone.offered or [""]))[0] in (
+                200,
+                422,
+            )
+            gm.poll()
             assert phone.call("?lang=de")[0] == 200
         else:
             gm.type("⎋" if gm.pages[-1].prompt else "y")

@@ -58,3 +58,29 @@ def test_a_blow_from_hiding_names_nobody(seated):
     command(table.gm, "attack Anna by=Grak roll=5")
     assert table["Anna"].request["text"] == "Defence"
     assert "Grak" not in table["Anna"].call("")[1]
+
+
+@pytest.mark.parametrize(
+    ("secret", "line"),
+    [
+        ("condition Anna fear level={} secret", "check Anna Sinnesschärfe"),
+        (
+            "set Grak trait=Howl Howl.when=turn Howl.affects=enemies Howl.effect=fear "
+            "Howl.resist=MU-{}\nnext",
+            "next",
+        ),
+    ],
+)
+def test_a_checks_values_give_no_secret_away(seated, tmp_path, secret, line):
+    seen = []
+    for level in (1, 2):
+        table = seated(
+            "dsa", f"start\n{secret.format(level)}", seed=1, home=Home(tmp_path / str(level))
+        )
+        command(table.gm, line)
+        seen.append(request := table["Anna"].request)
+        table["Anna"].tap("20/20/19" if request["each_die"] else "20")
+        while table["Bodo"].request and table["Bodo"].request["dice"]:
+            table["Bodo"].tap("20")
+        seen.append(table["Anna"].state)
+    assert seen[:2] == seen[2:]

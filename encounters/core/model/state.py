@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Generic, Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 from encounters.core.map.board import Board, Cell
@@ -173,6 +174,9 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False,
     def acquired(self) -> list[Condition]:
         """Its conditions, less those that its own traits bring along."""
         return [held for held in self.conditions if not held.is_innate]
+
+    def without_secrets(self) -> Self:
+        return replace(self, conditions=tuple(held for held in self.conditions if not held.secret))
 
     def has(self, name: str) -> bool:
         return bool(self.conditions) and any(held.name == name for held in self.conditions)

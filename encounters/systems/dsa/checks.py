@@ -134,6 +134,20 @@ def talent_check(
     subject: Subject | None = None,
 ) -> Roll[int]:
     """`shift` is added, so a negative one is harder."""
+    judge = _talent_judge(rules, who, talent, shift, subject)
+    shown = "/".join(map(say, judge.attributes))
+    name = msg("dsa.talent_check", name=talent.name, attributes=shown, points=judge.points)
+    roll = Roll(kind, who, name, Dice(3, 20), judge)
+    if who.conditions and judge != _talent_judge(
+        rules, who.without_secrets(), talent, shift, subject
+    ):
+        return replace(roll, veiled=True, open_name=talent.name)
+    return roll
+
+
+def _talent_judge(
+    rules: Rules, who: Fighter, talent: Talent, shift: int, subject: Subject | None
+) -> TalentCheck:
     keys = attributes_of(talent.attributes)
     subject = subject or _subject(talent, keys)
     be = who.sheet.be if subject == "body" and rules.edition == "5" else 0
@@ -143,9 +157,7 @@ def talent_check(
         # The modifier goes on the points, and what they cannot cover on each attribute.
         points, shift, steps = max(0, points + shift), min(0, points + shift), (0, 0)
     attributes = tuple(hampering.attribute(rules, who, key) + shift for key in keys)
-    shown = "/".join(map(say, attributes))
-    name = msg("dsa.talent_check", name=talent.name, attributes=shown, points=points)
-    return Roll(kind, who, name, Dice(3, 20), TalentCheck(attributes, points, *steps))
+    return TalentCheck(attributes, points, *steps)
 
 
 def _subject(talent: Talent, keys: list[str]) -> Subject:
@@ -165,7 +177,8 @@ def is_hopeless(roll: Roll[int]) -> bool:
 def attempt(scene: Scene, roll: Roll[int]) -> int:
     if is_hopeless(roll):
         scene.reckon(
-            msg("dsa.hopeless", check=roll.name), of=scene[roll.who.id] if roll.who else None
+            msg("dsa.hopeless", check=roll.open_name or roll.name),
+            of=scene[roll.who.id] if roll.who else None,
         )
         return 0
     return scene.roll(roll)

@@ -137,6 +137,9 @@ class Dsa(System[Fighter, Rules]):
         name, roll = checks.named_check(scene, "roll", target, trait.resist)
         if not isinstance(roll.judge, checks.TalentCheck):
             roll = replace(roll, name=name)
+        if not bearer.known:
+            # How hard it is to resist is one of the bearer's values.
+            roll = replace(roll, veiled=True, open_name=name)
         return bool(checks.attempt(scene, roll))
 
     def night_dice(self) -> str:

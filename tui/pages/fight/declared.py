@@ -21,8 +21,9 @@ def declared_keys(session: Session, turn: DeclaredTurn) -> list[Binding]:
     def change() -> Intent:
         command = _by_names(session, session.language.parse(turn.lines[0]))
         is_action = command.verb in session.language.actions
+        line = session.language.line(command) if is_action else turn.lines[0]
         return Ask(
-            CommandLine(session, session.language.line(command) if is_action else turn.lines[0])
+            CommandLine(session, line), warning=tr("seat.rest_dropped") if turn.lines[1:] else ""
         )
 
     return [
@@ -45,7 +46,7 @@ def _in_words(session: Session, line: str) -> Iterator[str]:
     command = session.language.parse(line)
     if not (action := session.language.actions.get(command.verb)):
         kind = command.args["words"][0].rstrip("=")
-        yield say(second_try_name(session.system, kind))
+        yield title(second_try_name(session.system, kind))
         return
     named, whom, rest = _by_names(session, command).args, "", []
     for param in (param for param in action.params if param.name in named):
@@ -61,7 +62,7 @@ def _in_words(session: Session, line: str) -> Iterator[str]:
             rest.append(words[0])
     deed = tr("seat.end_turn") if action.verb == "next" else title(action.title)
     odds = brief_odds(session, command) if action.strikes else ""
-    yield " ".join(filter(None, (deed, ", ".join(rest)))) + f"{whom} {odds}".rstrip()
+    yield (f"{deed} ({', '.join(rest)})" if rest else deed) + f"{whom} {odds}".rstrip()
 
 
 def _by_names(session: Session, command: Command) -> Command:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from encounters.core.wording import Refusal, tr
+from encounters.core.wording import Refusal, label, tr
 from tui.kit.keys import Intent
 from tui.kit.page import Host
 from tui.pages.fight.intents import Cancel, Proceed
@@ -86,12 +86,16 @@ class SeatLink:
 
     def _take_reply(self, handle: int, *, is_typing: bool) -> None:
         request = self._session.request
-        with self._side.reply_of(handle) as composition:
-            if not (request and composition):
+        with self._side.reply_of(handle) as found:
+            if not (request and found):
                 return
+            (composition, value), name = found, self._session.fight.combatants[handle].name
+            # It is said, so that the GM does not enter what the player also calls out.
+            said = tr("seat.answered", name=name, value=label(value))
+            self._host.say(said if value else tr("seat.rolled_for", name=name))
             if is_typing and composition.earlier is request.composition:
-                self._overtaken = self._session.fight.combatants[handle].name
-                self._host.say(tr("seat.was_quicker", name=self._overtaken), "warn")
+                self._overtaken = name
+                self._host.say(tr("seat.was_quicker", name=name), "warn")
             self._apply(Proceed(composition))
             self.keep()
 
