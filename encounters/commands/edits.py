@@ -253,9 +253,9 @@ def _patch_sheet(sources: Sources, scene: Scene, who: Combatant, patch: str) -> 
 
 def _change(system: System, who: Combatant, key: str, typed: str) -> Msg:
     before = clean(written(present(system, who, key)))[: limits.NAME]
-    return msg(
-        "log.change", what=label(clean(key)), before=before or "–", after=clean(typed) or "–"
-    )
+    gear, _, part = clean(key).rpartition(".")
+    what = msg("log.named", name=gear, value=label(part)) if gear else label(part)
+    return msg("log.change", what=what, before=before or "–", after=clean(typed) or "–")
 
 
 def set_values(

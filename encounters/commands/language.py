@@ -23,6 +23,7 @@ from encounters.commands import (
     updates,
 )
 from encounters.commands.sources import Sources
+from encounters.commands.usage import usage
 from encounters.commands.values import check_signs, joined
 from encounters.core import limits
 from encounters.core.actions import Action, Plan
@@ -44,12 +45,14 @@ from encounters.core.params import (
 from encounters.core.play.answers import typed_dice
 from encounters.core.play.history import Step
 from encounters.core.questions import REROLL, Answer
-from encounters.core.spelling import as_word, find, fold, pick, spellings, split_words, unknown
-from encounters.core.wording import Refusal, label, tr
+from encounters.core.spelling import find, fold, pick, spellings, split_words, unknown
+from encounters.core.wording import Refusal, label
 
 # These work on the history and not on the fight.
 UNDO, REDO, AMEND, STRIKE = HISTORY_VERBS = ("undo", "redo", "amend", "strike")
 FORCE = "force"
+# The command line of the screen takes it, and no script.
+HELP = "help"
 # The line of a step in which a party takes over what a fight did. No command makes one.
 BOOKED = "booked"
 
@@ -106,6 +109,8 @@ class Language:
         self.kinds = tuple(dict.fromkeys((*system.dice_kinds, *system.choice_kinds, *_DICE_KINDS)))
 
     def verb(self, typed: str) -> str:
+        if find(typed, [HELP]):
+            raise Refusal("error.help")
         named = {str(a.name): verb for verb, a in self.actions.items() if a.name}
         return named.get(find(typed, named) or "") or pick(typed, self.verbs, "a_command")
 
@@ -291,17 +296,3 @@ def _place(command: Command, action: Action, loose: list[str], vacant: list[Para
     if loose:
         raise Refusal("error.surplus", verb=action.verb, word=loose[0])
     return command
-
-
-def usage(action: Action) -> str:
-    """In the user's language."""
-    words = [as_word(action.verb)]
-    for param in sorted(action.params, key=lambda param: not param.positional):
-        if isinstance(param, Values):
-            word = tr("usage.pairs")
-        elif param.positional:
-            word = as_word(param.name).upper()
-        else:
-            word = as_word(param.name) + ("" if isinstance(param, Flag) else "=")
-        words.append(word if param.required else f"[{word}]")
-    return " ".join(words)

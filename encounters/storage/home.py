@@ -65,6 +65,10 @@ class Home:
         return self.root / "bestiary.json"
 
     @property
+    def settings(self) -> Path:
+        return self.root / "settings.toml"
+
+    @property
     def web(self) -> Path:
         return self.root / "web"
 
@@ -93,7 +97,13 @@ class Home:
             self.parties,
         )
         files = (file for folder in folders for file in folder.rglob("*"))
-        places = (*folders, *files, self.bestiary, *self.root.glob(f"{self.bestiary.name}*"))
+        places = (
+            *folders,
+            *files,
+            self.settings,
+            self.bestiary,
+            *self.root.glob(f"{self.bestiary.name}*"),
+        )
         return any(
             target.is_relative_to(os.path.realpath(place))
             or (target.is_file() and place.is_file() and target.samefile(place))

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 
-from encounters.commands.language import AMEND, STRIKE
+from encounters.commands.language import AMEND, HELP, STRIKE
 from encounters.core.params import Context, Flag, Pick, Someone, Toggles, Values, Words
 from encounters.core.questions import REROLL
 from encounters.core.spelling import fold, spellings
@@ -24,10 +24,9 @@ def complete_word(words: Iterable[str], text: str) -> list[str]:
 def completions(encounter: Encounter, text: str) -> list[str]:
     language = encounter.language
     if " " not in text.lstrip():
-        aliases = (
-            form.lower() for verb in language.verbs for form in spellings(verb) if " " not in form
-        )
-        return complete_word(map(_quoted, language.verbs), text) or complete_word(aliases, text)
+        verbs = [*language.verbs, HELP]
+        aliases = (form.lower() for verb in verbs for form in spellings(verb) if " " not in form)
+        return complete_word(map(_quoted, verbs), text) or complete_word(aliases, text)
     try:
         return complete_word(_arguments(encounter, language.verb(text.split()[0]), text), text)
     except Refusal:

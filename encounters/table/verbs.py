@@ -3,7 +3,7 @@
 from functools import cache
 from typing import cast
 
-from encounters.commands.language import Language
+from encounters.commands.language import HELP, Language
 from encounters.commands.sources import Library, Parties, Sources
 from encounters.core.spelling import find
 from encounters.storage import house_rules
@@ -11,17 +11,17 @@ from encounters.systems import SYSTEMS
 from encounters.table.fight_rules import RULE
 from encounters.tactics.proposals import AUTO
 
-# The command line of the screen takes it, and no script.
-HELP = "help"
+
+def shipped_language(rules: str) -> Language:
+    """Good for its verbs alone. Listing those reads neither a bestiary nor a party."""
+    system = house_rules.under(SYSTEMS[rules], {})
+    return Language(Sources(system, cast(Library, None), cast(Parties, None)))
 
 
 @cache
 def _verbs(rules: str) -> list[str]:
-    kind = SYSTEMS[rules]
-    # Listing the verbs reads neither a bestiary nor a party.
-    sources = Sources(house_rules.under(kind, {}), cast(Library, None), cast(Parties, None))
-    changeable = house_rules.shipped_manoeuvres(kind)
-    return [v for v in (*Language(sources).verbs, AUTO, RULE, HELP) if v not in changeable]
+    changeable = house_rules.shipped_manoeuvres(SYSTEMS[rules])
+    return [v for v in (*shipped_language(rules).verbs, AUTO, RULE, HELP) if v not in changeable]
 
 
 def is_verb(rules: str, name: str) -> bool:

@@ -1,6 +1,7 @@
 """`--with` and `--vary`, on the command line and on the screen."""
 
 import json
+import threading
 from fractions import Fraction
 
 import pytest
@@ -12,6 +13,7 @@ from encounters.simulation.simulator import Tally
 from encounters.simulation.what_if import alternatives, cases
 from tests.ui.keyboard import at_fight
 from tui.pages import simulation
+from tui.pages.background import Work
 from tui.views.results import decimals, percents
 
 # A needs 10, and takes 1, 2 or 3 points, one more on a 3.
@@ -174,4 +176,6 @@ def test_the_simulation_page_asks_the_same(home, monkeypatch):
     (heading,) = [x for x in answer("o mod={0,1}⏎").splitlines() if "mod=0" in x]
     assert "mod=1" in heading
     gm.type("⎋⎋")
+    for work in [each for each in threading.enumerate() if isinstance(each, Work)]:
+        work.join()
     assert gm.encounter.history.length == 3

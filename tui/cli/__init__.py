@@ -10,6 +10,7 @@ import click
 
 from encounters.core.spelling import printable
 from encounters.core.wording import Refusal, tr, use_language
+from encounters.storage.home import Home
 from tui.cli import (
     analysis,
     bestiary,
@@ -23,6 +24,7 @@ from tui.cli import (
     screens,
 )
 from tui.cli.base import complaint, preferred_language
+from tui.cli.completion import ENTRY
 from tui.kit.faults import report_fault
 from tui.kit.text import use_ascii
 
@@ -37,6 +39,10 @@ for command in (
 ):
     program.add_command(command)
 
+for param in (p for each in bestiary.bestiary.commands.values() for p in each.params):
+    if param.name in ("name", "names", "search"):
+        param.type = ENTRY
+
 _UNWRITABLE = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF
 
 
@@ -46,7 +52,7 @@ def _drop_output() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    use_language(preferred_language())
+    use_language(preferred_language(Home()))
     # The Linux console's font lacks most of the symbols.
     use_ascii(bool(os.environ.get("KAMPFRUNDE_ASCII")) or os.environ.get("TERM") == "linux")
     for stream in (sys.stdout, sys.stderr):

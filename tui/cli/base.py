@@ -5,25 +5,35 @@ A command's `help`, and an option's, is a catalogue key.
 
 import os
 import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
 import click
 import msgspec
+from click.shell_completion import CompletionItem
 
 from bestiary.library import Bestiary
-from encounters.core.spelling import clean, pick, unknown
-from encounters.core.wording import LANGUAGES, say, tr, use_language
+from encounters.core.spelling import clean, pick, printable, unknown
+from encounters.core.wording import LANGUAGES, Refusal, known, listed_in, say, tr, use_language
 from encounters.storage.home import Home
+from encounters.storage.settings import read_settings
 from encounters.systems import SYSTEMS
 from encounters.table.encounter import Encounter
 from encounters.table.upgrade import upgrade_house_rules
+from tui.cli.completion import FIGHT, starting_with
 from tui.kit.text import use_ascii
 
 
-def preferred_language() -> str:
-    names = ("KAMPFRUNDE_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
-    chosen = next(filter(None, map(os.environ.get, names)), "")
+def preferred_language(folder: Home | None = None) -> str:
+    """The variable, else the settings, else the locale. Faulty settings are named elsewhere."""
+    saved = ""
+    with suppress(Refusal, OSError):
+        saved = read_settings(folder.settings).language if folder else ""
+    locale = map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))
+    chosen = next(filter(None, (os.environ.get("KAMPFRUNDE_LANG"), saved, *locale)), "")
     return "de" if chosen.lower().startswith("de") else "en"
 
 
@@ -35,6 +45,10 @@ def upgraded_home() -> Home:
     """For the GM's commands. Those that only follow a fight write nothing."""
     for notice in upgrade_house_rules(home()):
         click.echo(say(notice), err=True)
+    try:
+        read_settings(home().settings)
+    except Refusal as refusal:
+        click.echo(printable(tr("settings.unused", why=refusal.reason)), err=True)
     return home()
 
 
@@ -51,12 +65,13 @@ def print_json(data: object) -> None:
 
 
 def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
-    if value and option.name == "lang":
-        use_language(value)
-    elif value and option.name == "ascii":
+    meta = context.meta
+    if value:
+        meta[str(option.name)] = value
+    if option.name == "ascii" and value:
         use_ascii(True)
-    elif value:
-        context.meta[str(option.name)] = value
+    elif option.name != "ascii":
+        use_language(meta.get("lang") or preferred_language(Home(meta.get("home"))))
 
 
 def _shared_option(name: str, **settings: Any) -> click.Option:
@@ -79,6 +94,11 @@ class RulesKey(click.ParamType[str]):
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
         return self.name
 
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return starting_with(incomplete, SYSTEMS)
+
 
 def _end_with_input(context: click.Context, option: click.Parameter, wanted: bool) -> None:
     """For a process that the GM's program starts, and that ends with it."""
@@ -94,7 +114,7 @@ def _end_with_input(context: click.Context, option: click.Parameter, wanted: boo
 attached_option = click.option(
     "--attached", is_flag=True, hidden=True, expose_value=False, callback=_end_with_input
 )
-fight_argument = click.argument("name")
+fight_argument = click.argument("name", type=FIGHT)
 rules_option = click.option("--rules", type=RulesKey(), help="help.rules_option")
 json_option = click.option("--json", "as_json", is_flag=True, help="help.json")
 
@@ -102,6 +122,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="help.json")
 class Subcommand(click.Command):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.context_settings["help_option_names"] = ["-h", "--help"]
         self.params += [
             _shared_option("home", metavar="DIR"),
             _shared_option("lang", type=click.Choice(LANGUAGES, case_sensitive=False)),
@@ -112,8 +133,18 @@ class Subcommand(click.Command):
         option = super().get_help_option(ctx)
         if option:
             # After --lang, wherever that stands.
-            option.is_eager = False
+            option.is_eager, option.help = False, "help.help"
         return option
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """Some shells show the help beside each word."""
+        items = super().shell_complete(ctx, incomplete)
+        for item in items:
+            item.help = tr(item.help) if item.help and known(item.help) else item.help
+        return items
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return tr(str(self.help))
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         usage = " ".join(self.collect_usage_pieces(ctx))
@@ -123,22 +154,34 @@ class Subcommand(click.Command):
         if isinstance(self, click.Group):
             with formatter.section(tr("cli.commands")):
                 formatter.write_dl([(n, tr(str(c.help))) for n, c in self.commands.items()])
-        options = [
-            param for param in self.params if isinstance(param, click.Option) and not param.hidden
-        ]
+        options = [p for p in self.get_params(ctx) if isinstance(p, click.Option) and not p.hidden]
         with formatter.section(tr("cli.options")):
             formatter.write_dl([(_spelt(option, ctx), tr(str(option.help))) for option in options])
+        if known(key := f"example.{'_'.join(ctx.command_path.split()[1:]) or 'program'}"):
+            with formatter.section(tr("cli.example")):
+                # Unwrapped, so that it can be copied.
+                formatter.write("".join(f"  {line}\n" for line in tr(key).splitlines()))
+        if not ctx.parent:
+            with formatter.section(tr("cli.statuses")):
+                formatter.write_dl([(each, tr(f"exit.{each}")) for each in listed_in("exit")])
+            formatter.write_paragraph()
+            formatter.write(
+                tr("cli.manual", path=str(Path(sys.prefix, "share", "kampfrunde"))) + "\n"
+            )
 
 
 def _spelt(option: click.Option, context: click.Context) -> str:
-    return option.opts[0] + ("" if option.is_flag else f" {option.make_metavar(context)}")
+    return ", ".join(sorted(option.opts, key=len)) + (
+        "" if option.is_flag else f" {option.make_metavar(context)}"
+    )
 
 
 class Group(Subcommand, click.Group):
     command_class = Subcommand
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        return super().resolve_command(ctx, [pick(args[0], self.commands, "a_command"), *args[1:]])
+        name = args[0] if ctx.resilient_parsing else pick(args[0], self.commands, "a_command")
+        return super().resolve_command(ctx, [name, *args[1:]])
 
 
 def complaint(error: click.ClickException) -> str:

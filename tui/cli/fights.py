@@ -19,6 +19,7 @@ from encounters.table.encounter import Encounter
 from encounters.table.fight_rules import as_pair, dotted, own_settings
 from tui.cli.base import (
     Subcommand,
+    fight_argument,
     home,
     json_option,
     open_fight,
@@ -36,8 +37,8 @@ from tui.views.party import party_lines
 
 
 @click.command(cls=Subcommand, help="help.run")
-@click.argument("name")
-@click.argument("file", default="-")
+@fight_argument
+@click.argument("file", default="-", type=click.Path(readable=False))
 @rules_option
 @click.option("--seed", type=int, metavar="N", help="help.seed")
 def run(name: str, file: str, rules: str | None, seed: int | None) -> None:
@@ -67,7 +68,7 @@ def list_fights(as_json: bool) -> None:
 
 
 @click.command(cls=Subcommand, help="help.show")
-@click.argument("name")
+@fight_argument
 @json_option
 def show(name: str, as_json: bool) -> None:
     print_fight(open_fight(name), as_json=as_json)
@@ -101,7 +102,7 @@ def _settled_home() -> Home:
 
 
 @click.command(cls=Subcommand, help="help.copy")
-@click.argument("name")
+@fight_argument
 @click.argument("new")
 def copy(name: str, new: str) -> None:
     _settled_home().copy(name, new)
@@ -109,7 +110,7 @@ def copy(name: str, new: str) -> None:
 
 
 @click.command(cls=Subcommand, help="help.rename")
-@click.argument("name")
+@fight_argument
 @click.argument("new")
 def rename(name: str, new: str) -> None:
     _settled_home().rename(name, new)
@@ -117,7 +118,7 @@ def rename(name: str, new: str) -> None:
 
 
 @click.command(cls=Subcommand, help="help.delete")
-@click.argument("name")
+@fight_argument
 def delete(name: str) -> None:
     _settled_home().discard(name)
     click.echo(tr("cli.deleted", name=name))

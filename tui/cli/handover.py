@@ -15,7 +15,9 @@ from tui.cli.printer import print_lines, width
 
 @click.command(cls=Subcommand, help="help.export")
 @fight_argument
-@click.option("-o", "--output", type=click.Path(), metavar="FILE", help="help.export_file")
+@click.option(
+    "-o", "--output", type=click.Path(readable=False), metavar="FILE", help="help.export_file"
+)
 def export(name: str, output: str | None) -> None:
     from encounters.storage.exports import write_export
     from encounters.table.handover.writing import export_fight

@@ -14,6 +14,7 @@ from encounters.log.formats import FORMATS, PlainText, markdown_text
 from encounters.storage.fights import FightFile
 from encounters.table.follower import Follower, LastGoodRules
 from tui.cli.base import Subcommand, attached_option, home
+from tui.cli.completion import FIGHT
 from tui.cli.printer import colourful, styled, width
 from tui.kit.text import shown
 from tui.views.log import entry_lines, story_lines
@@ -34,7 +35,7 @@ class _Terminal(PlainText):
 
 
 @click.command(cls=Subcommand, help="help.log")
-@click.argument("name", required=False)
+@click.argument("name", required=False, type=FIGHT)
 @click.option("--gm", is_flag=True, help="help.gm")
 @click.option("--follow", is_flag=True, help="help.follow")
 @click.option("--brief", is_flag=True, help="help.brief")
@@ -103,7 +104,7 @@ def _reader_gone() -> bool:
 
 
 @click.command(cls=Subcommand, help="help.serve")
-@click.argument("name", required=False)
+@click.argument("name", required=False, type=FIGHT)
 @click.option("--host", default="127.0.0.1", metavar="HOST", help="help.serve_host")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="help.serve_port")
 @click.option("--url", metavar="URL", help="help.serve_url")

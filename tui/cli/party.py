@@ -50,7 +50,7 @@ def show(name: str | None, rules: str | None, as_json: bool) -> None:
 
 
 @party.command(help="help.party_run")
-@click.argument("file", default="-")
+@click.argument("file", default="-", type=click.Path(readable=False))
 @_party_option
 @rules_option
 @click.option("--seed", type=int, metavar="N", help="help.seed")

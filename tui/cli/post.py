@@ -4,10 +4,11 @@ import click
 
 from encounters.core.wording import Refusal, tr
 from tui.cli.base import Subcommand, attached_option, home
+from tui.cli.completion import FIGHT
 
 
 @click.command(cls=Subcommand, help="help.post")
-@click.argument("name", required=False)
+@click.argument("name", required=False, type=FIGHT)
 @click.option("--webhook", metavar="URL", help="help.webhook")
 @attached_option
 def post(name: str | None, webhook: str | None) -> None:

@@ -7,16 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.shell_completion import CompletionItem
 
 from bestiary.starter import DEMOS
 from encounters.core.spelling import clean, find, unknown
-from encounters.core.wording import Refusal, say
+from encounters.core.wording import Msg, Refusal, msg, say
+from encounters.storage.home import Home
+from encounters.storage.settings import read_settings
 from encounters.storage.text import read_limited
 from encounters.systems import SYSTEMS
 from encounters.table.encounter import fight_file
 from encounters.table.upgrade import upgrade_house_rules
-from tui.cli.base import Group, Subcommand, rules_option
+from encounters.table.verbs import shipped_language
+from tui.cli.base import Group, Subcommand, fight_argument, rules_option
 from tui.cli.base import home as data_folder
+from tui.cli.completion import FIGHT, starting_with
 from tui.pages.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -27,17 +32,35 @@ def _has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def _moved_keys(folder: Home) -> dict[str, str]:
+    if not (typed := read_settings(folder.settings).keys):
+        return {}
+    from tui.pages.fight.keymap import checked
+
+    try:
+        return checked(typed, map(shipped_language, SYSTEMS))
+    except Refusal as refusal:
+        raise Refusal("error.in_file", path=str(folder.settings), why=refusal.reason) from None
+
+
 def _run(opening: Callable[["Shell", Workspace], None], *, follows: bool = False) -> None:
     if not _has_terminal():
         raise Refusal("cli.no_terminal")
     from tui.kit.shell import Shell
 
-    notices = "" if follows else "\n".join(map(say, upgrade_house_rules(data_folder())))
+    workspace, said = Workspace(data_folder()), list[Msg]()
+    if not follows:
+        said += upgrade_house_rules(workspace.home)
+        try:
+            workspace.keys = _moved_keys(workspace.home)
+        except Refusal as refusal:
+            said.append(msg("settings.unused", why=refusal.reason))
+    notices = "\n".join(map(say, said))
     if notices:
         # The screen shows it only until the first key.
         click.echo(notices, err=True)
     shell = Shell()
-    opening(shell, Workspace(data_folder()))
+    opening(shell, workspace)
     if notices:
         shell.say(notices, "warn")
 
@@ -63,8 +86,12 @@ def home(context: click.Context) -> None:
         _run(lambda shell, workspace: shell.open(HomePage(shell, workspace)))
 
 
+def _demos(context: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    return starting_with(typed, DEMOS) or [CompletionItem(typed, type="file")]
+
+
 @click.command(cls=Subcommand, help="help.demo")
-@click.argument("which", metavar="[NAME|FILE]", default=DEMOS[0])
+@click.argument("which", metavar="[NAME|FILE]", default=DEMOS[0], shell_complete=_demos)
 @click.option("--print", "as_text", is_flag=True, help="help.print_demo")
 def demo(which: str, as_text: bool) -> None:
     shipped = find(which, DEMOS)
@@ -85,7 +112,7 @@ def demo(which: str, as_text: bool) -> None:
 
 
 @click.command(cls=Subcommand, help="help.play")
-@click.argument("name")
+@fight_argument
 @rules_option
 def play(name: str, rules: str | None) -> None:
     from tui.pages.launcher import open_fight
@@ -102,7 +129,7 @@ def play(name: str, rules: str | None) -> None:
 
 
 @click.command(cls=Subcommand, help="help.watch")
-@click.argument("name", required=False)
+@click.argument("name", required=False, type=FIGHT)
 def watch(name: str | None) -> None:
     from tui.pages.watch import WatchPage
 

@@ -1,12 +1,14 @@
 """The home screen: the saved fights, the party, a new fight, the demos and the bestiary."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from bestiary.starter import DEMOS
-from encounters.core.wording import Refusal, label, say, tr
+from encounters.core.wording import LANGUAGES, Refusal, label, language, say, tr, use_language
 from encounters.storage.home import Listed
+from encounters.storage.settings import save_language
 from encounters.systems import SYSTEMS
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, arrows, bind
@@ -82,6 +84,7 @@ class HomePage(Page):
                 bind("x", tr("home.delete"), partial(self._delete, name)),
             ]
         keys.append(bind("u", tr("home.restore"), self._restore, quiet=not self._home.discarded()))
+        keys.append(bind("l", tr("settings.other_language"), self._other_language))
         return [*keys, bind("q", tr("key.quit"), host.close)]
 
     def _move(self, step: int) -> None:
@@ -93,6 +96,14 @@ class HomePage(Page):
         from tui.pages.bestiary.browser import BestiaryPage
 
         self.host.open(BestiaryPage(self.host, self._workspace.bestiary, self._usual_rules()))
+
+    def _other_language(self) -> None:
+        """It changes now, even if it cannot be remembered."""
+        use_language(code := next(each for each in LANGUAGES if each != language()))
+        self._parties.forget()
+        save_language(self._home.settings, code)
+        if os.environ.get("KAMPFRUNDE_LANG", code)[:2].lower() not in ("", code):
+            self.host.say(tr("settings.overruled"), "warn")
 
     def _handover(self) -> "Handover":
         from tui.pages.handover import Handover

@@ -13,6 +13,8 @@ class Workspace:
         self.home = home
         self.bestiary = Bestiary(home)
         self.rng = rng or Random()
+        # Those of the fight screen that the settings have moved.
+        self.keys: dict[str, str] = {}
 
     def settled(self, rules: str | None = None) -> Home:
         """The data folder, once the parties have taken over what is still due from its fights."""

@@ -40,11 +40,11 @@ def bindings(session: Session) -> list[Binding]:
     shifts = {key: partial(actions.shift, session, step) for key, step in keymap.SHIFTS.items()}
     keys = [
         *(
-            bind(action.hotkey, say(action.title), partial(Start, verb), quiet=verb not in offered)
+            bind(key, say(action.title), partial(Start, verb), quiet=verb not in offered)
             for verb, action in session.language.actions.items()
-            if action.hotkey
+            if verb not in keymap.KEYS and (key := _key(session, verb))
         ),
-        bind(keymap.KEYS["menu"], tr("key.menu"), partial(_menu, session, listed)),
+        bind(_key(session, "menu"), tr("key.menu"), partial(_menu, session, listed)),
         *own.values(),
         *selection_keys(session, fight, fight.order),
         Binding(shifts, tr("key.reorder"), quiet=True),
@@ -54,6 +54,10 @@ def bindings(session: Session) -> list[Binding]:
         turns = {key: partial(actions.face, session, way) for key, way in ways.items()}
         keys.append(Binding(turns, tr("key.facing"), "".join(turns), quiet=True))
     return keys
+
+
+def _key(session: Session, name: str) -> str:
+    return keymap.key_for(session.workspace.keys, session.language, name)
 
 
 def _at_hand(session: Session) -> Iterator[str]:
@@ -82,7 +86,7 @@ def _menu(session: Session, listed: dict[str, Binding]) -> Ask:
 
 
 def _binding(session: Session, name: str, *, offered: bool) -> Binding:
-    action, key = actions.ACTIONS[name], keymap.KEYS[name]
+    action, key = actions.ACTIONS[name], _key(session, name)
     run, actor = partial(action.intent, session), session.actor
     if name == "repeat" and actor and actor.actions_left and (again := actions.repeatable(session)):
         return bind(key, tr("key.again_at", name=again[1].name), run)

@@ -1,13 +1,9 @@
-"""Telling the GM what to do next, and which commands there are."""
+"""Telling the GM what to do next."""
 
-from itertools import chain, repeat
-
-from encounters.commands.language import Command, Language, usage
+from encounters.commands.language import Command
 from encounters.core.model.state import Combatant
-from encounters.core.spelling import as_word
-from encounters.core.wording import Refusal, title, tr
+from encounters.core.wording import Refusal, tr
 from tui.kit.prompts import Prompt
-from tui.kit.text import Line, left, plain, wrap
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import likely_target
 
@@ -53,16 +49,3 @@ def _out_of_reach(session: Session, actor: Combatant) -> bool:
     except Refusal:
         return session.fight.board is not None
     return False
-
-
-def command_help(language: Language, width: int) -> list[Line]:
-    lines = [plain(f" {tr('ui.commands')}", "strong")]
-    for action in language.actions.values():
-        names = chain([title(action.title)], repeat(""))
-        spelt = wrap(usage(action), width - 23, first="", hanging="  ")
-        lines += [
-            ((f" {left(name, 22)}", "faint"), *line)
-            for name, line in zip(names, spelt, strict=False)
-        ]
-    kinds = tuple(f"{as_word(kind)}=" for kind in language.system.dice_kinds)
-    return [*lines, (), *wrap(tr("ui.commands_more", kinds=kinds), width, hanging=" ")]

@@ -27,8 +27,10 @@ from tui.kit.prompts import Prompt, TextPrompt
 from tui.kit.text import Line
 from tui.pages.fight.bindings import bindings
 from tui.pages.fight.drawing import Drawing, note_lines, notes_in_action, panel_title
-from tui.pages.fight.guidance import command_help, guidance, hint
+from tui.pages.fight.guidance import guidance, hint
+from tui.pages.fight.help import command_help
 from tui.pages.fight.intents import Ask, Cancel, Leave, Open, Proceed, Run, Select, Start
+from tui.pages.fight.keymap import key_for
 from tui.pages.fight.proposal import proposal_line
 from tui.pages.fight.session import Session
 from tui.pages.fight.view import view_of
@@ -71,7 +73,11 @@ class FightPage(Page):
             if key == "backspace":
                 return True
         just_passed, self._just_passed = self._just_passed, False
-        if just_passed and key == session.language.actions["next"].hotkey and session.fight.active:
+        if (
+            just_passed
+            and key == key_for(session.workspace.keys, session.language, "next")
+            and session.fight.active
+        ):
             # Out of habit, since every other action is followed by this key.
             self.host.say(tr("fight.passed_already", name=session.fight.active.name), "warn")
             return True

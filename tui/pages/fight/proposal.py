@@ -30,7 +30,8 @@ def proposal_line(session: Session, width: int) -> Line | None:
     text = _in_words(found, by_name=True) if found else "…"
     if found and size(text) > width - 3:
         text = _in_words(found, by_name=False)
-    return fit(((f" {keymap.KEYS['auto']} ", "key"), (text, "strong")), width)
+    key = keymap.key_for(session.workspace.keys, session.language, AUTO)
+    return fit(((f" {key} ", "key"), (text, "strong")), width)
 
 
 def _in_words(found: Proposal, *, by_name: bool) -> str:

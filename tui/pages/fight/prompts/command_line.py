@@ -3,14 +3,18 @@
 from contextlib import suppress
 from functools import partial
 
-from encounters.commands.language import usage
+from encounters.commands.language import HELP
+from encounters.commands.usage import usage
+from encounters.core.spelling import find
 from encounters.core.wording import Refusal, tr
 from encounters.table.completion import completions
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Intent, arrows, bind
 from tui.kit.prompts import TextPrompt
+from tui.kit.reading import ReadingPage
 from tui.kit.text import Line, fit, plain
-from tui.pages.fight.intents import Cancel, Run
+from tui.pages.fight.help import command_help
+from tui.pages.fight.intents import Cancel, Open, Run
 from tui.pages.fight.session import Session
 
 
@@ -37,7 +41,16 @@ class CommandLine(TextPrompt):
         if not line or line.startswith("#"):
             return Cancel()
         self._earlier[:] = [*(old for old in self._earlier if old != line), line]
+        first, *words = line.split()
+        if first == "?" or find(first, [HELP]):
+            return Cancel(partial(self._help, words))
         return Cancel(lambda: Run(self._session.language.parse(line, self._session.fight)))
+
+    def _help(self, words: list[str]) -> Intent:
+        language = self._session.language
+        verbs = [language.verb(word) for word in words if not find(word, [HELP])]
+        text = partial(command_help, language, verbs=verbs)
+        return Open(lambda host: ReadingPage(host, tr("key.help").capitalize(), text))
 
     def info(self, width: int) -> list[Line]:
         language = self._session.language

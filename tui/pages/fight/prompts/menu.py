@@ -11,11 +11,12 @@ from encounters.commands.language import Command
 from encounters.core.actions import Action
 from encounters.core.actions import Section as SectionName
 from encounters.core.play.scene import Forbidden
-from encounters.core.wording import Refusal, known, label, say, title, tr
+from encounters.core.wording import Refusal, label, say, title, tr
 from tui.kit.keys import Binding, Handler, bind
 from tui.kit.panel import Patch
 from tui.kit.prompts import Prompt
 from tui.kit.text import Line, wrap
+from tui.pages.fight.help import purpose
 from tui.pages.fight.intents import Cancel, Start
 from tui.pages.fight.session import Session
 from tui.views.grid import brief
@@ -127,7 +128,7 @@ class Menu(Prompt):
 
     def info(self, width: int) -> list[Line]:
         choice = self._choices[self._marked]
-        about = wrap(self._about(choice.verb), width)
+        about = wrap(purpose(self._session.language, choice.verb), width)
         if choice.action is None:
             return about
         return [
@@ -138,10 +139,6 @@ class Menu(Prompt):
                 else self._worth(choice.action)
             ),
         ]
-
-    def _about(self, verb: str) -> str:
-        keys = f"{self._session.system.key}_about.{verb}", f"about.{verb}"
-        return tr(next(filter(known, keys), "fight.own_manoeuvre"))
 
     def _worth(self, action: Action) -> list[Line]:
         """Against whom the action would open on."""
