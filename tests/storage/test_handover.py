@@ -138,6 +138,13 @@ def test_every_starter_creature_survives_the_way(cli, table, home, rules):
     assert list(map(as_prepared, copies)) == list(map(as_prepared, fight.state.lineup))
 
 
+def test_a_loaded_crossbow_and_a_wound_come_along(cli, table):
+    table("dsa", "add Orkschütze\nset 1 loaded=yes wounds=1")
+    cli("import", "-", "--as", "copy", stdin=cli("export", "fight").out)
+    archer = table("dsa", name="copy")["Orkschütze"]
+    assert (len(archer.loaded), archer.wounds) == (1, 1)
+
+
 def test_a_fight_that_has_begun_is_written_as_it_was_prepared(cli, table):
     table("3w6", "add Hedda ini=9\nadd Ork ini=5\nstart\ndamage Ork 3\nadd Wolf ini=1")
     _, out, err = cli("export", "fight")

@@ -9,11 +9,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
-from click.shell_completion import CompletionItem
 
 from bestiary.library import Bestiary
 from encounters.core.spelling import clean, pick, printable, unknown
@@ -25,6 +24,9 @@ from encounters.table.encounter import Encounter
 from encounters.table.upgrade import upgrade_house_rules
 from tui.cli.completion import FIGHT, starting_with
 from tui.kit.text import use_ascii
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 
 def preferred_language(folder: Home | None = None) -> str:
@@ -96,7 +98,7 @@ class RulesKey(click.ParamType[str]):
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list[CompletionItem]:
+    ) -> "list[CompletionItem]":
         return starting_with(incomplete, SYSTEMS)
 
 
@@ -136,7 +138,7 @@ class Subcommand(click.Command):
             option.is_eager, option.help = False, "help.help"
         return option
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
         """Some shells show the help beside each word."""
         items = super().shell_complete(ctx, incomplete)
         for item in items:

@@ -4,9 +4,9 @@ import os
 import shlex
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import click
-from click.shell_completion import CompletionItem
 
 from bestiary.library import Bestiary
 from encounters.core.spelling import clean
@@ -14,8 +14,14 @@ from encounters.core.wording import Refusal
 from encounters.storage.home import Home
 from encounters.systems import SYSTEMS
 
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
-def starting_with(typed: str, names: Iterable[str]) -> list[CompletionItem]:
+
+def starting_with(typed: str, names: Iterable[str]) -> "list[CompletionItem]":
+    # Imported here, so that only completing pays for it.
+    from click.shell_completion import CompletionItem
+
     wanted = typed.lstrip("'\"").casefold()
     fitting = sorted({clean(name) for name in names if name.casefold().startswith(wanted)})
     # Bash puts a word on the line as it gets it. The other shells quote for themselves.
@@ -35,7 +41,7 @@ class Named(click.types.StringParamType):
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list[CompletionItem]:
+    ) -> "list[CompletionItem]":
         with suppress(Refusal):
             return starting_with(incomplete, self._names(Home(ctx.meta.get("home")), ctx))
         return []

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click.shell_completion import CompletionItem
 
 from bestiary.starter import DEMOS
 from encounters.core.spelling import clean, find, unknown
@@ -25,6 +24,8 @@ from tui.cli.completion import FIGHT, starting_with
 from tui.pages.workspace import Workspace
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from tui.kit.shell import Shell
 
 
@@ -86,8 +87,8 @@ def home(context: click.Context) -> None:
         _run(lambda shell, workspace: shell.open(HomePage(shell, workspace)))
 
 
-def _demos(context: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
-    return starting_with(typed, DEMOS) or [CompletionItem(typed, type="file")]
+def _demos(context: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+    return starting_with(typed, DEMOS) or click.Path().shell_complete(context, param, typed)
 
 
 @click.command(cls=Subcommand, help="help.demo")

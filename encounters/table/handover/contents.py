@@ -82,7 +82,10 @@ def place_in_file(key: str, number: int, name: object) -> Msg:
 def read_fight(data: bytes, source: str) -> PreparedFight:
     if len(data) > limits.FIGHT_BYTES:
         raise Refusal("error.too_big", path=source, most=limits.FIGHT_BYTES // 1_000_000)
-    text = decode(data, source)
+    return parse_fight(decode(data, source), source)
+
+
+def parse_fight(text: str, source: str) -> PreparedFight:
     try:
         return _prepared(_in_language(_whole(text)))
     except Refusal as refusal:

@@ -47,7 +47,7 @@ def _inline(value: object) -> str:
         return f"[{', '.join(map(_inline, value))}]"
     if isinstance(value, dict):
         pairs = (f"{_key(k)} = {_inline(v)}" for k, v in value.items() if v is not None)
-        return f"{{ {', '.join(pairs)} }}"
+        return f"{{ {', '.join(pairs)} }}" if value else "{}"
     return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")
 
 

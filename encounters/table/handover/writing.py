@@ -142,14 +142,18 @@ def _changes(system: System, who: Combatant) -> Iterator[str]:
         yield from [f"{track.key}_max={most}"] * (most != usual)
         yield from [f"{track.key}={now}"] * (now != most)
     for key in (*system.play_keys, "status"):
-        if (value := present(system, who, key)) != present(
-            system, fresh, key
-        ) and value is not None:
+        if (value := _standing(system, who, key)) != _standing(system, fresh, key):
             yield f"{key}={written(value)}"
     for stock in counters(system.layout, who):
         yield from [f"{stock.name}.left={stock.value}"] * (stock.value != stock.reserve.max)
     if who.wielded and any(piece.name == who.wielded for _, piece in system.layout.gear(who.sheet)):
         yield f"weapon={who.wielded}"
+
+
+def _standing(system: System, who: Combatant, key: str) -> object:
+    """A key that is no value of its own is one of the weapon in hand."""
+    own = present(system, who, key)
+    return bool(present(system, who, f"{who.wielded or 'weapon'}.{key}")) if own is None else own
 
 
 def _only_in_play(system: System, who: Combatant) -> list[Msg]:
