@@ -6,10 +6,11 @@ from encounters.core.spelling import pick, printable
 from encounters.core.wording import Refusal
 from encounters.storage.home import Home
 from tui.cli.base import Subcommand, home, json_option, print_json
+from tui.cli.completion import FIGHT
 
 
 @click.command(cls=Subcommand, help="help.seats")
-@click.argument("name", required=False)
+@click.argument("name", type=FIGHT, required=False)
 @click.option("--revoke", metavar="HERO", help="help.seats_revoke")
 @click.option("--trust", type=click.BOOL, metavar="yes|no", help="help.seats_trust")
 @json_option
