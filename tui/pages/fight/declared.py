@@ -27,8 +27,8 @@ def declared_keys(session: Session, turn: DeclaredTurn) -> list[Binding]:
         )
 
     return [
-        bind(keymap.KEYS["auto"], tr("seat.play"), PlayDeclared),
-        bind(keymap.KEYS["change_auto"], tr("seat.change"), change),
+        bind(_key(session, "auto"), tr("seat.play"), PlayDeclared),
+        bind(_key(session, "change_auto"), tr("seat.change"), change),
         bind("backspace", tr("seat.send_back"), SendBack),
     ]
 
@@ -39,7 +39,13 @@ def declared_line(session: Session, turn: DeclaredTurn, width: int) -> Line:
     except Refusal as refusal:
         text = str(refusal)
     said = tr("seat.declares", name=brief(turn.who))
-    return fit(((f" {keymap.KEYS['auto']} ", "key"), (f"{said} ", "warn"), (text, "strong")), width)
+    return fit(
+        ((f" {_key(session, 'auto')} ", "key"), (f"{said} ", "warn"), (text, "strong")), width
+    )
+
+
+def _key(session: Session, name: str) -> str:
+    return keymap.key_for(session.workspace.keys, session.language, name)
 
 
 def _in_words(session: Session, line: str) -> Iterator[str]:
