@@ -6,7 +6,7 @@ A page is followed from its top, as by a reader who has played the tutorial:
 |---|---|
 | A `3w6` or `dsa` block | Types its lines into a new fight |
 | An `sh` block | Runs each line, and none is refused |
-| A `console` block | The same, and sees that output. A line of `…` stands for any lines |
+| A `console` block | The same, and sees that output. `…` is any lines, and a legend may follow |
 | A `toml 3w6` or `toml dsa` block | Makes it the house rules |
 | A block after "as `NAME`:" | Saves it under that name |
 | A table of keys | Presses them from the home screen on, and sees its last column |
@@ -154,7 +154,8 @@ class Reader:
             assert [each.split()[0] for each in shown] == first_words[: len(shown)], printed
         else:
             wanted = (r"(?:.*\n)*?" if each == "…" else re.escape(f"{each}\n") for each in shown)
-            assert re.fullmatch("".join(wanted), printed), f"{line}\n{printed}"
+            legend = r"(?:\n(?:.+\n)+)?"
+            assert re.fullmatch("".join(wanted) + legend, printed), f"{line}\n{printed}"
 
 
 @pytest.fixture
@@ -193,6 +194,12 @@ def test_no_row_of_keys_escapes_the_reader(name):
     page = text(name)
     followed = "".join(example["rows"] or "" for example in EXAMPLE.finditer(page))
     assert followed.splitlines() == re.findall(r"^\| `.*", page, re.MULTILINE) != []
+
+
+def test_the_readmes_example_prints_what_it_shows(cli):
+    command, output = blocks(PAGES[0].read_text("utf-8"), "console")[0].split("\n", 1)
+    _, _, script, _, _, *arguments = shlex.split(command)
+    assert cli(*arguments, stdin=script) == (0, output, "")
 
 
 def test_the_keys_page_has_every_key_of_the_fight_screen(home, rules):
