@@ -32,6 +32,8 @@ def spoken(key: str, value: object) -> str:
         parts = (str(each).partition(":") for each in value)
         return ", ".join(_own_word(key, name) + colon + level for name, colon, level in parts)
     text = written(value)
+    if key in ("harm", "heal", "effect", "rounds"):
+        text = re.sub(r"(?<![A-Z])COST\b", say(label("cost")).upper(), text)
     if key in VOCABULARY:
         word = re.split("[:+-]", text)[0]
         return _own_word(key, word) + text.removeprefix(word)

@@ -75,6 +75,9 @@ class ScreenSide:
         self._draft = draft = read_as(HalfAction, self._files.draft)
         self._serve(draft.id if draft else "")
         if draft is None:
+            with suppress(OSError):
+                self._files.draft.unlink()
+                raise Refusal("seat.draft_damaged")
             return None
         if draft.size != self._encounter.history.size:
             raise Refusal("seat.draft_outdated")

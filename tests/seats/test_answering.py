@@ -220,6 +220,26 @@ def test_an_action_that_the_fight_has_left_behind_is_dropped_with_a_word(seated,
     assert list(home.open.iterdir()) == []
 
 
+@pytest.mark.parametrize("damage", [b"", b"{", b'{"format": 2}', b"\xff"])
+def test_a_damaged_draft_costs_only_itself(seated, home, damage):
+    table = seated("dsa")
+    command(table.gm, ATTACKED)
+    table.gm.quit()
+    next(home.open.glob("*/draft.json")).write_bytes(damage)
+    assert table["Anna"].request["kind"] == "turn"
+    open_fight(gm := Keyboard(), Workspace(home, NoDice()), "fight")
+    assert "could not be read" in gm.type("")
+    assert list(home.open.glob("*/draft.json")) == []
+
+
+def test_an_action_goes_on_where_its_draft_cannot_be_written(seated, home):
+    table = seated("dsa")
+    home.open.write_text("no folder")
+    command(table.gm, ATTACKED)
+    table.gm.type("n")
+    assert table.gm["Anna"].lep == 28
+
+
 def test_posts_are_refused_from_elsewhere_too_long_too_fast_and_from_the_table(seated):
     table = seated("dsa")
     anna = table["Anna"]

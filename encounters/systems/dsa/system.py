@@ -12,12 +12,12 @@ from encounters.core import limits
 from encounters.core.actions import Action
 from encounters.core.dice import Dice
 from encounters.core.map.terrain import TerrainRule
-from encounters.core.mechanics.conditions import lift, with_level
+from encounters.core.mechanics.conditions import lift
 from encounters.core.mechanics.hands import DISARMED
 from encounters.core.model.fields import is_blank, read
 from encounters.core.model.sheets import Gear, Shelf, Trait
 from encounters.core.model.state import Condition
-from encounters.core.questions import Answer, Roll, V, total
+from encounters.core.questions import Answer, Roll, V
 from encounters.core.system import Result, System
 from encounters.core.wording import Msg, Refusal, Text, label, msg
 from encounters.systems.dsa import (
@@ -28,6 +28,7 @@ from encounters.systems.dsa import (
     hampering,
     manoeuvres,
     original,
+    readouts,
     schips,
     shooting,
     values,
@@ -50,11 +51,7 @@ from encounters.systems.dsa.sheet import (
     Fighter,
     Scene,
     Sheet,
-    Shield,
-    Weapon,
 )
-
-_RESISTANCES = {"5": ("sk", "zk"), "4.1": ("mr",)}
 
 
 class Dsa(System[Fighter, Rules]):
@@ -210,78 +207,20 @@ class Dsa(System[Fighter, Rules]):
         return hampering.initiative_lost(self.rules, fighter)
 
     def derived(self, fighter: Fighter) -> dict[str, int | str]:
-        rules, sheet, weapon = self.rules, fighter.sheet, values.in_hand(fighter)
-        base = original.ini(rules, sheet)
-        shown: dict[str, int | str] = {
-            "ini": f"{base.bonus}+{base.bare}" if base.number else base.bonus,
-            **{k: v for k, v in self.gear_derived(fighter, weapon).items() if k != "loaded"},
-            "aw": total(values.dodge_base(rules, sheet)),
-            "gs": original.gs(rules, sheet),
-            **{key: original.resistance(rules, sheet, key) for key in _RESISTANCES[rules.edition]},
-            "attack_now": total(values.attack(rules, fighter, weapon)),
-        }
-        if values.can_parry(weapon):
-            shown["parry_now"] = total(values.defence(rules, fighter, "parry"))
-        if shield := fighter.sheet.shield:
-            shown["shield"] = original.shield_pa(rules, sheet, shield)
-            shown["shield_now"] = total(values.defence(rules, fighter, "shield"))
-        return shown | {
-            "dodge_now": total(values.defence(rules, fighter, "dodge")),
-            "rs_now": values.rs(fighter),
-            "gs_now": hampering.gs(rules, fighter),
-            "pain": self.levels(fighter).get(hampering.PAIN, 0),
-            "below_zero": fighter.below_zero,
-            "wounds": fighter.wounds,
-            "defences": fighter.defences,
-        }
+        return readouts.derived(self.rules, fighter)
 
     def gear_derived(self, fighter: Fighter, piece: Gear) -> dict[str, int | bool]:
-        rules, sheet = self.rules, fighter.sheet
-        if isinstance(piece, Shield):
-            return {"pa": original.shield_pa(rules, sheet, piece)}
-        if not isinstance(piece, Weapon):
-            return {}
-        parry = {"pa": original.pa(rules, sheet, piece)} if values.can_parry(piece) else {}
-        if piece.ranged:
-            loaded = piece.name in fighter.loaded
-            return {"fk": original.fk(rules, sheet, piece), **parry, "loaded": loaded}
-        return {"at": original.at(rules, sheet, piece), **parry}
+        return readouts.gear_derived(self.rules, fighter, piece)
 
     def quality(self, fighter: Fighter) -> int:
         sheet = fighter.sheet
         return sum([piece.qs or 0 for piece in (*sheet.weapons, *sheet.armour, *sheet.shields)])
 
     def cells(self, fighter: Fighter) -> tuple[Text, ...]:
-        now = self.derived(fighter)
-        parries = [now[key] for key in ("parry_now", "shield_now") if key in now]
-        unknown = any("rs" in piece.missing for piece in fighter.sheet.worn_armour)
-        rs = "?" if unknown else str(now["rs_now"])
-        return f"{max(parries, default='–')}/{now['dodge_now']}", rs
+        return readouts.cells(self.rules, fighter)
 
     def badges(self, fighter: Fighter) -> list[Text]:
-        if fighter.status != "active":
-            return dying.badges(fighter)
-        rules, badges = self.rules, list[Text]()
-        if fighter.casting and (spell := concentration.spell_under_way(fighter)):
-            badges.append(
-                msg("dsa.casting", spell=spell.name, done=fighter.casting.done, time=spell.time)
-            )
-        if hampering.is_helpless(rules, fighter):
-            badges.append(label("helpless"))
-        if levels := original.pain(rules, fighter):
-            badges.append(with_level("pain", levels))
-        if fighter.wounds:
-            badges.append(msg("log.named", name=label("wounds"), value=fighter.wounds))
-        if fighter.defences:
-            badges.append(msg("dsa.defended", times=fighter.defences))
-        weapon = values.in_hand(fighter)
-        if weapon.name in fighter.loaded:
-            badges.append(label("loaded"))
-        elif bonus := shooting.load_bonus(rules, fighter.failed_loads.count(weapon.name)):
-            badges.append(msg("dsa.loading", bonus=bonus))
-        elif weapon.ranged:
-            badges.append(label("unloaded"))
-        return badges
+        return readouts.badges(self.rules, fighter)
 
     def hindrance(self, fighter: Fighter, *, moving: bool = False) -> Msg | None:
         if cause := hampering.overcome_by(self.rules, fighter):
