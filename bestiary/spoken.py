@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from encounters.core.model.fields import written
 from encounters.core.model.vocabulary import Taking, key_in, takings, word_in
-from encounters.core.wording import label, say, tr
+from encounters.core.wording import label, language, say, tr
 
 # Fields that hold the GM's own words, which are never translated.
 _VERBATIM = ("ward", "pays", "ammo", "with", "summons", "changes", "verb")
@@ -32,6 +32,8 @@ def spoken(key: str, value: object) -> str:
         parts = (str(each).partition(":") for each in value)
         return ", ".join(_own_word(key, name) + colon + level for name, colon, level in parts)
     text = written(value)
+    if isinstance(value, float) and language() == "de":
+        return text.replace(".", ",")
     if key in ("harm", "heal", "effect", "rounds"):
         text = re.sub(r"(?<![A-Z])COST\b", say(label("cost")).upper(), text)
     if key in VOCABULARY:

@@ -133,7 +133,7 @@ def test_a_note_shows_on_its_owners_turn(home, rules):
 def test_the_form_changes_one_combatant_in_one_step(home, rules):
     gm = duel(home, rules, "counter Alrik Arrows 9")
     before = gm.encounter.fight
-    gm.type("=ini16arr2⏎")
+    gm.type("=↓ini16arr2⏎")
     assert gm["Alrik"].sheet != before.combatants[1].sheet
     assert "Arrows 2" in gm.type("")
     gm.type("u")

@@ -94,3 +94,10 @@ def test_a_die_typed_between_two_attacks_is_a_die(home):
     gm.type("17⏎")
     rolls = [answer.faces for answer in gm.encounter.history.last.answers if answer.kind == "roll"]
     assert (rolls, gm["Alrik"].lp) == ([(18,), (17,)], 12)
+
+
+def test_a_tall_foot_never_hides_the_newest_line_of_the_log(home):
+    gm = duel(
+        home, "dsa", "map hex 9x9\ndeploy\nstart\n" + "narrate Rain.\n" * 20 + "narrate Thunder."
+    )
+    assert "Thunder." in gm.type("a")

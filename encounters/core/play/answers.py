@@ -29,7 +29,7 @@ def typed_dice(kind: str, text: str) -> Answer:
         return Answer(kind, tuple(map(int, re.findall(r"\d+", text))), table=True)
     word = find(text, VERDICTS)
     if word is None:
-        raise Refusal("error.faces", kind=kind, typed=text)
+        raise Refusal("error.faces", typed=text)
     return Answer(kind, word=word, table=True)
 
 

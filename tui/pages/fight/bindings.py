@@ -75,6 +75,8 @@ def _at_hand(session: Session) -> Iterator[str]:
             actor and action.blocked and not (action.cost or action.obstacle(system, fight, actor))
         ):
             yield action.verb
+    if actor and actor.position and actor.side == "heroes":
+        yield "move"
     if fight.board and fight.phase == "preparing":
         yield "terrain"
     if fight.board and fight.phase != "ended" and (fight.board.areas or session.whole_map):

@@ -139,6 +139,15 @@ class Drawing:
         return known[2]
 
 
+def with_log_in_sight(frame: Frame) -> Frame:
+    """A tall panel takes the log's oldest lines, and not its newest."""
+    log = frame.get("log")
+    if log is None or not log.covered:
+        return frame
+    room = min(log.content.room, log.height - len(log.covered))
+    return frame | {"log": log._replace(content=log.content._replace(room=room))}
+
+
 def _footing(fight: Fight, who: Combatant) -> list[str]:
     """Its token covers the terrain."""
     if fight.board and who.position and (kind := fight.board.terrain.get(who.position)):

@@ -26,7 +26,13 @@ from tui.kit.panel import Frame
 from tui.kit.prompts import Prompt, TextPrompt
 from tui.kit.text import Line
 from tui.pages.fight.bindings import bindings
-from tui.pages.fight.drawing import Drawing, note_lines, notes_in_action, panel_title
+from tui.pages.fight.drawing import (
+    Drawing,
+    note_lines,
+    notes_in_action,
+    panel_title,
+    with_log_in_sight,
+)
 from tui.pages.fight.guidance import guidance, hint, idle_turn
 from tui.pages.fight.help import command_help
 from tui.pages.fight.intents import (
@@ -328,7 +334,9 @@ class FightPage(Page):
         if self.prompt:
             notes = notes_in_action(view, width) if session.request else []
             advice = hint(session, self.prompt)
-            return self.with_panel(frame, width, height, hint=advice, notes=notes)
+            return with_log_in_sight(
+                self.with_panel(frame, width, height, hint=advice, notes=notes)
+            )
         advice = "" if self.host.notice.text else guidance(session) or hint(session, None)
         proposal = session.selected is session.actor and proposal_line(session, width)
         if session.declared:
@@ -343,7 +351,7 @@ class FightPage(Page):
         if "main" in footed and (covered := len(footed["main"].covered)):
             # The heroes' summary must not lose its last lines to the many keys between fights.
             return self.with_panel(self._drawing.frame(view, width, height - covered), *panel)
-        return footed
+        return with_log_in_sight(footed)
 
     def more_help(self, width: int) -> list[Line]:
         return command_help(self.session.language, width)
