@@ -128,7 +128,9 @@ def addressed(
             continue
         match question:
             case Roll():
-                shown = _roll(_named(question, request), who, seen)
+                args = request.composition.command.args
+                is_shared = "once" in args and len(args.get("target", ())) != 1
+                shown = _roll(_named(question, request), who, {} if is_shared else seen)
             case Choice():
                 shown = _choice(question, fight, seen)
             case Pick():

@@ -98,19 +98,25 @@ class TurnMenu:
             self._stand = parse_cell(found.args["to"][0]) if "to" in found.args else self._stand
         return tuple(lines)
 
-    def _deeds(self) -> Iterator[SeatOption]:
+    def _deeds(self) -> list[SeatOption]:
+        """The usual ones and the turn's end come first, where a small screen shows them."""
         actions = self._language.actions
-        middle = (verb for verb in actions if verb not in _FIRST)
-        for verb in (*_FIRST, *middle):
-            if self._is_open(actions[verb]):
-                yield SeatOption(verb, actions[verb].title)
-        for kind in dict.fromkeys(self._again):
-            yield SeatOption(f"{REROLL}:{kind}", second_try_name(self._system, kind))
+        verbs = [
+            verb for verb in dict.fromkeys((*_FIRST, *actions)) if self._is_open(actions[verb])
+        ]
         mates = (self._fight.combatants[h] for h in self._fight.turn if h != self._hero.id)
         # A group has one turn, which nobody may end for the others.
-        if not any(mate.actions_left and mate.status == "active" for mate in mates):
-            yield SeatOption("delay", actions["delay"].title)
-            yield SeatOption("next", msg("seat.end_turn"))
+        may_end = not any(mate.actions_left and mate.status == "active" for mate in mates)
+        usual = [SeatOption(verb, actions[verb].title) for verb in verbs if verb in _FIRST]
+        others = [SeatOption(verb, actions[verb].title) for verb in verbs if verb not in _FIRST]
+        if may_end:
+            usual.append(SeatOption("next", msg("seat.end_turn")))
+            others.append(SeatOption("delay", actions["delay"].title))
+        again = [
+            SeatOption(f"{REROLL}:{kind}", second_try_name(self._system, kind))
+            for kind in dict.fromkeys(self._again)
+        ]
+        return [*usual, *again, *others]
 
     def _is_open(self, action: Action) -> bool:
         fight, hero = self._fight, self._hero
@@ -162,7 +168,7 @@ class TurnMenu:
                 options = list(compress(options, (not self._objection(each) for each in whole)))
             if optional or not (param.required or isinstance(param, Pick | Number | Aim)):
                 options.append(
-                    SeatOption(DONE, msg("seat.keep_facing" if optional else "seat.skip"))
+                    SeatOption(DONE, msg("seat.keep_facing") if optional else _without(param))
                 )
             if isinstance(param, Pick) and len(options) == 1:
                 chosen, options = [options[0].value], []
@@ -252,6 +258,10 @@ def _asking_for(action: Action, param: Param) -> Text:
     return (
         action.title if is_sole else msg("seat.part", action=action.title, part=label(param.name))
     )
+
+
+def _without(param: Param) -> Text:
+    return msg("seat.stay" if isinstance(param, Cells) else "seat.no_target")
 
 
 def _further(param: Param, options: list[SeatOption], picked: str) -> list[SeatOption]:

@@ -72,6 +72,9 @@ def test_two_players_play_through_reloads_a_restart_and_a_dropped_link(
     server = serve("--port", port, "--url", url)
     anna, bodo = (browse(url + path, 360, 740, has_touch=True) for path in seat_paths(cli).values())
     with Terminal([*PROGRAM, "play", "ford"]) as gm:
+        gm.sees("Anna's turn")
+        gm.write("y")
+        gm.sees("Anna has declared nothing yet")
         tap(anna, '[data-value="move"]')
         tap(anna, '#map [data-value="3,2"]')
         tap(anna, '#map [data-value="e"]')

@@ -161,6 +161,8 @@ def _strike_on(scene: Scene, attacker: int, last: int, blow: Blow) -> None:
             Choice("target", scene[attacker], label("target"), options, options[0])
         )
         strike(scene, scene[attacker], scene[int(chosen.value)], blow)
+    elif scene.fight.enemies(scene[attacker]):
+        scene.tell("3w6.lapses", scene[attacker], public=False)
 
 
 def multiattack(

@@ -33,3 +33,10 @@ def test_a_sword_reaches_one_field_and_a_spear_two(table):
 def test_a_setting_makes_the_map_a_picture(table):
     fight = table("3w6", f"{DUEL}place B 30,1\nwall 5,1 5,3").house_rules("map_is_picture = true")
     assert fight.needed("attack B") == 14
+
+
+def test_the_gm_is_told_when_a_further_attack_finds_nobody_in_reach(table):
+    cast = "add A blank side=heroes ini=20 anw=18 rd=2 sb=1\nadd Rat blank lp=1 sg=0\n"
+    cast += "add Far blank\nmap square 9x9"
+    fight = table("3w6", f"{cast}\nplace A 1,1\nplace Rat 2,1\nplace Far 9,9\nstart")
+    assert "further attack lapses" in fight.run("multiattack Rat roll=9 damage=6").log()

@@ -45,12 +45,17 @@ class GearPrompt(Prompt):
         """What fits, the best first. None stands for a new piece under the typed name."""
         typed = self.editor.text.strip()
         wanted = fold(typed)
+
+        def rank(offer: GearOffer, names: list[str]) -> tuple[bool, bool, bool]:
+            is_kind = wanted == fold(say(label(offer.slot.kind)))
+            return wanted not in names, not is_kind, not any(n.startswith(wanted) for n in names)
+
         fitting = [
-            (wanted not in names, not any(name.startswith(wanted) for name in names), offer)
+            (rank(offer, names), offer)
             for offer, names in self._stock.values()
             if any(wanted in name for name in (*names, fold(say(label(offer.slot.kind)))))
         ]
-        offers: list[GearOffer | None] = [o for *_, o in sorted(fitting, key=lambda f: f[:2])]
+        offers: list[GearOffer | None] = [o for _, o in sorted(fitting, key=lambda f: f[0])]
         return [*offers, None] if typed else offers
 
     def bindings(self) -> list[Binding]:

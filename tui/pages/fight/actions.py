@@ -49,6 +49,13 @@ def _repeat(session: Session) -> Intent:
 
 
 def _play_proposal(session: Session) -> Intent:
+    home, actor = session.workspace.home, session.actor
+    if actor and actor.side == "heroes" and home.seats.exists():
+        from encounters.web.registry import ServerRegistry
+
+        if ServerRegistry(home).running():
+            # It is also the key for what a player declares, and easily pressed too early.
+            raise Refusal("fight.not_declared", name=actor.name)
     return Proceed(
         Composition(session.command_for(session.language.actions[AUTO]), passes_turn=True)
     )

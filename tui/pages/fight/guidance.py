@@ -12,8 +12,13 @@ def guidance(session: Session) -> str:
     fight = session.fight
     if session.encounter.is_camp:
         return tr("fight.camp" if fight.order else "fight.camp_empty")
-    if fight.phase == "preparing":
+    unplaced = [
+        c.name for c in fight.lineup if fight.board and c.status == "active" and not c.position
+    ]
+    if fight.phase == "preparing" and not unplaced:
         return tr("fight.ready" if session.system.undecided(fight) else "fight.empty")
+    if fight.phase == "preparing":
+        return tr("fight.unplaced", count=len(unplaced))
     if fight.phase == "ended":
         return tr("fight.demo_over" if session.encounter.header.demo else "fight.over")
     if not session.system.undecided(fight):
@@ -21,9 +26,6 @@ def guidance(session: Session) -> str:
     actor = session.actor
     if actor and actor.status == "active" and (reason := session.system.hindrance(actor)):
         return tr("fight.hindered", reason=reason)
-    unplaced = [
-        c.name for c in fight.lineup if fight.board and c.status == "active" and not c.position
-    ]
     return tr("fight.unplaced", count=len(unplaced)) if unplaced else ""
 
 

@@ -10,6 +10,9 @@ from encounters.core.spelling import clean
 from encounters.core.wording import language
 from encounters.storage.home import Home
 
+# Of all that this program has started.
+OWN_PIDS: set[int] = set()
+
 
 @cache
 def _lifeline() -> int:
@@ -31,6 +34,7 @@ class Child:
             stderr=self._said,
             start_new_session=True,
         )
+        OWN_PIDS.add(self.process.pid)
 
     @property
     def is_running(self) -> bool:

@@ -11,6 +11,7 @@ from tui.kit.keys import Binding, bind
 from tui.kit.page import Host, Page
 from tui.kit.panel import Frame, patch
 from tui.kit.text import Line, beside, flow, length, paragraph, plain, rule, wrap
+from tui.pages.sharing.child import OWN_PIDS
 from tui.pages.sharing.code import TEXT_WIDTH, code_lines
 from tui.pages.sharing.discord import DiscordPage, discord_state
 from tui.pages.sharing.process import ServerProcess
@@ -104,7 +105,8 @@ class SharePage(Page):
         else:
             reach = ["share.local", "share.local_ssh" if _on_ssh() else "share.for_phones"]
         words: list[Line] = [()]
-        for n, key in enumerate([*reach, "share.overlay", "share.lasts"]):
+        lasts = "share.lasts" if serving.pid in OWN_PIDS else "share.stays"
+        for n, key in enumerate([*reach, "share.overlay", lasts]):
             words += paragraph(tr(key), width - taken, "" if n else "warn")
         if not code:
             return [*words, *paragraph(tr("share.no_code"), width, "faint")]
