@@ -7,7 +7,7 @@ play: .venv/.play
 	@$(BIN)/kampfrunde
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 # The same tests, with every dependency at the lowest version that pyproject.toml allows.
 test-lowest:

@@ -1,4 +1,5 @@
 import io
+import os
 import shlex
 import sys
 from typing import NamedTuple
@@ -20,6 +21,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a program or a browser, and leave their core idle."""
+    return min(8, (os.cpu_count() or 1) + 1)
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 """Using things, handing them over, and helping someone up."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -33,6 +34,12 @@ from encounters.core.wording import Msg, Refusal, label, msg
 # Spells and talents are known, not carried.
 _CARRIED = ("weapon", "armour", "shield")
 _FALLEN = ("down", "unconscious", "dead", "surrendered")
+_BODY = re.compile(
+    r"(biss|bisse|klauen?|krallen?|pranken?|hauer|zunge|schwanz|stachel|tentakel|odem|speichel"
+    r"|griff|anspringen|haut|schuppen|\bbites?|claws?|paws?|tusks|fangs|tongue|tail|sting"
+    r"|tentacles?|breath|spit|pounce|scales)$",
+    re.IGNORECASE,
+)
 
 
 def _usable(layout: Layout, who: Combatant) -> list[Stock]:
@@ -138,7 +145,12 @@ def spoils(layout: Layout, fight: Fight) -> list[Spoil]:
     everything = (
         each for who in sorted(fallen, key=lambda c: c.id) for each in _carried(layout, who)
     )
-    return [each for each in everything if each.number]
+    return [each for each in everything if each.number and not _is_of_the_body(each)]
+
+
+def _is_of_the_body(spoil: Spoil) -> bool:
+    """It goes by the name, so it only keeps things off the list. `give` still takes them."""
+    return spoil.slot is not COUNTERS and bool(_BODY.search(spoil.piece.name))
 
 
 def give(

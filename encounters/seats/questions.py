@@ -169,7 +169,7 @@ def _roll(roll: Roll[Any], who: Combatant, seen: dict[int, str]) -> SeatQuestion
         kind="roll",
         text=_with_other(key, roll.open_name or roll.name, roll.target or roll.against, others),
         dice=roll.dice.bare,
-        each_die=not roll.judge.by_sum,
+        each_die=roll.dice.number > 1 and not roll.judge.by_sum,
         first=roll.first,
         needed=needed,
         percent=None if needed is None else round(100 * roll.chance()),

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from threading import Timer
 
-from encounters.core.wording import Refusal
+from encounters.core.wording import Refusal, msg
 
 _OWN_FOLDER, OWN_FILE = 0o700, 0o600
 _ANY_FILE = 0o666
@@ -43,7 +43,9 @@ def backup_of(path: Path) -> Path:
 
 
 def unreadable(path: Path | str, error: OSError) -> Refusal:
-    return Refusal("error.unreadable", path=str(path), why=error.strerror or str(error))
+    is_absent = isinstance(error, FileNotFoundError)
+    why = msg("error.no_such_file") if is_absent else error.strerror or str(error)
+    return Refusal("error.unreadable", path=str(path), why=why)
 
 
 def unwritable(path: Path, error: OSError) -> Refusal:

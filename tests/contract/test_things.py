@@ -2,6 +2,7 @@
 
 import pytest
 
+from encounters.commands.things import spoils
 from encounters.odds import odds
 from tests.contract.test_counters import stock
 from tests.ui.desk import DUEL, LIFE
@@ -127,3 +128,9 @@ def test_players_can_roll_their_own_night_and_by_a_setting_their_wear(home):
     gm = at_fight(home, "dsa", f"{hero}\nstart\nattack B roll=19\ndamage A 6")
     gm.type("F2⏎N4⏎")
     assert (gm["A"].sheet.weapons[0].qs, gm["A"].lep) == (2, 28)
+
+
+def test_what_is_part_of_a_beast_is_no_loot(table, rules):
+    fight = table(rules, "add Wolf\nadd Ork\ndamage foes 99")
+    owners = {each.owner.name for each in spoils(fight.encounter.system.layout, fight.state)}
+    assert owners == {"Ork"}

@@ -13,7 +13,7 @@ from encounters.core.wording import Refusal, tr
 from tui.kit.editor import Editor
 from tui.kit.keys import Binding, Handler, Intent, arrows, bind, is_text
 from tui.kit.panel import Patch
-from tui.kit.text import Line, fit, flow, plain, size, window
+from tui.kit.text import Line, fit, flow, length, plain, size, window
 
 # A list of more than these says that it can be narrowed.
 _FEW = 6
@@ -129,6 +129,12 @@ class TextPrompt(Prompt):
         typed = self.editor.text[: self.editor.text.rfind(" ") + 1]
         new = (text for text in self.suggestions()[:20] if text.strip() != self.editor.text)
         offers = "  ".join(text.removeprefix(typed).strip() for text in new)
+        if (
+            offers
+            and not self.editor.text
+            and length(line) + 2 + size(offers) > width > size(offers)
+        ):
+            return [fit(line, width), plain(f" {offers}", "faint")]
         return [fit((*line, (f"  {offers}", "faint")), width)]
 
 

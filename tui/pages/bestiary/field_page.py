@@ -120,6 +120,11 @@ class FieldPage(Page):
             keys.append(bind("ctrl+x", tr("form.remove"), self._remove))
         return [*keys, bind("escape", tr("key.cancel"), self._abandon)]
 
+    def active_bindings(self) -> list[Binding]:
+        """In a field of words, `?` is text."""
+        is_typing = self.prompt is None and self._draft.is_words(self._place)
+        return [key for key in super().active_bindings() if not (is_typing and "?" in key.keys)]
+
     def press(self, key: str) -> bool:
         if self._warned and key != "escape":
             # This key only says to stay. As Enter, it would otherwise save what was cancelled.
