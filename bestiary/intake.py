@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import NamedTuple
 
-from bestiary import formats
 from bestiary.comparison import Arrival, EntryChanges
 from bestiary.entry import Entry, Key
 from bestiary.formats.findings import Finding, Found, Skipped
+from bestiary.formats.reading import PRINTED, read
 from bestiary.library import Bestiary, Changes
 from encounters.core.spelling import clean
 from encounters.core.wording import Msg, Refusal, Text, label, msg, say, tr
@@ -32,7 +32,7 @@ class Intake:
 
     @property
     def convertible(self) -> bool:
-        return any(dict(heading.args)["why"] == formats.PRINTED for heading, _ in self.sources)
+        return any(dict(heading.args)["why"] == PRINTED for heading, _ in self.sources)
 
     @property
     def arrivals(self) -> list[Arrival]:
@@ -103,12 +103,12 @@ def read_sources(
     comparison = cache(partial(EntryChanges, bestiary, seen))
     for source, data in sources:
         name = tr("importing.paste") if source == PASTE else clean(source)
-        form, findings = formats.read(bestiary, name, data, rules, convert=convert)
+        form, findings = read(bestiary, name, data, rules, convert=convert)
         _require_entries(name, findings)
         items = [
             comparison(it.entry.rules).weigh(it) if isinstance(it, Found) else it for it in findings
         ]
-        if convert and form != formats.PRINTED:
+        if convert and form != PRINTED:
             items.append(Msg("importing.not_converted"))
         others = {it.entry.rules for it in findings if isinstance(it, Found)} - {rules}
         if rules and others:

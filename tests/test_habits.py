@@ -16,6 +16,7 @@ from encounters.table.verbs import shipped_language
 from tests.ui.desk import DUEL
 from tests.ui.keyboard import at_fight, at_home
 from tui.cli import program
+from tui.cli.base import Group
 from tui.pages.fight.keymap import checked
 
 FROZEN = Path(__file__).parent / "frozen" / "settings-1.toml"
@@ -23,7 +24,7 @@ FROZEN = Path(__file__).parent / "frozen" / "settings-1.toml"
 
 def commands(group=program, path=()):
     yield path
-    for name, command in getattr(group, "commands", {}).items():
+    for name, command in (group.all_commands() if isinstance(group, Group) else {}).items():
         yield from commands(command, (*path, name))
 
 

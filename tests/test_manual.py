@@ -170,7 +170,7 @@ def reader(home, cli, table, editor, tmp_path, monkeypatch):
     monkeypatch.setattr("tui.cli.log._reader_gone", lambda: True)
     # These would listen or send, so only their arguments are checked.
     for name in ("serve", "post"):
-        monkeypatch.setattr(program.commands[name], "callback", lambda **_: None)
+        monkeypatch.setattr(program.all_commands()[name], "callback", lambda **_: None)
     return Reader(home, cli, table)
 
 

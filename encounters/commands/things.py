@@ -108,6 +108,10 @@ def _nothing_to_use(layout: Layout, who: Combatant) -> Msg | None:
     return msg("blocked.nothing_to_use", name=who.name)
 
 
+def _someone_else_lies(fight: Fight, actor: Combatant) -> bool:
+    return any(who.has(PRONE) for who in fight.lineup if who.id != actor.id)
+
+
 def help_up(scene: Scene, actor: Combatant, target: int) -> None:
     fallen = scene[target]
     if not fallen.has(PRONE):
@@ -255,10 +259,19 @@ def actions(sources: Sources) -> Iterator[Action]:
     target = Someone(
         "target", positional=True, enemy=True, friend=_helps, usually_self=True, asked=True
     )
-    lacking = partial(_nothing_to_use, sources.system.layout)
-    yield Action("use", use, (thing, target), hotkey="U", cost=1, blocked=lacking, anytime=True)
+    layout = sources.system.layout
+    yield Action(
+        "use",
+        use,
+        (thing, target),
+        hotkey="U",
+        cost=1,
+        blocked=partial(_nothing_to_use, layout),
+        anytime=True,
+        offered=lambda _, who: bool(_usable(layout, who)),
+    )
     friend = Someone("target", positional=True, required=True, enemy=True, friend=lambda _: True)
-    yield Action("raise", help_up, (friend,), cost=1, anytime=True)
+    yield Action("raise", help_up, (friend,), cost=1, anytime=True, offered=_someone_else_lies)
     params = (
         ONE,
         _Carried("item", _belongings, sources=sources, positional=True, required=True),

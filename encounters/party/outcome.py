@@ -1,6 +1,5 @@
 """What a fight has done to its heroes, read from its own journal alone."""
 
-import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -54,6 +53,9 @@ class Due(NamedTuple):
         return {party: self._digest(party) for party in self.outcome | self.upgraded}
 
     def _digest(self, party: str) -> str:
+        # Imported here, as it loads OpenSSL, and opening a fight needs no digest.
+        import hashlib
+
         shares = self.outcome.get(party, {}).items()
         changes = [(hero, [list(each.items()) for each in share.changes]) for hero, share in shares]
         return hashlib.sha256(msgspec.json.encode(changes)).hexdigest()[:16]

@@ -159,7 +159,13 @@ async def test_every_action_is_in_the_menu_and_a_blocked_one_says_why(home, rule
             await gm.type(section)
             menus += gm.screen
         for action in gm.encounter.language.actions.values():
-            is_for_few = action.granted or action.verb in ("escape", "release", "door")
+            is_for_few = action.granted or action.verb in (
+                "escape",
+                "release",
+                "door",
+                "use",
+                "raise",
+            )
             assert (title(action.title) in menus) != is_for_few
         assert "This fight has no map" in gm.screen
 

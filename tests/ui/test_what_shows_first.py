@@ -24,8 +24,20 @@ def test_the_actor_the_selection_and_the_open_question_have_a_bar(home, rules):
     gm.type("j")
     grid = looks(gm, "grid")
     assert ("Alrik" in grid["lit"], len(grid["lit"]), "Grak" in grid["chosen"]) == (True, 79, True)
-    assert "━" not in gm.type("")
-    assert "━ Alrik: Attack ━" in gm.type("a")
+    assert "lit" not in looks(gm, "panel") | looks(gm, "log")
+    gm.type("a")
+    # A tall question's title lies over the log.
+    assert (looks(gm, "panel") | looks(gm, "log"))["lit"] == " Alrik: Attack "
+
+
+def test_the_menu_has_things_and_helping_up_only_when_there_is_a_use_for_them(home, rules):
+    gm = duel(home, rules, "start")
+    menu = gm.type("m")
+    assert ("Use a thing" in menu, "Help up" in menu) == (False, False)
+    gm.type("⎋:condition Grak prone⏎")
+    gm.type(":counter Alrik Potion 1 heal=1W6⏎")
+    menu = gm.type("m")
+    assert ("Use a thing" in menu, "Help up" in menu) == (True, True)
 
 
 def test_hits_falls_and_healing_have_a_sign_in_the_margin(home):

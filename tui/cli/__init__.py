@@ -11,38 +11,23 @@ import click
 from encounters.core.spelling import printable
 from encounters.core.wording import Refusal, tr, use_language
 from encounters.storage.home import Home
-from tui.cli import (
-    analysis,
-    bestiary,
-    chronicle,
-    fights,
-    handover,
-    log,
-    party,
-    post,
-    rules,
-    screens,
-    seats,
-)
+from tui.cli import screens
 from tui.cli.base import complaint, preferred_language
-from tui.cli.completion import ENTRY
 from tui.kit.faults import report_fault
 from tui.kit.text import use_ascii
 
-program = screens.home
-for command in (
-    *(screens.demo, screens.play, fights.run, fights.list_fights, fights.show),
-    *(fights.copy, fights.rename, fights.delete, fights.restore, party.party),
-    *(handover.export, handover.import_fight),
-    *(log.log, chronicle.chronicle, screens.watch, log.serve, post.post, seats.seats),
-    *(analysis.odds, analysis.simulate),
-    *(bestiary.bestiary, rules.rules),
-):
-    program.add_command(command)
 
-for param in (p for each in bestiary.bestiary.commands.values() for p in each.params):
-    if param.name in ("name", "names", "search"):
-        param.type = ENTRY
+def _other_commands() -> Sequence[click.Command]:
+    # Imported here, so that a fight's first frame does not wait for them.
+    from tui.cli.commands import COMMANDS
+
+    return COMMANDS
+
+
+program = screens.home
+program.add_command(screens.demo)
+program.add_command(screens.play)
+program.load_others = _other_commands
 
 _UNWRITABLE = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF
 

@@ -6,6 +6,7 @@ A command's `help`, and an option's, is a catalogue key.
 import os
 import signal
 import sys
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
@@ -153,9 +154,9 @@ class Subcommand(click.Command):
         formatter.write_usage(ctx.command_path, usage, f"{tr('cli.usage')}: ")
         formatter.write_paragraph()
         formatter.write_text(tr(str(self.help)))
-        if isinstance(self, click.Group):
+        if isinstance(self, Group):
             with formatter.section(tr("cli.commands")):
-                formatter.write_dl([(n, tr(str(c.help))) for n, c in self.commands.items()])
+                formatter.write_dl([(n, tr(str(c.help))) for n, c in self.all_commands().items()])
         options = [p for p in self.get_params(ctx) if isinstance(p, click.Option) and not p.hidden]
         with formatter.section(tr("cli.options")):
             formatter.write_dl([(_spelt(option, ctx), tr(str(option.help))) for option in options])
@@ -180,9 +181,20 @@ def _spelt(option: click.Option, context: click.Context) -> str:
 
 class Group(Subcommand, click.Group):
     command_class = Subcommand
+    # Those that are loaded only once a word names none of the commands that it has.
+    load_others: Callable[[], Sequence[click.Command]] = tuple
+
+    def all_commands(self) -> Mapping[str, click.Command]:
+        for command in self.load_others():
+            self.add_command(command)
+        return self.commands
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(self.all_commands())
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        name = args[0] if ctx.resilient_parsing else pick(args[0], self.commands, "a_command")
+        commands = self.commands if args[0] in self.commands else self.all_commands()
+        name = args[0] if ctx.resilient_parsing else pick(args[0], commands, "a_command")
         return super().resolve_command(ctx, [name, *args[1:]])
 
 

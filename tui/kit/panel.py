@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 
 from tui.kit.keys import Binding
-from tui.kit.text import Line, flow, lit_rule, rule, section
+from tui.kit.text import Line, flow, rule, section
 
 # The panel keeps this height whatever it asks, so a question never moves the rest of the screen.
 PANEL_HEIGHT = 5
@@ -51,12 +51,7 @@ def panel(
 ) -> list[Line]:
     keys = flow((key.line for key in bindings if not key.quiet), width)
     gap: list[Line] = [()] * (PANEL_HEIGHT - 1 - len(body) - len(keys))
-    return [
-        lit_rule(title, width) if asks else rule(title, width),
-        *body,
-        *gap,
-        *keys,
-    ]
+    return [rule(title, width, look="lit" if asks else "title"), *body, *gap, *keys]
 
 
 def footed(frame: Frame, lines: Sequence[Line], width: int, height: int) -> Frame:

@@ -53,7 +53,7 @@ _ASCII = str.maketrans(
         "⌫": "Bksp",
         "␣": "Space",
     }
-    | dict(zip("━−–─│·×„“”▶»«●◆█■↑↓✗¶", '=---|.x""">><@&##^vx|', strict=True))
+    | dict(zip("−–─│·×„“”▶»«●◆█■↑↓✗¶", '---|.x""">><@&##^vx|', strict=True))
 )
 
 _ascii_only = False
@@ -135,12 +135,6 @@ def rule(title: str, width: int, aside: str = "", look: str = "title") -> Line:
     end = f" {aside} ─" if aside else ""
     name = f" {cut(title, width - size(end) - 5)} " if title else ""
     return ("─", "faint"), (name, look), ("─" * (width - 1 - size(name) - size(end)) + end, "faint")
-
-
-def lit_rule(title: str, width: int) -> Line:
-    """For the pane that takes the keys. It stands out without colour too."""
-    name = f" {cut(title, width - 5)} " if title else ""
-    return ("━", "key"), (name, "lit"), ("━" * (width - 1 - size(name)), "key")
 
 
 def bar(share: float, width: int) -> str:

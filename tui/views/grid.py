@@ -110,14 +110,14 @@ class Grid:
         return self._columns == self.lineup.columns
 
     def whole(self) -> list[Line]:
-        return [self._heading(""), *(self._line(row, Marks()) for row in self.lineup.rows)]
+        return [self._heading(), *(self._line(row, Marks()) for row in self.lineup.rows)]
 
     def scrolled(self, marks: Marks, height: int, top: int) -> tuple[list[Line], int]:
         """What fits that height, and how far it has scrolled from `top` on."""
         bands, top = arranged(self.lineup.rows, height - 1, marks.wanted, top)
         hidden = len(self.lineup.rows) - sum(map(len, bands))
         lines = (self._folded(band) if band[1:] else self._line(band[0], marks) for band in bands)
-        return [self._heading(f"+{hidden}" if hidden else ""), *lines], top
+        return [self._heading(hidden), *lines], top
 
     def _state(self, row: Row) -> tuple[str, ...]:
         return row.state if self._roomy else row.terse_state
@@ -139,9 +139,14 @@ class Grid:
         text += "".join(f"  {left(name, room)}" for name, room in self._columns)
         return f"{text} {self._gap}"
 
-    def _heading(self, aside: str) -> Line:
-        titles = self._titles() + tr("grid.state")
-        return spread(plain(titles, "faint"), plain(aside, "faint"), self.width)
+    def _all_titles(self) -> str:
+        return self._titles() + tr("grid.state")
+
+    def _heading(self, hidden: int = 0) -> Line:
+        """The count of those without a row is on the left, where it is cheap to repaint."""
+        titles, end = self._all_titles(), self._handle + 2
+        numbers = right(f"+{hidden}", end) if hidden else titles[:end]
+        return fit(((numbers, "faint"), (titles[end:], "faint")), self.width)
 
     def _folded(self, band: Band) -> Line:
         """The fallen by name, and the members of a group with what is left of each."""
@@ -203,10 +208,9 @@ class Grid:
 class _ScoreGrid(Grid):
     """The grid of a fight that has ended: what everyone did, and what is left of them."""
 
-    def _heading(self, aside: str) -> Line:
+    def _all_titles(self) -> str:
         names = figures([*self.lineup.tracks, *(name for name, _ in self.lineup.columns)])
-        text = f"{self._name_title()}{names}  {tr('grid.state')} {aside}"
-        return fit(plain(text, "faint"), self.width)
+        return f"{self._name_title()}{names}  {tr('grid.state')}"
 
     def _values(self, row: Row) -> list[Span]:
         points = (f"{now}/{most}" for now, most in row.points)
