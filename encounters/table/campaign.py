@@ -42,12 +42,13 @@ def last_evening(fights: Sequence[Played]) -> list[Played]:
 
 
 def episodes(
-    home: Home, fights: Iterable[Played], system_of: Callable[[str], System]
+    home: Home, fights: Iterable[Played], system_of: Callable[[FightFile], System]
 ) -> list[Episode]:
     found, interludes = [], dict[tuple[str, str], dict[str, list[LogEntry]]]()
     for listed, header in fights:
-        file, system = FightFile(home.fight(listed.name), SYSTEMS), system_of(header.rules)
+        file = FightFile(home.fight(listed.name), SYSTEMS)
         file.refresh()
+        system = system_of(file)
         party = header.rules, next(iter(header.booked), header.party)
         if party not in interludes:
             interludes[party] = _interludes(home, system, party[1])

@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from encounters.core.model.state import Fight
 from encounters.core.play.history import History, HistoryChange
 from encounters.core.system import System
 from encounters.core.wording import Refusal
@@ -85,9 +84,9 @@ class LastGoodRules:
         self._tried: dict[str, object] = {}
         self._with_own = cache(self._lay_over)
 
-    def for_fight(self, key: str, fight: Fight) -> System:
-        house = self.system(key)
-        return self._with_own(house, fight.own_rules) if fight.own_rules else house
+    def for_fight(self, file: FightFile) -> System:
+        house, own = self.system(file.header.rules), file.history.fight.own_rules
+        return self._with_own(house, own) if own else house
 
     def _lay_over(self, house: System, own_rules: str) -> System:
         file = self._files(house.key)
@@ -120,7 +119,7 @@ class Spectator:
             self._follower.poll()
         name, file = self._follower.name, self._follower.file
         if name and file and file.header.rules:
-            system = self._rules.for_fight(file.header.rules, file.history.fight)
+            system = self._rules.for_fight(file)
             header, folder = file.header, self._home.open_in(file.header)
             self.shown = Shown(
                 name, system, file.history, header.ended, header.id, header.shown, folder
@@ -142,5 +141,7 @@ class Spectator:
                 if header.id in self._seen or (header.booked and is_of(header, key, party))
             ]
             with suppress(Refusal):
-                earlier = episodes(self._home, last_evening([*known, own])[:-1], self._rules.system)
+                earlier = episodes(
+                    self._home, last_evening([*known, own])[:-1], self._rules.for_fight
+                )
         return [*earlier, Episode(shown.system, shown.history, shown.ended)]

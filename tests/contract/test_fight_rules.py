@@ -113,3 +113,13 @@ def test_the_menu_sets_one_and_the_heading_says_so(home):
     assert "own rules" not in gm.type("")
     assert "3W6, own rules" in gm.type("mhcritical_u⇥4⏎")
     assert gm.encounter.system.rules.critical_up_to == 4
+
+
+def test_the_printed_log_goes_by_them_too(cli, tmp_path):
+    # 10 of 33 LeP lost is Schmerz I, which here is enough to put someone out of the fight.
+    script = tmp_path / "fight.txt"
+    script.write_text(
+        "add Wulfhild\nadd Ork\nrule original.pain_incapacitates=1\nstart\ndamage Wulfhild 10\nend"
+    )
+    cli("run", "own", str(script), "--rules", "dsa")
+    assert "Unable to act: Wulfhild" in cli("log", "own", "--gm")[1]

@@ -48,6 +48,6 @@ def chronicle(name: str | None, rules: str | None, since: str | None, kind: str)
     for listed in folder.fights():
         if isinstance(listed.header, Refusal) and listed.modified >= (first or own[0][0].shown):
             click.echo(shown(str(listed.header)), err=True)
-    episodes = campaign.episodes(folder, own, LastGoodRules(folder).system)
+    episodes = campaign.episodes(folder, own, LastGoodRules(folder).for_fight)
     for text in told(FORMATS[kind](), episodes, fitting[0][1]):
         click.echo(shown(text) if kind == "text" else text, nl=False)

@@ -56,7 +56,7 @@ def log(name: str | None, gm: bool, follow: bool, brief: bool, recap: bool, kind
         click.echo(shown(text) if kind == "text" else text, nl=False)
 
     def write_all(file: FightFile) -> None:
-        system, ended = rules.system(file.header.rules), file.header.ended
+        system, ended = rules.for_fight(file), file.header.ended
         if recap:
             from encounters.log.story.recap import recap as in_short
 
@@ -83,7 +83,7 @@ def log(name: str | None, gm: bool, follow: bool, brief: bool, recap: bool, kind
         if other and (file := follower.file):
             write_all(file)
         elif changes and (file := follower.file):
-            write(document.news(rules.system(file.header.rules), file.history, changes))
+            write(document.news(rules.for_fight(file), file.history, changes))
 
 
 def _reader_gone() -> bool:
