@@ -120,6 +120,11 @@ def key_of(rules: str, kind: str, name: str) -> Key:
     return rules, CREATURE if kind in BEINGS else kind, fold(name)
 
 
+def first_values(system: System, kind: str) -> dict[str, Any]:
+    """Those of an entry that is made from nothing."""
+    return dict(system.hero_values) if kind == HERO else {}
+
+
 def kinds(system: System) -> list[str]:
     return [*BEINGS, *(slot.kind for slot in (*system.layout.slots, VARIANTS))]
 

@@ -26,8 +26,6 @@ G = TypeVar("G", bound=Gear)
 
 # These files are German, and so are the names made up for them.
 UNARMED, ATTACK, ARMOUR, HIDE = "Waffenlos", "Angriff", "Rüstung", "Natürlicher Rüstungsschutz"
-# What a hero starts with.
-SCHIPS = 3
 
 
 def book_rules(reference: Reference, edition: str) -> Rules:

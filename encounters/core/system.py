@@ -63,6 +63,8 @@ class System(Ruleset[F, R]):
     luck: ClassVar[str] = ""
     # The kinds of roll that it buys again.
     second_chances: ClassVar[tuple[str, ...]] = ()
+    # What a new hero's sheet begins with.
+    hero_values: ClassVar[Mapping[str, int]] = {}
     fighter: ClassVar[type[Combatant]]
     rules_record: ClassVar[type[Struct]]
     presentation: ClassVar[Presentation]

@@ -111,7 +111,7 @@ def test_edit_makes_a_new_entry_and_lists_its_keys(cli, library, editor):
     assert "--rules" in cli("bestiary", "edit", "Olm").err
     assert cli("bestiary", "edit", "Olm", "--rules", "dsa", "--kind", "Held").status == 0
     entry = library.find("dsa", "hero", "Olm")
-    assert (entry.kind, entry.values) == ("hero", {"lep": 12})
+    assert (entry.kind, entry.values) == ("hero", {"lep": 12, "schips": 3})
     assert {"lep", "flees_at", "[[weapons]]", "at_mod"} <= set(seen()[0].replace(",", "").split())
 
 

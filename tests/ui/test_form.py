@@ -54,6 +54,17 @@ def test_enter_after_the_name_goes_on_to_the_quick_entry(home, keys):
     assert stored(home, "Tessa").values == {"lp": 14, "zaeh": 12, "anw": 14}
 
 
+def test_a_new_dsa_hero_has_three_schips_and_a_new_creature_none(home):
+    gm = browsing(home, "dsa")
+    gm.type("✚2Tessa⏎lep30⏎")
+    assert stored(home, "Tessa", "dsa") is None
+    gm.press("ctrl+s")
+    gm.type("✚1Olm⏎lep30")
+    gm.press("ctrl+s")
+    assert stored(home, "Tessa", "dsa").values == {"lep": 30, "schips": 3}
+    assert stored(home, "Olm", "dsa").values == {"lep": 30}
+
+
 def test_whoever_goes_through_a_new_entry_with_enter_stays_in_it(home):
     gm = browsing(home)
     gm.type("✚2Tessa⏎12⏎13⏎14⏎anw15⏎2⏎")

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bestiary.entry import BEINGS, CREATURE, HERO, Entry, key_of, kinds, missing_keys
+from bestiary.entry import BEINGS, CREATURE, HERO, Entry, first_values, key_of, kinds, missing_keys
 from bestiary.gaps import has_gaps
 from bestiary.library import Bestiary, Changes
 from encounters.core.model.fields import build
@@ -175,6 +176,7 @@ def _blank(library: Bestiary, rules: str | None, name: str, kind: str) -> tuple[
         raise Refusal("cli.needs_rules", why=why, systems=" | ".join(SYSTEMS))
     kind = pick(kind, kinds(library.system(key)), "kind")
     entry = build(Entry, {"rules": key, "kind": kind, "name": name})
+    entry = replace(entry, values=first_values(library.system(key), kind))
     lines = [tr("in_editor.new", name=entry.name)]
     lines += [tr("in_editor.near", nearest=near)] if (near := nearest(name, others, 80)) else []
     return entry, "".join(f"# {line}\n" for line in lines)

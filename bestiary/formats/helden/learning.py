@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bestiary.formats import dsa, training
+from bestiary.formats import training
 from bestiary.formats.helden import terms
 from encounters.core.dice import parse_dice
 from encounters.core.wording import Msg, msg
 from encounters.systems.dsa.rules import Rules
-from encounters.systems.dsa.sheet import Sheet, Spell
+from encounters.systems.dsa.sheet import HERO_SCHIPS, Sheet, Spell
 
 _LITURGY, _LITURGICAL = "Liturgie: ", "Liturgiekenntnis"
 _BLADE_DANCER, _DANCES_UP_TO_BE = "Klingentänzer", 2
@@ -53,7 +53,7 @@ class Learning(NamedTuple):
         advantages = {name: training.advantage(name) for name in self.traits}
         sheet = replace(
             sheet,
-            schips=dsa.SCHIPS,
+            schips=HERO_SCHIPS,
             talents=training.in_order(kept),
             spells=(*map(_spell, self.spells), *self._liturgies()),
             manoeuvres=tuple(dict.fromkeys(filter(None, words.values()))),
@@ -61,7 +61,7 @@ class Learning(NamedTuple):
         )
         if _BLADE_DANCER in self.abilities and sheet.be <= _DANCES_UP_TO_BE:
             sheet = replace(sheet, ini=str(parse_dice(sheet.ini or "0")._replace(number=2)))
-        remarks.append(msg("assumed.schips", count=dsa.SCHIPS))
+        remarks.append(msg("assumed.schips", count=HERO_SCHIPS))
         rest = {
             "Vor- und Nachteile": [name for name, key in advantages.items() if not key],
             "Sonderfertigkeiten": [

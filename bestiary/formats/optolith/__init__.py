@@ -17,7 +17,7 @@ from encounters.core.spelling import clean
 from encounters.core.wording import Msg, Refusal, label, msg
 from encounters.systems.dsa import original
 from encounters.systems.dsa.rules import Rules, Species
-from encounters.systems.dsa.sheet import ATTRIBUTES, Sheet
+from encounters.systems.dsa.sheet import ATTRIBUTES, HERO_SCHIPS, Sheet
 
 _SPECIES: dict[str, Species] = {"R_1": "human", "R_2": "elf", "R_3": "half_elf", "R_4": "dwarf"}
 _LOWEST_ATTRIBUTE, _BASE_ENERGY, _ONE_LEGGED = 8, 20, 3
@@ -109,7 +109,7 @@ def _body(rules: Rules, hero: Hero) -> Sheet:
         gs=round_half_up(gs, 2) if hero.has(gear.MAIMED, _ONE_LEGGED) else gs,
         sk=original.resistance(rules, sheet, "sk") + _shift(hero, "sk"),
         zk=original.resistance(rules, sheet, "zk") + _shift(hero, "zk"),
-        schips=max(0, dsa.SCHIPS + _shift(hero, "schips")),
+        schips=max(0, HERO_SCHIPS + _shift(hero, "schips")),
         tough=bool(hero.level(_TOUGH)),
     )
 

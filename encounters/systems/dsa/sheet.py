@@ -234,7 +234,7 @@ class Fighter(Combatant, frozen=True, kw_only=True):
 Scene = scene.Scene[Fighter, Rules]
 Context = params.Context[Fighter, Rules]
 
-SCHIPS = "Schips"
+SCHIPS, HERO_SCHIPS = "Schips", 3
 LEP = Track("lep", "down")
 
 _WEAPON_KEYS = {"qs": "qs"} | sheets.keys_beyond(Crafted, Weapon)

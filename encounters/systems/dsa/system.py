@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
 
 from msgspec import inspect
 from msgspec.structs import replace
@@ -45,6 +45,7 @@ from encounters.systems.dsa.repertoire import DsaRepertoire
 from encounters.systems.dsa.rules import Modifier, Rules
 from encounters.systems.dsa.sheet import (
     ATTRIBUTES,
+    HERO_SCHIPS,
     LAYOUT,
     LEP,
     SCHIPS,
@@ -72,6 +73,7 @@ class Dsa(System[Fighter, Rules]):
     has_facing = casts_together = True
     held_as = hampering.PINNED
     luck = SCHIPS
+    hero_values: ClassVar[Mapping[str, int]] = {"schips": HERO_SCHIPS}
     second_chances = ("roll", "defence", "damage", "load")
     fighter = Fighter
     rules_record = Rules

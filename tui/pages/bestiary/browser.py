@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from bestiary.entry import BEINGS, HERO, Entry, kinds
+from bestiary.entry import BEINGS, HERO, Entry, first_values, kinds
 from bestiary.gaps import has_gaps
 from bestiary.library import Bestiary, Changes
 from encounters.core import limits
@@ -102,7 +102,8 @@ class BestiaryPage(Page):
         def create(kind: str) -> None:
             self.prompt = None
             name = "" if self._search.fresh else self._search.text.strip()
-            self._edit(Entry(rules=self._finder.rules, kind=kind, name=name), None)
+            values = first_values(system, kind)
+            self._edit(Entry(rules=system.key, kind=kind, name=name, values=values), None)
 
         system = self._bestiary.system(self._finder.rules)
         items = [Item(title(label(kind)), partial(create, kind)) for kind in kinds(system)]

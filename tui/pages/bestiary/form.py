@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bestiary.entry import Entry
+from bestiary.entry import Entry, first_values
 from bestiary.library import Bestiary, Changes
 from encounters.core.wording import label, tr
 from tui.kit.keys import Binding, bind
@@ -35,7 +35,8 @@ class FormPage(FieldPage):
         self._original, self._unchanged = original, draft.finished()
         # Saving removes the original once its name changes, so such a form cannot turn to another.
         self._is_new = original is None
-        self._from_scratch, self._walks = self._is_new and not entry.values, False
+        self._from_scratch = self._is_new and entry.values == first_values(system, entry.kind)
+        self._walks = False
         # The entry whose place the GM has agreed that this one takes.
         self._replaces: Entry | None = None
 
