@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
 
 from bestiary.entry import BEINGS, CREATURE, HERO, Entry, Key, Stored, as_stored, key_of
-from bestiary.gaps import Gap, Need, needs
-from bestiary.merge import Merge
 from bestiary.starter import map_names, reworded, shipped_map, starter, starter_keys
-from bestiary.supplies import answered, supplied
 from encounters.commands.sources import Creature
 from encounters.core.model.sheets import Gear, Shelf
 from encounters.core.play.scene import OutsideWrite
@@ -25,6 +23,11 @@ from encounters.storage.text import decode, read_limited
 from encounters.storage.versions import FileFormat
 from encounters.systems import SYSTEMS
 from encounters.table.encounter import rules_file
+
+# Merging and gaps are imported where they are used, so that a fight's first frame does not wait.
+if TYPE_CHECKING:
+    from bestiary.gaps import Need
+    from bestiary.merge import Merge
 
 # Versions 2 and 3 only add keys. An earlier release would drop them unsaid.
 FORMAT = FileFormat[Tables](lambda tables: tables, lambda tables: tables)
@@ -136,8 +139,10 @@ class Bestiary:
 
         self.revise(checked)
 
-    def merged(self, base: Entry, edited: Entry) -> Merge:
+    def merged(self, base: Entry, edited: Entry) -> "Merge":
         """An edit of `base`, together with whatever has been saved to that entry since."""
+        from bestiary.merge import Merge
+
         now = self.find(base.rules, base.kind, base.name)
         return Merge(self.system(base.rules), base, edited, now or base)
 
@@ -145,6 +150,8 @@ class Bestiary:
         self, system: System, entry_name: str, kind: str, gear: str, key: str, value: str
     ) -> None:
         """Fill in a number for all who share it and lack it. `kind` and `gear` may be empty."""
+        from bestiary.gaps import Gap
+        from bestiary.supplies import supplied
 
         def changed() -> Changes:
             own = self.find(system.key, CREATURE, entry_name)
@@ -155,11 +162,15 @@ class Bestiary:
         if changed():
             self.revise(changed)
 
-    def needs(self, rules: str) -> list[Need]:
+    def needs(self, rules: str) -> list["Need"]:
+        from bestiary.gaps import needs
+
         return needs(self.system(rules), self.own(rules).values())
 
-    def answer(self, rules: str, answers: Sequence[tuple[Need, str]]) -> Changes:
+    def answer(self, rules: str, answers: Sequence[tuple["Need", str]]) -> Changes:
         """Fill in the book's numbers for every hero who lacks them."""
+        from bestiary.supplies import answered
+
         system = self.system(rules)
         return self.revise(
             lambda: self.changes(answered(system, self.own(rules).values(), answers))
