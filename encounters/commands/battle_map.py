@@ -151,7 +151,7 @@ def actions(sources: Sources) -> Iterator[Action]:
     shape = Pick("shape", one_of("hex", "square", "off"), positional=True, required=True)
     source = Words(
         "from",
-        most=limits.LINE - 1,
+        most=limits.LINE,
         asked=lambda c: c.args["shape"] != "off",
         suggest=lambda _: sources.library.drawing_names(),
     )

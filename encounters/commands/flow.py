@@ -101,7 +101,7 @@ def actions(sources: Sources) -> Iterator[Action]:
     ) -> Action:
         return Action(verb, rule, params, "fight", key, hotkey, acts=False)
 
-    text = Words("text", most=limits.LINE, greedy=True, positional=True, required=True)
+    text = Words("text", most=limits.LINE, prose=True, greedy=True, positional=True, required=True)
     yield action("start", partial(start, sources), "s", hotkey="s")
     yield action("next", turns.next_turn, "n", hotkey="n")
     yield action("delay", turns.delay, "d", Someone("after", positional=True, asked=True))

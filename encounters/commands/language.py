@@ -25,7 +25,6 @@ from encounters.commands import (
 from encounters.commands.sources import Sources
 from encounters.commands.usage import usage
 from encounters.commands.values import check_signs, joined
-from encounters.core import limits
 from encounters.core.actions import Action, Plan
 from encounters.core.model.state import Combatant, Fight
 from encounters.core.params import (
@@ -248,10 +247,7 @@ def _with_whole_names(action: Action, words: list[str], fight: Fight) -> Iterato
 
 
 def takes_prose(action: Action) -> bool:
-    """Whether its loose words are free text, in which `force` or `roll=` mean nothing."""
-    return any(
-        isinstance(p, Words) and p.positional and p.most == limits.LINE for p in action.params
-    )
+    return any(isinstance(param, Words) and param.prose for param in action.params)
 
 
 def _flags(action: Action) -> list[str]:

@@ -57,7 +57,7 @@ def add(
     if counted := re.fullmatch(r"([0-9]{1,9})x? (.+)", name):
         count, name = count * int(counted[1]), counted[2]
     _check_room(scene.fight, count)
-    values = dict(values)
+    name, values = edits.read_name(name), dict(values)
     called = edits.read_name(values.pop("name")) if "name" in values else None
     model = _model(sources, scene, name, values, known, blank=blank)
     sheet, idle = laid_on(sources, scene, model.sheet, variant)
@@ -314,7 +314,7 @@ def take_out(scene: Scene, handles: tuple[int, ...]) -> None:
 
 def actions(sources: Sources) -> Iterator[Action]:
     params = (
-        Words("name", greedy=True, positional=True, required=True),
+        Words("name", most=limits.LINE, greedy=True, positional=True, required=True),
         Number("count", least=1, most=limits.COMBATANTS, dice=True),
         Pick("side", one_of(*SIDES)),
         Flag("hidden"),

@@ -34,10 +34,12 @@ from encounters.core.wording import Msg, Refusal, label, msg
 # Spells and talents are known, not carried.
 _CARRIED = ("weapon", "armour", "shield")
 _FALLEN = ("down", "unconscious", "dead", "surrendered")
+# How the names of body parts end. A Lederpanzer, a Rabenschnabel and a rawhide are things.
 _BODY = re.compile(
-    r"(biss|bisse|klauen?|krallen?|pranken?|hauer|zunge|schwanz|stachel|tentakel|odem|speichel"
-    r"|griff|anspringen|haut|schuppen|\bbites?|claws?|paws?|tusks|fangs|tongue|tail|sting"
-    r"|tentacles?|breath|spit|pounce|scales)$",
+    r"(biss|bisse|klauen?|krallen?|pranken?|tatzen?|hauer|zunge|schwanz|stachel|tentakel|odem"
+    r"|speichel|griff|anspringen|haut|schuppen|hörner|hufe|chitinpanzer|rüstungsschutz"
+    r"|\b(fell|panzer|knochen|schnabel|bites?|claws?|paws?|tusks|fangs|tongue|tail|sting|horns"
+    r"|hooves|beak|tentacles?|breath|spit|pounce|stranglehold|scales|hide|fur|carapace|bones))$",
     re.IGNORECASE,
 )
 

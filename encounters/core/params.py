@@ -123,6 +123,8 @@ class Number(Param):
 
 class Words(Param):
     most: int = limits.NAME
+    # Whether it is free text, in which `force` or `roll=` mean nothing.
+    prose: bool = False
     # Words worth offering. Others are welcome too.
     suggest: Callable[[Context[Any, Any]], Sequence[str]] | None = None
 

@@ -174,12 +174,15 @@ class TurnMenu:
                 chosen, options = [options[0].value], []
             elif not options:
                 return SeatQuestion(kind="turn", text=action.title)
+            names: tuple[Text, ...] = ()
             while options:
                 if not picks:
                     text = _asking_for(action, param)
+                    text = msg("seat.so_far", question=text, names=names) if names else text
                     return SeatQuestion(kind="turn", text=text, options=tuple(options))
                 picked = picks.pop(0)
                 chosen += [o.means or o.value for o in options if o.value == picked != DONE]
+                names += tuple(o.name for o in options if o.value == picked)
                 options = _further(param, options, picked)
             command = command.having(param.name, *chosen)
         return command

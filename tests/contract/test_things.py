@@ -3,6 +3,7 @@
 import pytest
 
 from encounters.commands.things import spoils
+from encounters.core.wording import use_language
 from encounters.odds import odds
 from tests.contract.test_counters import stock
 from tests.ui.desk import DUEL, LIFE
@@ -134,3 +135,15 @@ def test_what_is_part_of_a_beast_is_no_loot(table, rules):
     fight = table(rules, "add Wolf\nadd Ork\ndamage foes 99")
     owners = {each.owner.name for each in spoils(fight.encounter.system.layout, fight.state)}
     assert owners == {"Ork"}
+
+
+@pytest.mark.parametrize(
+    ("code", "kept"),
+    [("en", {"Club", "Greatsword", "Tree trunk"}), ("de", {"Keule", "Zweihänder", "Baumstamm"})],
+)
+def test_the_starter_beasts_leave_only_what_they_held(table, rules, code, kept):
+    use_language(code)
+    beasts = "Boar, Troll, Giant spider, Bog corpse, Bear, Dragon, Wolf, Ogre"
+    fight = table(rules, f"add {beasts}\nstatus foes dead")
+    names = {each.piece.name for each in spoils(fight.encounter.system.layout, fight.state)}
+    assert names and names <= kept

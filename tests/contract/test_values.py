@@ -55,3 +55,10 @@ def test_a_list_of_names_adds_them_all(home):
     gm = at_fight(home, "3w6", "add Ork")
     gm.type("+Hedda, Jorun, Oswin⏎")
     assert {"Hedda", "Jorun", "Oswin"} < {who.name for who in gm.encounter.fight.lineup}
+
+
+def test_a_list_may_be_longer_than_a_name_but_no_name_in_it(home):
+    gm = at_fight(home, "3w6", "add Ork")
+    gm.type("+boar, giant spider, troll, dragon, bog corpse, skeleton, bear, wolf hidden⏎")
+    assert [who.hidden for who in gm.encounter.fight.lineup] == [False] + [True] * 8
+    assert "up to 60 characters" in gm.type(f":add {'x' * 61} lp=3⏎")

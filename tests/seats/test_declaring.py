@@ -161,3 +161,9 @@ def test_whatever_is_offered_can_be_tapped_and_played(home, rules, seed):
             gm.type("⎋" if gm.pages[-1].prompt else "y")
             gm.type("⌫" if gm.pages[-1].session.declared else "")
     assert gm.encounter.history.length > 5
+
+
+def test_a_question_for_further_targets_says_who_is_chosen(home):
+    table = Seated(at_fight(home, "3w6", "add Ilvane ini=20\nadd Ork count=2\nstart", 1))
+    table["Ilvane"].tap("cast", "Spark rain", "Ork 2")
+    assert table["Ilvane"].request["text"].endswith("(so far: Ork 2)")

@@ -84,3 +84,13 @@ def test_a_checks_values_give_no_secret_away(seated, tmp_path, secret, line):
             table["Bodo"].tap("20")
         seen.append(table["Anna"].state)
     assert seen[:2] == seen[2:]
+
+
+@pytest.mark.parametrize(
+    ("hiding", "text"), [("", "KO to resist (Grak)"), ("hide Grak", "KO to resist")]
+)
+def test_a_roll_to_resist_says_so_and_names_whoever_is_in_sight(seated, hiding, text):
+    howl = "trait=Howl Howl.when=turn Howl.affects=enemies Howl.effect=fear Howl.resist=KO"
+    table = seated("dsa", f"set Grak {howl}\n{hiding}\nstart\nnext")
+    assert "Anna against Grak" in command(table.gm, "next")
+    assert table["Anna"].request["text"] == text

@@ -113,3 +113,17 @@ def test_a_tall_foot_never_hides_the_newest_line_of_the_log(home):
         home, "dsa", "map hex 9x9\ndeploy\nstart\n" + "narrate Rain.\n" * 20 + "narrate Thunder."
     )
     assert "Thunder." in gm.type("a")
+
+
+def test_whoever_has_no_field_is_named_and_marked(home, rules):
+    screen = duel(home, rules, "map square 9x9\nplace Grak 7,1").type("")
+    assert "No field yet: Alrik." in screen
+    assert "no field" in next(line for line in screen.splitlines() if "● " in line or "●A" in line)
+
+
+async def test_the_menus_odds_say_how_far_off_their_target_is(home, rules):
+    async with at_duel(home, rules) as gm:
+        for line in ("map square 9x9", "place Alrik 1,1", "place Grak 7,1"):
+            await gm.command(line)
+        await gm.type("m")
+        assert await gm.sees("Against Grak, 6 fields away:")

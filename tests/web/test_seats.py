@@ -79,6 +79,7 @@ def test_two_players_play_through_reloads_a_restart_and_a_dropped_link(
         tap(anna, '#map [data-value="3,2"]')
         tap(anna, '#map [data-value="e"]')
         gm.sees("Anna declares: Move (3,2)")
+        gm.until(lambda: "declared nothing" not in gm.text)
         gm.write("y")
         tap(anna, '[data-value="attack"]')
         anna.locator("text=Attack: target").wait_for()

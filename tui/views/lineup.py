@@ -112,6 +112,8 @@ def _lineup(
 
 def state(system: System, fight: Fight, who: Combatant, *, terse: bool = False) -> list[str]:
     words = [label(who.status)] if who.status != "active" else []
+    if who.status == "active" and fight.board and not (who.position or who.arrives):
+        words.append(Msg("grid.off_map"))
     if who.hidden:
         words.append(msg("grid.arrives", round=who.arrives) if who.arrives else label("hidden"))
     if who.status == "active" and not system.can_act(who):
@@ -129,8 +131,6 @@ def state(system: System, fight: Fight, who: Combatant, *, terse: bool = False) 
     if who.status == "active":
         words += [f"{stock.name} {stock.value}" for stock in counters(system.layout, who)]
         words += _waiting(system, fight, who) if who.uses else ()
-        if fight.board and not who.position:
-            words.append(msg("grid.off_map"))
     if who.alias and who.alias != who.name:
         words.append(msg("grid.alias_short" if terse else "grid.alias", name=who.alias))
     return [*map(say, words), *([NOTED] if reminders(who) else [])]

@@ -138,8 +138,8 @@ class Dsa(System[Fighter, Rules]):
             roll = replace(roll, name=name)
         if not bearer.known:
             # How hard it is to resist is one of the bearer's values.
-            roll = replace(roll, veiled=True, open_name=name)
-        return bool(checks.attempt(scene, roll))
+            roll = replace(roll, veiled=True, open_name=msg("dsa.to_resist", what=name))
+        return bool(checks.attempt(scene, replace(roll, against=bearer)))
 
     def night_dice(self) -> str:
         return self.rules.spellwork.night

@@ -113,10 +113,10 @@ def _attack(
     if weapon.area:
         _fill(scene, attacker, targets, weapon.area, cell, blow)
         return
-    for handle in targets:
-        scene.then(_strike, attacker.id, handle, scene[handle].status, blow)
-    for _ in range(manoeuvre.attacks - len(targets)):
-        scene.then(_strike_on, attacker.id, targets[-1], blow)
+    for number, handle in enumerate(targets, 1):
+        scene.then(_strike, attacker.id, handle, scene[handle].status, blow, number)
+    for number in range(len(targets) + 1, manoeuvre.attacks + 1):
+        scene.then(_strike_on, attacker.id, targets[-1], blow, number)
 
 
 def _too_far(scene: Scene, attacker: Fighter, target: Fighter, blow: Blow) -> Msg | None:
@@ -142,15 +142,15 @@ def _fill(
     strike_all(scene, scene[attacker.id], in_focus(scene, targets), blow, veiled=bool(aim))
 
 
-def _strike(scene: Scene, attacker: int, target: int, status: str, blow: Blow) -> None:
+def _strike(scene: Scene, attacker: int, target: int, status: str, blow: Blow, number: int) -> None:
     """An attack on a named target, unless an earlier one of the same action has felled it."""
     if (victim := scene[target]).status == status:
         strike(scene, scene[attacker], victim, blow)
     else:
-        _strike_on(scene, attacker, target, blow)
+        _strike_on(scene, attacker, target, blow, number)
 
 
-def _strike_on(scene: Scene, attacker: int, last: int, blow: Blow) -> None:
+def _strike_on(scene: Scene, attacker: int, last: int, blow: Blow, number: int) -> None:
     """A further attack, whose target is chosen now that its time has come."""
     in_sight = (c for c in scene.fight.enemies(scene[attacker]) if c.id == last or not c.hidden)
     in_reach = (c for c in in_sight if not _too_far(scene, scene[attacker], c, blow))
@@ -162,7 +162,7 @@ def _strike_on(scene: Scene, attacker: int, last: int, blow: Blow) -> None:
         )
         strike(scene, scene[attacker], scene[int(chosen.value)], blow)
     elif scene.fight.enemies(scene[attacker]):
-        scene.tell("3w6.lapses", scene[attacker], public=False)
+        scene.tell("3w6.lapses", scene[attacker], public=False, number=number)
 
 
 def multiattack(

@@ -39,4 +39,5 @@ def test_the_gm_is_told_when_a_further_attack_finds_nobody_in_reach(table):
     cast = "add A blank side=heroes ini=20 anw=18 rd=2 sb=1\nadd Rat blank lp=1 sg=0\n"
     cast += "add Far blank\nmap square 9x9"
     fight = table("3w6", f"{cast}\nplace A 1,1\nplace Rat 2,1\nplace Far 9,9\nstart")
-    assert "further attack lapses" in fight.run("multiattack Rat roll=9 damage=6").log()
+    log = fight.run("multiattack Rat count=3 roll=5 damage=6").log()
+    assert (log.count("attack 2 lapses"), log.count("attack 3 lapses")) == (1, 1)

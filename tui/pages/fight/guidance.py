@@ -7,6 +7,9 @@ from tui.kit.prompts import Prompt
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import likely_target
 
+# How many of those without a field are named.
+_NAMED = 3
+
 
 def guidance(session: Session) -> str:
     fight = session.fight
@@ -15,10 +18,10 @@ def guidance(session: Session) -> str:
     unplaced = [
         c.name for c in fight.lineup if fight.board and c.status == "active" and not c.position
     ]
-    if fight.phase == "preparing" and not unplaced:
-        return tr("fight.ready" if session.system.undecided(fight) else "fight.empty")
+    unplaced[_NAMED:] = ["…"] if unplaced[_NAMED:] else []
+    to_place = tr("fight.unplaced", names=tuple(unplaced)) if unplaced else ""
     if fight.phase == "preparing":
-        return tr("fight.unplaced", count=len(unplaced))
+        return to_place or tr("fight.ready" if session.system.undecided(fight) else "fight.empty")
     if fight.phase == "ended":
         return tr("fight.demo_over" if session.encounter.header.demo else "fight.over")
     if not session.system.undecided(fight):
@@ -26,7 +29,7 @@ def guidance(session: Session) -> str:
     actor = session.actor
     if actor and actor.status == "active" and (reason := session.system.hindrance(actor)):
         return tr("fight.hindered", reason=reason)
-    return tr("fight.unplaced", count=len(unplaced)) if unplaced else ""
+    return to_place
 
 
 def idle_turn(session: Session) -> str:

@@ -77,6 +77,8 @@ class SeatLink:
         for handle in self._side.repliers():
             self._take_reply(handle, is_typing=is_typing)
         turn = session.declared
+        if turn and self._host.notice.text == tr("fight.not_declared", name=turn.who.name):
+            self._host.say("")
         is_due = turn and turn != self._tried and not is_asking and self._side.is_trusted()
         self._tried = turn if is_due or not turn else self._tried
         if is_due:

@@ -144,16 +144,13 @@ class Menu(Prompt):
         """Against whom the action would open on."""
         command = self._session.aimed(action)
         odds = command and self._session.forecast.of(command)
-        return (
-            [
-                (
-                    (f" {tr('fight.worth', name=brief(odds[0].target))} ", "faint"),
-                    *odds_summary(odds[0]),
-                )
-            ]
-            if odds
-            else []
-        )
+        if not odds:
+            return []
+        actor, target = self._session.actor, odds[0].target
+        fields = (actor and self._session.fight.distance(actor, target)) or 0
+        key = "fight.worth_afar" if fields > 1 else "fight.worth"
+        against = tr(key, name=brief(target), count=fields)
+        return [((f" {against} ", "faint"), *odds_summary(odds[0]))]
 
     def menu(self, width: int, bottom: int, most: int) -> Patch[MenuView]:
         """It rises from the panel, as high as its entries need."""

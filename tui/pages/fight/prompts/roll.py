@@ -49,8 +49,9 @@ class RollPrompt(TextPrompt):
         names_both = roll.target is not None and isinstance(
             request.context.args.get("target"), tuple
         )
-        # A proposed turn's title says nothing of who strikes whom.
+        # The title of a proposed turn, or of a change of turn, says nothing of who strikes whom.
         names_both |= request.action.verb == AUTO
+        names_both |= request.action.verb == "next" and roll.against is not None
         dice = str(roll.dice.bare)
         question = tr("fight.rolls", name=brief(roll.who), dice=dice) if roll.who else dice
         how = tr("fight.enter_rolls")

@@ -8,7 +8,7 @@ from encounters.core.model.state import Fight
 from encounters.core.params import Several, Someone
 from encounters.core.questions import Answer, Choice, Roll
 from encounters.core.targets import candidates
-from encounters.core.wording import Refusal, known, tr
+from encounters.core.wording import Refusal, known, title, tr
 from encounters.table.composition import Composition, Request
 from encounters.table.rehearsal import Pending
 from tui.kit.keys import Binding, Intent, bind
@@ -189,9 +189,11 @@ def ask_next_target(session: Session, request: Request, pending: Pending, choice
 
     among = [int(option.value) for option in choice.options]
     types_dice = (request.composition.dice or choice.who.roller) == "table"
+    # Without the action's first target, who may have fallen by now.
+    deed = "" if pending.later else f": {title(request.action.title)}"
     prompt = WhoPrompt(
         session,
-        replaying(pending) + (brief(choice.who) if pending.later else heading(request)),
+        replaying(pending) + brief(choice.who) + deed,
         tr("fight.next_target"),
         pending.scene.fight,
         among,
