@@ -10,6 +10,7 @@ from encounters.core.wording import known, use_language
 from encounters.table.encounter import Encounter
 from tests.ui.desk import DUEL
 from tui.kit.text import length
+from tui.views.gear import weapon_table
 from tui.views.sheet import detail_lines, entry_lines
 
 
@@ -73,3 +74,13 @@ def test_what_is_new_has_its_place(home):
         "Arrows 9/9",
     ):
         assert part in shown
+
+
+def test_a_narrow_block_cuts_no_figure_of_a_weapon(table):
+    fight = table("dsa", "add A blank lep=30 at=13 pa=9 tp=1W6+2 qs=3")
+    fight.run("set A weapon=Bow Bow.fk=12 Bow.tp=2W6+4\ndamage A 20")
+    system, who = fight.encounter.system, fight["A"]
+    lines = weapon_table(system, who, system.layout.slot("weapon"), {}, 24)
+    texts = ["".join(text for text, _ in line) for line in lines]
+    assert max(map(len, texts)) <= 24
+    assert all(figure in " ".join(texts) for figure in ("AT 13", "TP 1W6+2", "FK 12", "TP 2W6+4"))

@@ -14,6 +14,7 @@ from tui.views.figures import caption, effect_in_brief, pair, stated
 from tui.views.traits import sentence
 
 _INDENT = "     "
+_LEAST_NAME = 4
 
 
 def shifted(base: object, now: object) -> str:
@@ -82,7 +83,10 @@ def weapon_table(
     widths = [2 + max(map(size, column)) for column in zip(heads, *table, strict=True)]
     heading = tr(f"block.{slot.kind}")
     longest = max(size(heading) - 2, *(size(weapon.name) for weapon in weapons))
-    room = max(4, min(longest, 28, width - 3 - sum(widths)))
+    # Without room for the columns, the figures follow each name like its other values.
+    has_columns = 3 + _LEAST_NAME + sum(widths) <= width
+    widths = widths if has_columns else []
+    room = max(_LEAST_NAME, min(longest, 28, width - 3 - sum(widths)))
     lines: list[Line] = [
         ((f" {left(heading, room + 2)}", "key"), ("".join(map(right, heads, widths)), "faint"))
     ]
@@ -92,7 +96,8 @@ def weapon_table(
             lines += wrap(name, width, "strong", mark, "   ")
             mark, name = "   ", ""
         row: Line = (mark + left(name, room), "strong"), ("".join(map(right, cells, widths)), "")
-        more = details(system, rest)
+        figures = {key: cell for key, cell in zip(keys, cells, strict=True) if cell != "–"}
+        more = details(system, rest if has_columns else figures | rest)
         if weapon.name in who.lost:
             more.insert(0, plain(tr("block.lost"), "warn"))
         beside = (*row, *(span for item in more for span in (("  ", ""), *item)))
