@@ -117,7 +117,7 @@ def test_a_tall_foot_never_hides_the_newest_line_of_the_log(home):
 
 def test_whoever_has_no_field_is_named_and_marked(home, rules):
     screen = duel(home, rules, "map square 9x9\nplace Grak 7,1").type("")
-    assert "No field yet: Alrik." in screen
+    assert "No field yet: Alrik (" in screen
     assert "no field" in next(line for line in screen.splitlines() if "● " in line or "●A" in line)
 
 

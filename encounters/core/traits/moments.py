@@ -94,7 +94,6 @@ def _go_off(scene: Scene[F], bearer: F, trait: Trait, other: F | None = None) ->
 def _is_resisted(scene: Scene[F], bearer: F, who: F, trait: Trait) -> bool:
     if not trait.resist:
         return False
-    scene.reckon(trait.name)
     spared = scene.system.resists(scene, scene[bearer.id], scene[who.id], trait)
     key = "log.resists" if spared else "log.fails_to_resist"
     scene.tell(key, None, scene[who.id], public=shows(scene.system, trait))

@@ -71,7 +71,6 @@ def _braves(scene: Scene[F], bearer: F, who: F, trait: Trait) -> bool:
     if not trait.resist:
         return False
     if (spared := dict(who.braved).get(trait.name)) is None:
-        scene.reckon(trait.name)
         spared = scene.system.resists(scene, bearer, who, trait)
         scene.change(who, braved=(*who.braved, (trait.name, spared)))
         is_open = shows(scene.system, trait)

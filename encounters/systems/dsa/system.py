@@ -133,6 +133,7 @@ class Dsa(System[Fighter, Rules]):
         return checks.ANYONES
 
     def resists(self, scene: Scene, bearer: Fighter, target: Fighter, trait: Trait) -> bool:
+        scene.reckon(trait.name)
         name, roll = checks.named_check(scene, "roll", target, trait.resist)
         if not isinstance(roll.judge, checks.TalentCheck):
             roll = replace(roll, name=name)
