@@ -18,7 +18,7 @@ from encounters.web.options import ViewOptions
 from encounters.web.seat_view import Describe, seat_view
 from encounters.web.view import TableView, table_view
 
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.07
 _KEPT = 32
 # static/live.js takes two missed beats for a lost server.
 _HEARTBEAT_SECONDS = 10

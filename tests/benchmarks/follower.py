@@ -1,16 +1,14 @@
 """How long after a step `log --follow` has printed it, and what waiting costs."""
 
-import os
 import subprocess
 import tempfile
 import time
-from pathlib import Path
 from random import Random
 
 from bestiary.library import Bestiary
 from encounters.storage.home import Home
 from encounters.table.encounter import Encounter
-from tests.benchmarks.screen import prepare
+from tests.benchmarks.screen import cpu_seconds, prepare
 from tests.terminal.terminal import PROGRAM, ROOT, Terminal
 
 IDLE_SECONDS = 10
@@ -18,14 +16,9 @@ IDLE_SECONDS = 10
 
 def idle_share(pid):
     """The percent of a core that a process takes, by the kernel's count."""
-
-    def used():
-        user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-    before = used()
+    before = cpu_seconds(pid)
     time.sleep(IDLE_SECONDS)
-    return 100 * (used() - before) / IDLE_SECONDS
+    return 100 * (cpu_seconds(pid) - before) / IDLE_SECONDS
 
 
 def figures():

@@ -1,7 +1,6 @@
 """The fight screen in a real pseudo-terminal at 80x24, beside a bare Textual app."""
 
 import compileall
-import os
 import sys
 import tempfile
 import time
@@ -86,8 +85,8 @@ def started(command, sign):
 
 
 def cpu_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """By Linux's clock for that process. The ticks in /proc are a third of an idle budget each."""
+    return time.clock_gettime(~pid << 3 | 2)
 
 
 def megabytes(pid):

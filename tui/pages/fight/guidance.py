@@ -1,8 +1,11 @@
-"""Telling the GM what to do next."""
+"""Telling the GM what to do next, and what a key has done that the log does not show."""
 
-from encounters.commands.language import Command
+from encounters.commands.language import REDO, UNDO, Command
 from encounters.core.model.state import Combatant
+from encounters.core.play.history import HistoryChange
 from encounters.core.wording import Refusal, say, tr
+from encounters.log import feed
+from encounters.log.entries import gm_entries, headline
 from tui.kit.prompts import Prompt
 from tui.pages.fight.session import Session
 from tui.pages.fight.target import likely_target
@@ -30,6 +33,18 @@ def guidance(session: Session) -> str:
     if actor and actor.status == "active" and (reason := session.system.hindrance(actor)):
         return tr("fight.hindered", reason=reason)
     return to_place
+
+
+def confirmation(verb: str, change: HistoryChange) -> str:
+    """Undo, redo and corrections leave no line at the log's end, so they say what they did."""
+    if step := {UNDO: change.withdrawn, REDO: change.applied}.get(verb):
+        what = headline(gm_entries(step)) or step.line
+        return tr("fight.undone" if verb == UNDO else "fight.redone", what=what)
+    if not change.revision:
+        return ""
+    lines = [entry.text for entry in feed.news(change, gm_entries)]
+    way = {UNDO: [tr("fight.correction_undone")], REDO: [tr("fight.correction_redone")]}
+    return " ".join([*way.get(verb, ()), *(lines or [tr("fight.no_change")])])
 
 
 def idle_turn(session: Session) -> str:

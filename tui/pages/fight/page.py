@@ -7,15 +7,13 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from encounters.commands.language import REDO, UNDO, Command
+from encounters.commands.language import UNDO, Command
 from encounters.core.actions import Action
 from encounters.core.model.state import Roller
 from encounters.core.params import Param
 from encounters.core.play.history import HistoryChange
 from encounters.core.questions import as_shown
 from encounters.core.wording import Refusal, tr
-from encounters.log import feed
-from encounters.log.entries import gm_entries, headline
 from encounters.table.composition import Composition, Request, carry_on
 from encounters.table.encounter import Encounter
 from encounters.table.rehearsal import Pending
@@ -33,7 +31,7 @@ from tui.pages.fight.drawing import (
     panel_title,
     with_log_in_sight,
 )
-from tui.pages.fight.guidance import guidance, hint, idle_turn
+from tui.pages.fight.guidance import confirmation, guidance, hint, idle_turn
 from tui.pages.fight.help import command_help
 from tui.pages.fight.intents import (
     Ask,
@@ -189,7 +187,8 @@ class FightPage(Page):
         if isinstance(outcome, Request):
             self._ask(outcome)
             return
-        self._confirm(composition.command.verb, outcome)
+        if said := confirmation(composition.command.verb, outcome):
+            self.host.say(said, "warn")
         if notices := session.encounter.take_notices():
             self.host.say(" ".join(filter(None, (self.host.notice.text, *notices))), "warn")
         self.cancel()
@@ -237,18 +236,6 @@ class FightPage(Page):
             typed = prompt.editor if is_open and isinstance(prompt, TextPrompt) else None
             self.apply(ask_for(session, request, typed))
         session.request, self._asking = request, self.prompt
-
-    def _confirm(self, verb: str, change: HistoryChange) -> None:
-        """Undo, redo and corrections leave no line at the log's end, so they say what they did."""
-        if change.revision:
-            lines = [entry.text for entry in feed.news(change, gm_entries)]
-            way = {UNDO: [tr("fight.correction_undone")], REDO: [tr("fight.correction_redone")]}
-            said = [*way.get(verb, ()), *(lines or [tr("fight.no_change")])]
-            self.host.say(" ".join(said), "warn")
-        step = {UNDO: change.withdrawn, REDO: change.applied}.get(verb)
-        if step:
-            what = headline(gm_entries(step)) or step.line
-            self.host.say(tr("fight.undone" if verb == UNDO else "fight.redone", what=what), "warn")
 
     def cancel(self) -> None:
         session = self.session
