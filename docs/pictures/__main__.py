@@ -47,11 +47,12 @@ SCENES = [
     ("m", "m has every manoeuvre", 3.5),
 ]
 ROUND = """
-    attack Ork 1 with=mighty roll=4 defend=none damage=6
+    attack Ork 1 with=mighty roll=4 defend=none damage=1
     next
-    attack Wulfhild roll=7 defend=shield defence=3 force
+    attack Wulfhild roll=7 defend=shield defence=3
     next
-    attack Darian roll=5 defend=dodge defence=17 damage=7 force
+    move 4,4
+    attack Darian roll=5 defend=dodge defence=17 damage=7
     next
     cast Ork 2 roll=5/6/7 damage=7
     next
