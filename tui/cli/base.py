@@ -3,6 +3,7 @@
 A command's `help`, and an option's, is a catalogue key.
 """
 
+import json
 import os
 import signal
 import sys
@@ -61,9 +62,6 @@ def open_fight(name: str, **options: Any) -> Encounter:
 
 
 def print_json(data: object) -> None:
-    # Imported here, as no screen needs it.
-    import json
-
     click.echo(json.dumps(msgspec.to_builtins(data), ensure_ascii=False, indent=2))
 
 

@@ -27,7 +27,7 @@ from tui.cli.screens import open_bestiary
 from tui.kit.text import Line, left, rule, shown, size
 from tui.views.sheet import entry_lines
 
-# The readers and the search are imported where they are used, so that playing does not pay.
+# The readers and the search are imported where they are used, so that no other command pays.
 
 _FORMATS = ("toml", "json", "csv")
 

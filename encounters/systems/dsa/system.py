@@ -138,8 +138,8 @@ class Dsa(System[Fighter, Rules]):
         if not isinstance(roll.judge, checks.TalentCheck):
             roll = replace(roll, name=name)
         if not bearer.known:
-            # How hard it is to resist is one of the bearer's values.
-            roll = replace(roll, veiled=True, open_name=msg("dsa.to_resist", what=name))
+            roll = replace(roll, open_name=msg("dsa.to_resist", what=name))
+        # How hard it is to resist is one of the bearer's values.
         return bool(checks.attempt(scene, replace(roll, against=bearer)))
 
     def night_dice(self) -> str:

@@ -21,8 +21,8 @@ def guidance(session: Session) -> str:
     unplaced = [
         c.name for c in fight.lineup if fight.board and c.status == "active" and not c.position
     ]
-    unplaced[_NAMED:] = ["…"] if unplaced[_NAMED:] else []
-    to_place = tr("fight.unplaced", names=tuple(unplaced)) if unplaced else ""
+    names = (*unplaced[:_NAMED], "…") if unplaced[_NAMED:] else tuple(unplaced)
+    to_place = tr("fight.unplaced", names=names) if names else ""
     if fight.phase == "preparing":
         return to_place or tr("fight.ready" if session.system.undecided(fight) else "fight.empty")
     if fight.phase == "ended":
